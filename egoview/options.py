@@ -1,0 +1,42 @@
+"""The choices that shape an analysis."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from egoview.errors import InputError
+
+Method = Literal["default", "paper"]
+Actions = Literal["short", "long"]
+Streams = Literal["frame", "flow", "both"]
+Clusterer = Literal["kmeans", "som"]
+Encoder = Literal["ensemble", "dinov2"]
+
+MAX_CLUSTERS = 100
+_CHOICES = {"method": Method, "actions": Actions, "streams": Streams, "clusterer": Clusterer, "encoder": Encoder}
+
+
+@dataclass(frozen=True)
+class Options:
+    """All that decides an analysis's result, the footage aside. The device is not among them."""
+
+    method: Method = "default"
+    actions: Actions = "short"
+    streams: Streams = "both"
+    clusterer: Clusterer = "kmeans"
+    encoder: Encoder = "ensemble"
+    seed: int = 0
+    schedule: float = 1.0
+    """Multiplies the number of training steps."""
+
+    def __post_init__(self) -> None:
+        for name, kind in _CHOICES.items():
+            if (value := getattr(self, name)) not in get_args(kind):
+                raise InputError(f"The {name} must be {' or '.join(get_args(kind))}, not {value!r}.")
+        if not 0 <= self.seed < 2**31:
+            raise InputError(f"The seed must be from 0 to {2**31 - 1}, not {self.seed}.")
+        if not 0 < self.schedule <= 1000:
+            raise InputError(f"The schedule must be above 0 and at most 1000, not {self.schedule}.")
+
+    @property
+    def splice_seconds(self) -> float:
+        return 2.0 if self.actions == "short" else 10.0

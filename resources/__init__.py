@@ -1,0 +1,1 @@
+"""Icons and style sheets, installed as `egoview.resources`."""
