@@ -1,0 +1,23 @@
+"""Reading footage as cameras write it: frames by index and time, small pictures and flow, sound, and clips."""
+
+from egoview.video.clips import moment_count, read_clips
+from egoview.video.finding import VIDEO_SUFFIXES, find_recordings, fingerprint
+from egoview.video.recording import Facts, Video
+from egoview.video.stills import Keyframes, decode_thumbnail, encode_thumbnail, read_keyframes, thumbnails
+from egoview.video.table import FrameTable
+
+__all__ = [
+    "VIDEO_SUFFIXES",
+    "Facts",
+    "FrameTable",
+    "Keyframes",
+    "Video",
+    "decode_thumbnail",
+    "encode_thumbnail",
+    "find_recordings",
+    "fingerprint",
+    "moment_count",
+    "read_clips",
+    "read_keyframes",
+    "thumbnails",
+]

@@ -1,0 +1,189 @@
+"""Decoding frames by their index, across the chapters of a recording."""
+
+import itertools
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import NamedTuple, Self
+
+import av
+from av.container import InputContainer
+
+from egoview.video.hardware import find_hardware
+from egoview.video.pixels import Geometry
+from egoview.video.source import (
+    DECODER_OPTIONS,
+    Packet,
+    Source,
+    decode_packets,
+    open_container,
+    read_packets,
+    reading,
+    unreadable,
+    video_stream,
+)
+from egoview.video.table import FrameTable
+
+_BACK_OFF_SECONDS = (0, 1, 4, 16)
+_MAX_DAMAGED_TAIL_SECONDS = 2
+# A decoder reads this far ahead of the frame that it returns, so a seek over less gains nothing.
+_FRAMES_IN_FLIGHT = 8
+
+
+class Decoded(NamedTuple):
+    number: int
+    """The frame's index in the video."""
+    frame: av.VideoFrame
+    geometry: Geometry
+
+
+class Decoder:
+    """A read position in a video, for one thread.
+
+    A `rough` decoder is for pictures that will be shrunk: it skips deblocking, and uses hardware where that works.
+    """
+
+    def __init__(self, sources: Sequence[Source], table: FrameTable, rough: bool = False) -> None:
+        self._sources = sources
+        self._table = table
+        self._rough = rough
+        self._container: InputContainer | None = None
+        self._chapter = -1
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._container is not None:
+            self._container.close()
+        self._container = None
+
+    def frames(self, start: int, wanted: Callable[[int], bool] | None = None) -> Generator[Decoded, None, None]:
+        """Frames in order, from the keyframe at or before `start` to the end of the video.
+
+        Damaged frames are left out, and so may be those before `start` or not `wanted`. A new call ends the last.
+        """
+
+        def needed(index: int) -> bool:
+            return index >= start and (wanted is None or wanted(index))
+
+        table = self._table
+        for chapter in range(table.chapter_of(start), len(self._sources)):
+            source, span = self._sources[chapter], table.chapter_frames(chapter)
+            row = table.keyframe_row(max(start, span.start))
+            reached = int(table.keyframes[row, 0])
+            with reading(source.path):
+                for decoded in self._decode_chapter(chapter, row, needed):
+                    reached = decoded.number + 1
+                    yield decoded
+            if reached < span.stop:
+                source.check_unchanged()
+                lost = next((index for index in range(reached, span.stop) if needed(index)), span.stop)
+                if table.edges[span.stop] - table.edges[lost] > _MAX_DAMAGED_TAIL_SECONDS:
+                    raise unreadable(source.path, f"it is damaged or gone after {table.edges[reached]:.1f} s")
+
+    def keyframe(self, index: int) -> Decoded | None:
+        """The keyframe at or before a frame, decoded alone. None if it is damaged."""
+        table = self._table
+        chapter, row = table.chapter_of(index), table.keyframe_row(index)
+        source, number = self._sources[chapter], int(table.keyframes[row, 0])
+        if number == table.chapter_frames(chapter).start:
+            return Decoded(number, source.first_frame, source.geometry)
+        with reading(source.path):
+            stream, packets = self._seek(chapter, row)
+            packets = itertools.islice(packets, 2 if source.first_frame.interlaced_frame else 1)
+            frames = list(decode_packets(stream, packets))
+        frame = next((frame for frame in frames if frame.key_frame), None)
+        return None if frame is None else Decoded(number, frame, source.geometry)
+
+    def is_worth_seeking(self, position: int, target: int) -> bool:
+        """Whether a reader about to get frame `position` reaches `target` sooner by calling `frames` again."""
+        return target < position or self._table.keyframe_before(target) > position + _FRAMES_IN_FLIGHT
+
+    def _decode_chapter(self, chapter: int, row: int, needed: Callable[[int], bool]) -> Iterator[Decoded]:
+        table, source = self._table, self._sources[chapter]
+        span = table.chapter_frames(chapter)
+        stream, packets = self._seek(chapter, row)
+        if not table.chapters[chapter, 1]:
+            first = int(table.keyframes[row, 0])
+            frames = decode_packets(stream, packets) if first == span.start else _from_keyframe(stream, packets)
+            for index, frame in zip(range(first, span.stop), frames, strict=False):
+                yield Decoded(index, frame, source.geometry)
+            return
+
+        edges, tick = table.edges[span.start : span.stop], float(source.time_base)
+        shift = edges[0] - source.origin
+
+        def index_of(pts: int | None) -> int:
+            if pts is None:
+                return -1
+            seconds = pts * tick + shift
+            slack = max(tick / 2, 1e-8)
+            found = int(edges.searchsorted(seconds - slack))
+            return span.start + found if found < len(edges) and edges[found] < seconds + slack else -1
+
+        def skipping(packets: Iterator[Packet]) -> Iterator[Packet]:
+            for packet in packets:
+                stream.codec_context.skip_frame = "DEFAULT" if needed(index_of(packet.pts)) else "NONREF"
+                yield packet
+
+        # Only in H.264 is a frame marked as no reference sure to be none, and only without fields is a packet a frame.
+        if stream.codec_context.name == "h264" and not source.first_frame.interlaced_frame:
+            packets = skipping(packets)
+        lowest = int(table.keyframes[row, 0])
+        for frame in decode_packets(stream, packets):
+            index = index_of(frame.pts)
+            if index >= lowest:
+                lowest = index + 1
+                yield Decoded(index, frame, source.geometry)
+
+    def _seek(self, chapter: int, row: int) -> tuple[av.VideoStream, Iterator[Packet]]:
+        """The packets from a keyframe on. Some containers land late, so its byte offset is checked."""
+        source = self._sources[chapter]
+        _, stamp, offset = self._table.keyframes[row].tolist()
+        if offset < 0:
+            container, stream = self._open(chapter, afresh=True)
+            return stream, read_packets(container, stream)
+        for back_off in (*_BACK_OFF_SECONDS, None):
+            container, stream = self._open(chapter, afresh=back_off is None)
+            if back_off is not None:
+                try:
+                    container.seek(stamp - round(back_off / source.time_base), stream=stream)
+                except av.FFmpegError:
+                    continue
+            packets = read_packets(container, stream)
+            for packet in packets:
+                if packet.pos == offset and packet.is_keyframe:
+                    return stream, itertools.chain([packet], packets)
+                if packet.pos is not None and packet.pos > offset:
+                    break
+        source.check_unchanged()
+        raise unreadable(source.path, "it has changed since its frames were counted")
+
+    def _open(self, chapter: int, afresh: bool) -> tuple[InputContainer, av.VideoStream]:
+        source = self._sources[chapter]
+        if self._container is not None and chapter == self._chapter and not afresh:
+            stream = video_stream(self._container, source.path)
+            stream.codec_context.skip_frame = "DEFAULT"
+            return self._container, stream
+        self.close()
+        self._container = open_container(source.path, find_hardware(source) if self._rough else None)
+        self._chapter = chapter
+        stream = video_stream(self._container, source.path)
+        stream.codec_context.thread_type = "AUTO"
+        stream.codec_context.options = DECODER_OPTIONS | (
+            {"skip_loop_filter": "all"} if self._rough and source.is_large else {}
+        )
+        return self._container, stream
+
+
+def _from_keyframe(stream: av.VideoStream, packets: Iterator[Packet]) -> Iterator[av.VideoFrame]:
+    """Frames from the first packet's own on: an open group of pictures also yields some that are shown before it."""
+
+    def numbered() -> Iterator[Packet]:
+        for number, packet in enumerate(packets):
+            packet.pts = number
+            yield packet
+
+    return itertools.dropwhile(lambda frame: frame.pts != 0, decode_packets(stream, numbered()))

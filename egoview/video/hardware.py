@@ -1,0 +1,31 @@
+"""Finding a hardware decoder that works for a file."""
+
+import itertools
+
+import av
+from av.codec.hwaccel import HWAccel, hwdevices_available
+
+from egoview.errors import VideoError
+from egoview.video.source import Source, open_container, read_packets, video_stream
+
+_DEVICES = ("videotoolbox", "cuda", "d3d11va")
+_TRIAL_PACKETS = 8
+
+
+def find_hardware(source: Source) -> HWAccel | None:
+    """The first device that decodes the file's first frame, or None. Being listed does not mean being present."""
+    if source.is_large:
+        for device in _DEVICES:
+            if device in hwdevices_available() and _decodes(source, HWAccel(device, allow_software_fallback=False)):
+                return HWAccel(device, allow_software_fallback=True)
+    return None
+
+
+def _decodes(source: Source, hardware: HWAccel) -> bool:
+    try:
+        with open_container(source.path, hardware) as container:
+            stream = video_stream(container, source.path)
+            packets = [*itertools.islice(read_packets(container, stream), _TRIAL_PACKETS), None]
+            return any(stream.codec_context.decode(packet) for packet in packets)
+    except (VideoError, av.FFmpegError, RuntimeError, NotImplementedError):
+        return False

@@ -1,0 +1,162 @@
+"""A recording, of one file or several chapters, with exact access to its frames."""
+
+import operator
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.errors import InputError, VideoError
+from egoview.progress import Tick, ignore_tick
+from egoview.video.decoder import Decoded, Decoder
+from egoview.video.finding import find_proxy
+from egoview.video.pixels import Converter, Image, Size, same_shape
+from egoview.video.scan import scan_file
+from egoview.video.source import Source, unreadable
+from egoview.video.table import FrameTable
+
+StrPath = str | os.PathLike[str]
+
+_PROXY_TOLERANCE_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What the headers say."""
+
+    duration: float
+    """An estimate in seconds, and zero where the headers give none."""
+    size: Size
+    has_audio: bool
+    started: str | None
+    """The camera's clock time, in ISO 8601."""
+
+
+class Video:
+    """Frames and their times, in seconds from the first shown frame.
+
+    `frame` is for one thread at a time; all else may be shared. A `table` kept from before saves the scan.
+    """
+
+    def __init__(self, files: StrPath | Sequence[StrPath], table: FrameTable | None = None) -> None:
+        self.files = (Path(files),) if isinstance(files, str | os.PathLike) else tuple(map(Path, files))
+        if not self.files:
+            raise InputError("A video needs at least one file.")
+        if table is not None and len(table.chapters) != len(self.files):
+            raise unreadable(self.files[0], "its table of frame times is for another number of files")
+        self.sources = tuple(Source.probe(file) for file in self.files)
+        first = self.sources[0]
+        self.size = first.geometry.upright_size(first.first_frame)
+        self.facts = Facts(
+            duration=sum(source.declared_seconds for source in self.sources),
+            size=self.size,
+            has_audio=any(source.has_audio for source in self.sources),
+            started=first.started,
+        )
+        self._table = table
+        self._scanning = threading.Lock()
+        self._convert = Converter(self.size)
+        self._decoder: Decoder | None = None
+        self._run: Iterator[Decoded] | None = None
+        self._latest = self.first_frame
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._run = None
+        if self._decoder is not None:
+            self._decoder.close()
+
+    def scan(self, tick: Tick = ignore_tick) -> FrameTable:
+        """Build the table, unless it is there. `tick` counts bytes."""
+        with self._scanning:
+            if self._table is None:
+                total, done, tables = sum(source.file_size for source in self.sources), 0, []
+
+                def report(position: int) -> None:
+                    tick("Counting frames", done + position, total)
+
+                for source in self.sources:
+                    tables.append(scan_file(source, report))
+                    done += source.file_size
+                self._table = FrameTable.join(tables)
+            return self._table
+
+    @property
+    def table(self) -> FrameTable:
+        return self.scan()
+
+    @property
+    def edges(self) -> NDArray[np.float64]:
+        """(frames + 1,): each frame's start, then the last frame's end."""
+        return self.table.edges
+
+    @property
+    def times(self) -> NDArray[np.float64]:
+        """(frames,): each frame's start."""
+        return self.edges[:-1]
+
+    @property
+    def duration(self) -> float:
+        return float(self.edges[-1])
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def index_at(self, seconds: float) -> int:
+        """The frame on screen at that time; the first or last frame for a time outside the video."""
+        return self.table.index_at(seconds)
+
+    @property
+    def first_frame(self) -> Decoded:
+        return Decoded(0, self.sources[0].first_frame, self.sources[0].geometry)
+
+    def decoder(self, rough: bool = False) -> Decoder:
+        """A new read position of the caller's own, to be closed."""
+        return Decoder(self.sources, self.table, rough)
+
+    def frame(self, index: int) -> Image:
+        """(height, width, 3): upright RGB with square pixels. Reading in order does not seek."""
+        index = operator.index(index)
+        if index == 0:
+            decoded = self.first_frame
+        elif 0 < index < len(self):
+            decoded = self._latest if index == self._latest.number else self._decode(index)
+        else:
+            raise IndexError(f"{self.files[0]} has no frame {index}.")
+        return self._convert(decoded.frame, decoded.geometry)
+
+    def _decode(self, index: int) -> Decoded:
+        self._decoder = self._decoder or self.decoder()
+        run, self._run = self._run, None
+        if run is None or self._decoder.is_worth_seeking(self._latest.number + 1, index):
+            run = self._decoder.frames(index)
+        found = next((decoded for decoded in run if decoded.number >= index), None)
+        if found is None or found.number != index:
+            raise unreadable(self.files[self.table.chapter_of(index)], f"frame {index} is damaged")
+        self._run, self._latest = run, found
+        return found
+
+    @cached_property
+    def proxy(self) -> "Video | None":
+        """The camera's small copy of this recording, if it has the same shape and each chapter the same length."""
+        files = [proxy for file in self.files if (proxy := find_proxy(file))]
+        if len(files) < len(self.files):
+            return None
+        try:
+            proxy = Video(files)
+            joins = [np.append(video.edges[video.table.chapters[:, 0]], video.duration) for video in (self, proxy)]
+        except VideoError:
+            return None
+        in_step = np.abs(joins[0] - joins[1]).max() <= _PROXY_TOLERANCE_SECONDS
+        return proxy if in_step and same_shape(self.size, proxy.size) else None

@@ -1,0 +1,179 @@
+"""One file of footage: opening it safely, and what its header and first frame say."""
+
+import itertools
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+from pathlib import Path
+
+import av
+from av.codec.hwaccel import HWAccel
+from av.container import InputContainer
+from av.stream import Disposition, Stream
+
+from egoview.errors import VideoError
+from egoview.video.pixels import Geometry
+
+MAX_SIDE = 16384
+MAX_PIXELS = 8192 * 8192
+DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
+# Without these lists, a playlist named like a video makes FFmpeg fetch other files or addresses.
+_LOCAL_VIDEO_ONLY = {"protocol_whitelist": "file", "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,mxf"}
+_MAX_PACKETS_BEFORE_FIRST_FRAME = 2000
+_EARLIEST_REAL_YEAR = 1990
+_LARGE_SIDE = 720
+
+Packet = av.Packet  # type: ignore[type-arg]
+
+
+def unreadable(path: Path, cause: str) -> VideoError:
+    return VideoError(f"{path} cannot be read: {cause}.")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn the failures of FFmpeg and of the system into a sentence about `path`."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise unreadable(path, "there is no such file") from error
+    except (av.FFmpegError, OSError) as error:
+        raise unreadable(path, (error.strerror or str(error)).lower()) from error
+
+
+def open_container(path: Path, hardware: HWAccel | None = None) -> InputContainer:
+    """Open a local video file. All footage is opened here."""
+    with reading(path):
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise unreadable(path, "it is not a file")
+        with path.open("rb") as file:
+            head = file.read(12)
+    try:
+        return av.open(
+            str(path.absolute()),
+            options=DECODER_OPTIONS,
+            container_options=_LOCAL_VIDEO_ONLY,
+            metadata_errors="replace",
+            hwaccel=hardware,
+        )
+    except av.FFmpegError as error:
+        raise unreadable(path, _why_not_video(path, head)) from error
+
+
+def _why_not_video(path: Path, head: bytes) -> str:
+    if not head:
+        return "the file is empty"
+    if path.suffix.lower() == ".vrs":
+        return "it is an Aria recording, which vrs_to_mp4 must convert first"
+    if head[4:8] == b"ftyp":
+        return "its index is missing or damaged, as happens when recording or copying is cut short"
+    return "it is not a video in a known format"
+
+
+def video_stream(container: InputContainer, path: Path) -> av.VideoStream:
+    """The first moving picture: cover art does not count."""
+    for stream in container.streams.video:
+        if not stream.disposition & Disposition.attached_pic:
+            codec = stream.codec_context
+            if codec is None:
+                raise unreadable(path, "its video codec is not supported")
+            if max(codec.width, codec.height) > MAX_SIDE or codec.width * codec.height > MAX_PIXELS:
+                raise unreadable(path, f"its frames are over the limit of {MAX_SIDE} pixels a side or 67 megapixels")
+            return stream
+    raise unreadable(path, "it holds no video")
+
+
+def fraction(value: Fraction | None, default: int = 0) -> Fraction:
+    """PyAV's rationals differ in type between its versions, and are falsy when unset."""
+    return Fraction(value.numerator, value.denominator) if value else Fraction(default)
+
+
+def read_packets(container: InputContainer, stream: Stream) -> Iterator[Packet]:
+    """The stream's packets from the current position, up to the end of the file or the place where it was cut."""
+    try:
+        for packet in container.demux(stream):
+            if packet.size and not (packet.is_corrupt and container.format.name.startswith("mov")):
+                yield packet
+    except (av.InvalidDataError, av.EOFError):
+        return
+
+
+def decode_packets(stream: av.VideoStream, packets: Iterable[Packet]) -> Iterator[av.VideoFrame]:
+    """Frames in the order in which they are shown, passing over damaged packets."""
+    for packet in itertools.chain(packets, [None]):
+        try:
+            yield from stream.codec_context.decode(packet)
+        except av.FFmpegError as error:
+            if isinstance(error, MemoryError):
+                raise
+
+
+@dataclass(frozen=True)
+class Source:
+    """What is known of a file without reading it through."""
+
+    path: Path
+    file_size: int
+    geometry: Geometry
+    first_frame: av.VideoFrame
+    time_base: Fraction
+    origin: float
+    """The file's own timestamp of its first shown frame, in seconds."""
+    declared_seconds: float
+    """Zero where the header does not say."""
+    has_audio: bool
+    started: str | None
+
+    @classmethod
+    def probe(cls, path: Path) -> "Source":
+        with open_container(path) as container, reading(path):
+            stream = video_stream(container, path)
+            packets = itertools.islice(read_packets(container, stream), _MAX_PACKETS_BEFORE_FIRST_FRAME)
+            frame = next(decode_packets(stream, packets), None)
+            if frame is None:
+                raise unreadable(path, "none of its first frames can be decoded")
+            time_base = fraction(stream.time_base)
+            return cls(
+                path=path,
+                file_size=path.stat().st_size,
+                geometry=Geometry.of(frame, fraction(stream.sample_aspect_ratio, default=1)),
+                first_frame=frame,
+                time_base=time_base,
+                origin=float((frame.pts or 0) * time_base),
+                declared_seconds=_declared_seconds(container, stream),
+                has_audio=bool(container.streams.audio),
+                started=_clock_time(container.metadata),
+            )
+
+    @property
+    def is_large(self) -> bool:
+        """Whether decoding is the main cost of analysis, and its fine detail is lost in shrinking."""
+        return min(self.first_frame.width, self.first_frame.height) >= _LARGE_SIDE
+
+    def check_unchanged(self) -> None:
+        """A reader that meets the end of a file cannot otherwise tell that it came early."""
+        with reading(self.path):
+            if self.path.stat().st_size < self.file_size:
+                raise unreadable(self.path, "it became shorter while it was being read")
+
+
+def _declared_seconds(container: InputContainer, stream: av.VideoStream) -> float:
+    time_base = fraction(stream.time_base)
+    if container.format.name == "avi" and stream.frames:
+        # FFmpeg scales the duration of a cut AVI down to what is left, but not its frame count.
+        return float(stream.frames * time_base)
+    if stream.duration:
+        return float(stream.duration * time_base)
+    return (container.duration or 0) / av.time_base
+
+
+def _clock_time(tags: dict[str, str]) -> str | None:
+    text = tags.get("com.apple.quicktime.creationdate") or tags.get("creation_time", "")
+    try:
+        started = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return started.isoformat() if started.year >= _EARLIEST_REAL_YEAR else None

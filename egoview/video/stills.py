@@ -1,0 +1,65 @@
+"""Single small pictures: keyframes for a first look, and thumbnails."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.clip import PICTURE_SIZE, STEPS_PER_MOMENT, Clip
+from egoview.errors import VideoError
+from egoview.progress import Tick, ignore_tick
+from egoview.video.pixels import Converter, Image, Size, centred, fit
+from egoview.video.recording import Video
+
+_JPEG_OPTIONS = (cv2.IMWRITE_JPEG_QUALITY, 75, cv2.IMWRITE_JPEG_OPTIMIZE, 1)
+
+
+class Keyframes(NamedTuple):
+    times: NDArray[np.float64]
+    """(n,): ascending and distinct, in seconds."""
+    pictures: NDArray[np.uint8]
+    """(n, height, width, 3): RGB, centred on black as in a `Clip`."""
+    content: tuple[float, float]
+    """The share of the width and of the height that the picture fills."""
+
+
+def read_keyframes(
+    video: Video, times: Iterable[float], size: Size = PICTURE_SIZE, tick: Tick = ignore_tick
+) -> Keyframes:
+    """The keyframes nearest to `times`, each once."""
+    keys = video.table.keyframes[:, 0]
+    midpoints = (video.edges[keys[1:]] + video.edges[keys[:-1]]) / 2
+    chosen = keys[np.unique(np.searchsorted(midpoints, list(times)))]
+    content = fit(video.size, size)
+    convert = Converter(content)
+    pictures = np.zeros((len(chosen), size[1], size[0], 3), np.uint8)
+    found = np.zeros(len(chosen), bool)
+    with video.decoder(rough=True) as decoder:
+        for place, index in enumerate(chosen.tolist()):
+            tick("Taking a first look", place, len(chosen))
+            if decoded := decoder.keyframe(index):
+                pictures[place][centred(content, size)] = convert(decoded.frame, decoded.geometry)
+                found[place] = True
+    return Keyframes(video.edges[chosen[found]], pictures[found], (content[0] / size[0], content[1] / size[1]))
+
+
+def thumbnails(clip: Clip) -> list[bytes]:
+    """A JPEG for each moment, without the black margins."""
+    middles = clip.pictures[STEPS_PER_MOMENT // 2 :: STEPS_PER_MOMENT]
+    return [encode_thumbnail(picture, clip.content) for picture in middles]
+
+
+def encode_thumbnail(picture: Image, content: tuple[float, float]) -> bytes:
+    """A JPEG of the part of a picture that is not margin."""
+    height, width = picture.shape[:2]
+    area = centred((round(content[0] * width), round(content[1] * height)), (width, height))
+    return cv2.imencode(".jpg", cv2.cvtColor(picture[area], cv2.COLOR_RGB2BGR), _JPEG_OPTIONS)[1].tobytes()
+
+
+def decode_thumbnail(data: bytes) -> Image:
+    picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if data else None
+    if picture is None:
+        raise VideoError("A cached thumbnail is damaged.")
+    return cast(Image, cv2.cvtColor(picture, cv2.COLOR_BGR2RGB))

@@ -1,0 +1,115 @@
+"""The table that maps a video's frames to seconds."""
+
+import struct
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.errors import VideoError
+
+MAX_FRAMES = 100_000_000
+_NANOSECONDS = 1e9
+_TIME_TOLERANCE = 1e-6
+_MAGIC = b"EVFT0001"
+_HEADER = struct.Struct("<8sqqqd")
+
+
+@dataclass(frozen=True, eq=False)
+class FrameTable:
+    """When each frame is shown, and where in its files decoding can start."""
+
+    edges: NDArray[np.float64]
+    """(frames + 1,): frame i spans [edges[i], edges[i + 1]) seconds, to the nanosecond. Times may repeat."""
+    keyframes: NDArray[np.int64]
+    """(keyframes, 3): frame index, timestamp and byte offset. A chapter's first frame is there with offset -1."""
+    chapters: NDArray[np.int64]
+    """(files, 2): first frame index, and 1 if the file's timestamps identify its frames or 0 if they are counted."""
+    missing_seconds: float = 0.0
+    """How much less the files hold than their headers declare."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "edges", np.round(self.edges * _NANOSECONDS) / _NANOSECONDS)
+        self.edges.flags.writeable = False
+        # Column order makes each column contiguous, which searchsorted needs to avoid a copy.
+        object.__setattr__(self, "keyframes", np.asfortranarray(self.keyframes))
+
+    def __len__(self) -> int:
+        return len(self.edges) - 1
+
+    def index_at(self, seconds: float) -> int:
+        """The frame on screen at that time; the first or last frame for a time outside the video."""
+        return int(self.indices_at(np.asarray(seconds)))
+
+    def indices_at(self, seconds: NDArray[np.float64]) -> NDArray[np.intp]:
+        after = np.searchsorted(self.edges, seconds + _TIME_TOLERANCE, side="right")
+        return np.clip(after - 1, 0, len(self) - 1)
+
+    def keyframe_row(self, index: int) -> int:
+        """The row of the last keyframe at or before a frame."""
+        return int(np.searchsorted(self.keyframes[:, 0], index, side="right")) - 1
+
+    def keyframe_before(self, index: int) -> int:
+        """The last keyframe at or before a frame."""
+        return int(self.keyframes[self.keyframe_row(index), 0])
+
+    def chapter_of(self, index: int) -> int:
+        return int(np.searchsorted(self.chapters[:, 0], index, side="right")) - 1
+
+    def chapter_frames(self, chapter: int) -> range:
+        bounds = [*self.chapters[:, 0].tolist(), len(self)]
+        return range(bounds[chapter], bounds[chapter + 1])
+
+    @classmethod
+    def join(cls, tables: Sequence["FrameTable"]) -> "FrameTable":
+        """The tables of chapters, each starting where the one before ends."""
+        edges, keyframes, chapters, frames = [np.zeros(1)], [], [], 0
+        for table in tables:
+            edges.append(table.edges[1:] + edges[-1][-1])
+            keyframes.append(table.keyframes + np.array([frames, 0, 0]))
+            chapters.append(table.chapters + np.array([frames, 0]))
+            frames += len(table)
+        missing = sum(table.missing_seconds for table in tables)
+        return cls(np.concatenate(edges), np.concatenate(keyframes), np.concatenate(chapters), missing)
+
+    def to_bytes(self) -> bytes:
+        """A header, then zlib-compressed little-endian int64: frame lengths in ns, keyframe rows, chapter rows."""
+        lengths = np.diff(np.round(self.edges * _NANOSECONDS))
+        numbers = np.concatenate([part.astype("<i8").ravel() for part in (lengths, self.keyframes, self.chapters)])
+        header = _HEADER.pack(_MAGIC, len(self), len(self.keyframes), len(self.chapters), self.missing_seconds)
+        return header + zlib.compress(numbers.tobytes())
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "FrameTable":
+        damaged = VideoError("A video's stored table of frame times is damaged.")
+        try:
+            magic, frames, keyframes, chapters, missing = _HEADER.unpack_from(data)
+            if magic != _MAGIC or not 0 < chapters <= keyframes <= frames <= MAX_FRAMES:
+                raise damaged
+            length = 8 * (frames + 3 * keyframes + 2 * chapters)
+            inflater = zlib.decompressobj()
+            body = inflater.decompress(data[_HEADER.size :], length + 1)
+        except (struct.error, zlib.error) as error:
+            raise damaged from error
+        if len(body) != length or not inflater.eof:
+            raise damaged
+        lengths, keys, starts = np.split(np.frombuffer(body, "<i8"), [frames, frames + 3 * keyframes])
+        edges = np.concatenate([[0], np.cumsum(lengths)]) / _NANOSECONDS
+        table = cls(edges, keys.reshape(-1, 3), starts.reshape(-1, 2), missing)
+        if not table._is_consistent():
+            raise damaged
+        return table
+
+    def _is_consistent(self) -> bool:
+        keys, starts = self.keyframes[:, 0], self.chapters[:, 0]
+        return bool(
+            np.all(np.diff(self.edges) >= 0)
+            and self.edges[-1] > 0
+            and 0 <= self.missing_seconds < np.inf
+            and keys[0] == starts[0] == 0
+            and keys[-1] < len(self)
+            and np.all(keys[1:] > keys[:-1])
+            and np.array_equal(keys[self.keyframes[:, 2] < 0], starts)
+        )
