@@ -1,6 +1,8 @@
 """Reading footage as cameras write it: frames by index and time, small pictures and flow, sound, and clips."""
 
+from egoview.video.audio import read_audio
 from egoview.video.clips import moment_count, read_clips
+from egoview.video.excerpt import write_clip
 from egoview.video.finding import VIDEO_SUFFIXES, find_recordings, fingerprint
 from egoview.video.recording import Facts, Video
 from egoview.video.stills import Keyframes, decode_thumbnail, encode_thumbnail, read_keyframes, thumbnails
@@ -17,7 +19,9 @@ __all__ = [
     "find_recordings",
     "fingerprint",
     "moment_count",
+    "read_audio",
     "read_clips",
     "read_keyframes",
     "thumbnails",
+    "write_clip",
 ]

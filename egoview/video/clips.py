@@ -6,12 +6,11 @@ from collections.abc import Generator
 from contextlib import closing
 
 import numpy as np
-from numpy.typing import NDArray
 
 from egoview.clip import FLOW_SIZE, MOMENT_RATE, PICTURE_SIZE, STEP_RATE, STEPS_PER_MOMENT, Clip
 from egoview.video.ahead import run_ahead
 from egoview.video.flow import FlowMeter
-from egoview.video.pixels import Converter, Image, Size, centred, fit
+from egoview.video.pixels import Size, centred, fit
 from egoview.video.recording import Video
 
 _STEPS_A_CLIP = 4 * STEP_RATE
@@ -43,7 +42,7 @@ def _make_clips(video: Video, steps: range, size: Size, stopping: threading.Even
     content, flow_content = fit(video.size, size), fit(video.size, FLOW_SIZE)
     picture_area, flow_area = centred(content, size), centred(flow_content, FLOW_SIZE)
     meter = FlowMeter(flow_content)
-    with closing(_pictures_at(footage, indices, content)) as source:
+    with closing(footage.pictures(indices.tolist(), content, rough=True)) as source:
         for first in steps[::_STEPS_A_CLIP]:
             length = min(_STEPS_A_CLIP, steps.stop - first)
             pictures = np.zeros((length, size[1], size[0], 3), np.uint8)
@@ -55,21 +54,3 @@ def _make_clips(video: Video, steps: range, size: Size, stopping: threading.Even
                 pictures[step][picture_area] = picture
                 flow[step][flow_area] = meter.step(picture)
             yield Clip(first, pictures, flow, (content[0] / size[0], content[1] / size[1]))
-
-
-def _pictures_at(video: Video, indices: NDArray[np.intp], size: Size) -> Generator[Image, None, None]:
-    """A picture for each of the ascending frame indices. The one before stands in for a damaged frame."""
-    first, last = int(indices[0]), int(indices[-1])
-    wanted = np.zeros(last + 1 - first, bool)
-    wanted[indices - first] = True
-    convert = Converter(size)
-    with video.decoder(rough=True) as decoder:
-        frames = decoder.frames(first, lambda index: index > last or wanted[index - first])
-        ahead = next(frames, None)
-        picture, shown = np.zeros((size[1], size[0], 3), np.uint8), -1
-        for index in indices.tolist():
-            while ahead is not None and ahead.number < index:
-                ahead = next(frames, None)
-            if ahead is not None and ahead.number == index != shown:
-                picture, shown = convert(ahead.frame, ahead.geometry), index
-            yield picture

@@ -3,7 +3,7 @@
 import operator
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -147,10 +147,27 @@ class Video:
         self._run, self._latest = run, found
         return found
 
+    def pictures(self, indices: Sequence[int], size: Size, rough: bool = False) -> Generator[Image, None, None]:
+        """A picture for each of the ascending frame indices, in one pass. The last good one stands in for damage."""
+        first, last = indices[0], indices[-1]
+        wanted = np.zeros(last + 1 - first, bool)
+        wanted[np.asarray(indices) - first] = True
+        convert = Converter(size)
+        picture, shown = np.zeros((size[1], size[0], 3), np.uint8), -1
+        with self.decoder(rough) as decoder:
+            frames = decoder.frames(first, lambda index: index <= last and wanted[index - first])
+            ahead = next(frames, None)
+            for index in indices:
+                while ahead is not None and ahead.number < index:
+                    ahead = next(frames, None)
+                if ahead is not None and ahead.number == index != shown:
+                    picture, shown = convert(ahead.frame, ahead.geometry), index
+                yield picture
+
     @cached_property
     def proxy(self) -> "Video | None":
         """The camera's small copy of this recording, if it has the same shape and each chapter the same length."""
-        files = [proxy for file in self.files if (proxy := find_proxy(file))]
+        files = [found for file in self.files if (found := find_proxy(file))]
         if len(files) < len(self.files):
             return None
         try:

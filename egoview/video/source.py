@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import av
 from av.codec.hwaccel import HWAccel
@@ -26,7 +27,7 @@ _MAX_PACKETS_BEFORE_FIRST_FRAME = 2000
 _EARLIEST_REAL_YEAR = 1990
 _LARGE_SIDE = 720
 
-Packet = av.Packet  # type: ignore[type-arg]
+Packet: TypeAlias = "av.Packet[Any]"
 
 
 def unreadable(path: Path, cause: str) -> VideoError:

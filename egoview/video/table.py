@@ -47,6 +47,11 @@ class FrameTable:
         after = np.searchsorted(self.edges, seconds + _TIME_TOLERANCE, side="right")
         return np.clip(after - 1, 0, len(self) - 1)
 
+    def frames_in(self, start: float, end: float) -> range:
+        """The frames that begin in a span of seconds, its end excluded."""
+        first, stop = np.searchsorted(self.edges[:-1], [start - _TIME_TOLERANCE, end - _TIME_TOLERANCE]).tolist()
+        return range(first, stop)
+
     def keyframe_row(self, index: int) -> int:
         """The row of the last keyframe at or before a frame."""
         return int(np.searchsorted(self.keyframes[:, 0], index, side="right")) - 1

@@ -1,0 +1,79 @@
+"""A recording's sound, on the same clock as its frames."""
+
+from collections.abc import Generator, Iterator
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.video.recording import Video
+from egoview.video.source import Source, open_container, read_packets, reading
+
+SAMPLE_RATE = 48000
+CHANNELS = 2
+Samples = NDArray[np.int16]
+"""(samples, CHANNELS)."""
+
+_LEAD_IN_SECONDS = 1.0
+_MAX_DRIFT_SECONDS = 0.02
+
+
+def read_audio(video: Video, start: float, end: float, rate: int = SAMPLE_RATE) -> Generator[Samples, None, None]:
+    """Exactly the samples of a span in seconds, in short blocks, with silence wherever the files have none."""
+    table = video.table
+    position, stop = round(start * rate), round(end * rate)
+    for chapter, source in enumerate(video.sources):
+        frames = table.chapter_frames(chapter)
+        offset = round(table.edges[frames.start] * rate)
+        chapter_stop = min(stop, round(table.edges[frames.stop] * rate))
+        if not source.has_audio or position >= chapter_stop:
+            continue
+        for first, samples in _blocks(source, (position - offset) / rate, rate):
+            first += offset
+            if first >= chapter_stop:
+                break
+            yield from _silence(first - position, rate)
+            position = max(position, first)
+            samples = samples[position - first : chapter_stop - first]
+            if len(samples):
+                position += len(samples)
+                yield samples
+    yield from _silence(stop - position, rate)
+
+
+def _silence(length: int, rate: int) -> Iterator[Samples]:
+    for done in range(0, length, rate // 10):
+        yield np.zeros((min(rate // 10, length - done), CHANNELS), np.int16)
+
+
+def _blocks(source: Source, start: float, rate: int) -> Iterator[tuple[int, Samples]]:
+    """Resampled blocks from before `start` seconds on, each with the number of its first sample."""
+    resampler, layout, position = av.AudioResampler(), None, None
+    for frame in _frames(source, start):
+        if layout != (layout := (frame.format.name, frame.layout.name, frame.sample_rate)):
+            resampler = av.AudioResampler("s16", "stereo", rate)
+        if frame.pts is not None:
+            # Timestamps are often rounded to a millisecond; following each would click.
+            stamped = round((frame.time - source.origin) * rate)
+            if position is None or abs(stamped - position) > _MAX_DRIFT_SECONDS * rate:
+                position = stamped
+        position = position or 0
+        with reading(source.path):
+            blocks = resampler.resample(frame)
+        for block in blocks:
+            yield position, np.asarray(block.to_ndarray(), np.int16).reshape(-1, CHANNELS)
+            position += block.samples
+
+
+def _frames(source: Source, start: float) -> Iterator[av.AudioFrame]:
+    with open_container(source.path) as container, reading(source.path):
+        stream = container.streams.audio[0]
+        if stream.codec_context is None:
+            return
+        if start > _LEAD_IN_SECONDS:
+            container.seek(round((source.origin + start - _LEAD_IN_SECONDS) * av.time_base))
+        for packet in read_packets(container, stream):
+            try:
+                yield from stream.codec_context.decode(packet)
+            except av.FFmpegError:
+                continue
