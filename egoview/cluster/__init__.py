@@ -1,0 +1,8 @@
+"""From an embedding to clusters and a 2D map. scikit-learn is imported only to fit, since it is slow to load."""
+
+from egoview.cluster.clusters import Clusters, load_clusters, splice_starts
+from egoview.cluster.fitting import fit_clusters
+from egoview.cluster.flat import kmeans_labels
+from egoview.cluster.layout import fit_map
+
+__all__ = ["Clusters", "fit_clusters", "fit_map", "kmeans_labels", "load_clusters", "splice_starts"]

@@ -1,0 +1,160 @@
+"""Fitted clusters, which answer for every count, and their file."""
+
+import json
+import zipfile
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.clip import MOMENT_RATE
+from egoview.cluster.flat import find_centres
+from egoview.cluster.points import Indices, Labels, Points, chunks, compact, group_means, nearest, sample
+from egoview.errors import InputError, ProjectError
+from egoview.files import replacing
+from egoview.options import MAX_CLUSTERS, Options
+
+_MOST_SPLICES = 5000
+_KMEANS_RUNS = 5
+
+
+class Clusters(ABC):
+    """`splits` lists the clusters that the user split further, in order. Each adds the next id."""
+
+    def __init__(self, points: Points, suggested_count: int) -> None:
+        self.points = points
+        """(moments, few): the embedding's main directions, as the clusters see it."""
+        self.suggested_count = suggested_count
+
+    def labels(self, count: int, splits: Sequence[int] = ()) -> Labels:
+        """Each moment's cluster, from 0. There are fewer than `count` if the footage has no more to tell apart."""
+        if not 1 <= count <= MAX_CLUSTERS:
+            raise InputError(f"The number of clusters must be from 1 to {MAX_CLUSTERS}, not {count}.")
+        return self._labels(count, splits)
+
+    def can_split(self, cluster: int, count: int, splits: Sequence[int] = ()) -> bool:
+        """A split of a cluster that cannot be split is skipped."""
+        return bool(self.labels(count, [*splits, cluster]).max() > self.labels(count, splits).max())
+
+    def typicality(self, labels: Indices) -> NDArray[np.float32]:
+        """Minus each moment's squared distance from the mean of its cluster."""
+        means = group_means(self.points, labels)[0].astype(np.float32)
+        offsets = (self.points[rows] - means[labels[rows]] for rows in chunks(len(labels)))
+        return -np.concatenate([np.einsum("ij,ij->i", offset, offset) for offset in offsets])
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            np.savez(
+                file, allow_pickle=False, points=self.points, suggested_count=self.suggested_count, **self._arrays()
+            )
+
+    @property
+    @abstractmethod
+    def leaves(self) -> Labels:
+        """The finest groups of moments."""
+
+    @abstractmethod
+    def _labels(self, count: int, splits: Sequence[int]) -> Labels: ...
+
+    @abstractmethod
+    def _arrays(self) -> dict[str, Any]: ...
+
+
+class NestedClusters(Clusters):
+    """Cuts of one tree: one more cluster splits one, whose larger half keeps its id."""
+
+    def __init__(self, points: Points, suggested_count: int, leaves: Labels, turns: Indices) -> None:
+        """Leaves are numbered from left to right, and `turns` says when the gap after each opens."""
+        super().__init__(points, suggested_count)
+        self._leaves = leaves
+        self._turns = turns
+
+    @property
+    def leaves(self) -> Labels:
+        return self._leaves
+
+    def _labels(self, count: int, splits: Sequence[int]) -> Labels:
+        ids = np.zeros(len(self._turns) + 1, np.int16)
+
+        def open_gap(gap: int) -> None:
+            right = ids[gap + 1 :]
+            right[right == ids[gap]] = ids.max() + 1
+
+        for gap in np.argsort(self._turns)[: count - 1]:
+            open_gap(gap)
+        for cluster in splits:
+            if len(gaps := np.flatnonzero(ids == cluster)[:-1]):
+                open_gap(gaps[self._turns[gaps].argmin()])
+        return ids.take(self._leaves)
+
+    def _arrays(self) -> dict[str, Any]:
+        return {"leaves": self._leaves, "turns": self._turns}
+
+
+class SpliceClusters(Clusters):
+    """The paper's: splices are clustered anew for each count, when it is first asked for."""
+
+    def __init__(
+        self, points: Points, suggested_count: int, embedding: Points, starts: Indices, options: Options
+    ) -> None:
+        super().__init__(points, suggested_count)
+        self._embedding = embedding
+        self._starts = starts
+        self._options = options
+        self._known: dict[tuple[int, ...], Labels] = {}
+
+    @property
+    def leaves(self) -> Labels:
+        return self.labels(MAX_CLUSTERS)
+
+    def _labels(self, count: int, splits: Sequence[int]) -> Labels:
+        lengths = np.diff(self._starts, append=len(self.points))
+        return np.repeat(self._splice_labels((count, *splits)), lengths)
+
+    def _splice_labels(self, request: tuple[int, ...]) -> Labels:
+        if request not in self._known:
+            if len(request) == 1:
+                labels = self._partition(self._starts, request[0])
+            else:
+                labels = self._splice_labels(request[:-1]).copy()
+                if len(members := np.flatnonzero(labels == request[-1])):
+                    labels[members[self._partition(self._starts[members], 2) == 1]] = labels.max() + 1
+            self._known[request] = labels
+        return self._known[request]
+
+    def _partition(self, rows: Indices, count: int) -> Labels:
+        """Clusters of those rows, the largest first."""
+        options = self._options
+        vectors = self._embedding[rows[sample(len(rows), _MOST_SPLICES, options.seed)]]
+        centres = find_centres(vectors, count, options.clusterer, options.seed, _KMEANS_RUNS)
+        labels = compact(np.concatenate([nearest(self._embedding[rows[part]], centres) for part in chunks(len(rows))]))
+        return np.argsort(np.argsort(-np.bincount(labels), kind="stable")).astype(np.int16)[labels]
+
+    def _arrays(self) -> dict[str, Any]:
+        return {"starts": self._starts, "options": json.dumps(asdict(self._options))}
+
+
+def splice_starts(bounds: Indices, options: Options) -> Indices:
+    """The first row of each of the paper's splices, given the edges of the stretches."""
+    length = round(options.splice_seconds * MOMENT_RATE)
+    return np.concatenate([np.arange(first, stop, length) for first, stop in pairwise(bounds)])
+
+
+def load_clusters(path: Path, embedding: Points) -> Clusters:
+    """What `Clusters.save` wrote, for the embedding that it was fitted on."""
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            points, suggested = arrays["points"], int(arrays["suggested_count"])
+            if len(points) != len(embedding):
+                raise ProjectError(f"The clusters in {path} belong to other footage.")
+            if "turns" in arrays:
+                return NestedClusters(points, suggested, arrays["leaves"], arrays["turns"])
+            options = Options(**json.loads(str(arrays["options"])))
+            return SpliceClusters(points, suggested, embedding, arrays["starts"], options)
+    except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile) as error:
+        raise ProjectError(f"The clusters in {path} are missing or damaged ({error}).") from error

@@ -1,0 +1,47 @@
+"""The 2D map: t-SNE lays out the leaves, and each moment is placed around its own."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.cluster.clusters import Clusters
+from egoview.cluster.flat import one_thread
+from egoview.cluster.points import Points, chunks, group_means, principal_axes, sample
+from egoview.progress import Tick
+
+_STAGE = "Drawing the map"
+_SAMPLE = 16_000
+_PULL = 0.25
+"""How far each leaf is drawn to the middle of its cluster, which opens water between the islands."""
+_NEIGHBOURS = 3
+
+
+def fit_map(clusters: Clusters, seed: int, tick: Tick) -> NDArray[np.float32]:
+    """A place for each moment, (moments, 2), from 0 to 1."""
+    tick(_STAGE, 0, 1)
+    points, leaves = clusters.points, clusters.leaves
+    rows = sample(len(points), _SAMPLE, seed)
+    centres, _ = group_means(points, leaves)
+    coarse = clusters.labels(clusters.suggested_count)
+    homes, _ = group_means(group_means(points[rows], coarse[rows])[0][coarse[rows]], leaves[rows])
+    anchors = _lay_out(centres + _PULL * (homes - centres), seed)
+    offsets = points[rows] - centres[leaves[rows]]
+    axes = principal_axes(offsets, 2)[1]
+    axes = axes / ((offsets @ axes).std(axis=0) + 1e-6)
+    gaps = np.sort(np.linalg.norm(anchors[:, None] - anchors, axis=2), axis=1)
+    radius = float(np.median(gaps[:, min(_NEIGHBOURS, len(anchors) - 1)])) / 2
+    places = np.empty((len(points), 2), np.float32)
+    for part in chunks(len(points)):
+        places[part] = anchors[leaves[part]] + radius * ((points[part] - centres[leaves[part]]) @ axes)
+        tick(_STAGE, part.stop, len(points))
+    places -= (places.min(axis=0) + places.max(axis=0)) / 2
+    return places / (2 * np.abs(places).max() or np.float32(1)) + np.float32(0.5)
+
+
+def _lay_out(centres: Points, seed: int) -> Points:
+    if len(centres) < 8:
+        return centres @ principal_axes(centres, 2)[1]
+    from sklearn.manifold import TSNE
+
+    with one_thread():
+        tsne = TSNE(perplexity=min(20, len(centres) / 4), max_iter=500, random_state=seed)
+        return np.asarray(tsne.fit_transform(centres))

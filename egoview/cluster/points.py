@@ -1,0 +1,58 @@
+"""Arithmetic on rows of points, in memory that is bounded however many there are."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Points = NDArray[np.floating[Any]]
+Indices = NDArray[np.integer[Any]]
+Labels = NDArray[np.int16]
+_ROWS_AT_ONCE = 16_384
+
+
+def chunks(count: int) -> Iterator[slice]:
+    return (slice(start, min(start + _ROWS_AT_ONCE, count)) for start in range(0, count, _ROWS_AT_ONCE))
+
+
+def sample(count: int, most: int, seed: int) -> Indices:
+    """Ascending row numbers: all of them, or a random one from each of `most` equal spans."""
+    if count <= most:
+        return np.arange(count)
+    edges = np.arange(most + 1) * count // most
+    return np.random.default_rng(seed).integers(edges[:-1], edges[1:])
+
+
+def distances(points: Points, centres: Points) -> Points:
+    """Squared distances (points, centres), less a constant for each point."""
+    found: Points = np.asarray(points, np.float32) @ (-2 * centres.T).astype(np.float32)
+    found += np.square(centres).sum(axis=1)
+    return found
+
+
+def nearest(points: Points, centres: Points) -> Indices:
+    return np.concatenate([distances(points[rows], centres).argmin(axis=1) for rows in chunks(len(points))])
+
+
+def group_means(points: Points, labels: Indices) -> tuple[Points, Indices]:
+    """The mean and the size of each group 0..max(labels). An empty group's mean is zero."""
+    sizes = np.bincount(labels)
+    sums = np.zeros((len(sizes), points.shape[1]))
+    for rows in chunks(len(points)):
+        members = np.arange(len(sizes))[:, None] == labels[rows]
+        sums += members.astype(np.float32) @ np.asarray(points[rows], np.float32)
+    return sums / sizes.clip(1)[:, None], sizes
+
+
+def compact(labels: Indices) -> Labels:
+    """The same groups, numbered without gaps."""
+    numbers: Labels = (np.cumsum(np.bincount(labels) > 0) - 1).astype(np.int16)
+    return numbers[labels]
+
+
+def principal_axes(points: Points, most: int) -> tuple[Points, Points]:
+    """The mean, and at most that many axes (width, axes), the widest first."""
+    mean = points.mean(axis=0, dtype=np.float64)
+    centred = points - mean
+    return mean.astype(np.float32), np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :most].astype(np.float32)
