@@ -1,8 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+QUICK = 0.1
+"""A training schedule short enough for tests."""
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -15,3 +19,42 @@ def test_data():
     if not folder:
         pytest.skip("EGOVIEW_TEST_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """Keeps every test out of the user's own projects and settings."""
+    monkeypatch.setenv("EGOVIEW_HOME", str(tmp_path_factory.mktemp("home") / "egoview"))
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """Two generated videos of 24 s, each with its true labels in NAME.csv. Only to be read."""
+    from egoview.video.sample import write_sample
+
+    return write_sample(tmp_path_factory.mktemp("sample"), videos=2, seconds=24, size=(128, 72))
+
+
+@pytest.fixture(scope="session")
+def analysed_original(tmp_path_factory, sample):
+    from egoview import Project
+
+    path = tmp_path_factory.mktemp("analysed") / "sample.egoview"
+    with Project.create(path) as project:
+        project.add_videos(sample)
+        project.analyze(device="cpu", schedule=QUICK)
+    return path
+
+
+@pytest.fixture
+def analysed_path(analysed_original, tmp_path):
+    """The test's own copy of an analysed project over `sample`."""
+    return shutil.copytree(analysed_original, tmp_path / "sample.egoview")
+
+
+@pytest.fixture
+def analysed(analysed_path):
+    from egoview import Project
+
+    with Project.open(analysed_path) as project:
+        yield project

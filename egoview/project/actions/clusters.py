@@ -1,0 +1,86 @@
+"""Reading clusters, and naming them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.cluster import fit_clusters
+from egoview.errors import InputError, ProjectError
+from egoview.labels import Segment
+from egoview.labels.spans import subtract
+from egoview.progress import ignore_tick
+from egoview.project.actions.analyzing import AnalysisActions
+from egoview.project.actions.segments import SegmentActions, VideoSpan
+from egoview.project.analysis.result import Analysis, checked_count
+
+
+class ClusterActions(AnalysisActions, SegmentActions):
+    def clusters(self, count: int, *, videos: Iterable[str] | None = None, splits: Sequence[int] = ()) -> list[Segment]:
+        """Segments labelled "1" to "`count`". Footage with fewer distinct moments gives fewer clusters.
+
+        With `videos`, those are clustered on their own. Each number in `splits` splits that cluster once more.
+        """
+        analysis, state = self._finished_analysis(), self.snapshot
+        numbers, moments = self._numbers(analysis, count, videos, splits), analysis.moments
+        return [
+            Segment(name, start, end, str(numbers[first]), "cluster", state.track().name)
+            for first, last in zip(*moments.runs(numbers), strict=True)
+            for name in [moments.videos[moments.video[first]]]
+            for start, end in subtract(
+                (float(moments.start[first]), float(moments.end[last])), state.video(name).excluded
+            )
+        ]
+
+    def name_cluster(
+        self,
+        count: int,
+        cluster: int | str,
+        name: str,
+        *,
+        track: str | None = None,
+        videos: Iterable[str] | None = None,
+        splits: Sequence[int] = (),
+        leave_out: Iterable[VideoSpan] = (),
+    ) -> None:
+        """Name the time of one cluster, as `clusters` numbers it. The name stays on that time whatever comes later.
+
+        `leave_out` lists (video, start, end) spans that keep the name they had.
+        """
+        analysis = self._finished_analysis()
+        numbers = self._numbers(analysis, count, videos, splits)
+        members = numbers == (int(cluster) if str(cluster).isdecimal() and int(cluster) else -1)
+        if not members.any():
+            raise InputError(f"There is no cluster {cluster}: they are numbered from 1 to {numbers.max()}.")
+        spans = analysis.moments.spans(members)
+        for video, start, end in leave_out:
+            spans = [
+                (own, *piece)
+                for own, *span in spans
+                for piece in subtract((span[0], span[1]), [(start, end)] * (own == video))
+            ]
+        with self.step("Name cluster"):
+            self.label_spans(spans, name, track=track, bulk=True)
+
+    def _numbers(
+        self, analysis: Analysis, count: int, videos: Iterable[str] | None, splits: Sequence[int]
+    ) -> NDArray[Any]:
+        if videos is None:
+            return analysis.cluster_numbers(count, splits)
+        moments, chosen = analysis.moments, np.zeros(len(analysis.moments), bool)
+        for name in [videos] if isinstance(videos, str) else videos:
+            if not moments.rows(self.snapshot.video(name).name).stop:
+                raise ProjectError(f"{name} has not been analysed yet.")
+            chosen[moments.rows(name)] = True
+        rows = np.flatnonzero(chosen & analysis.visible)
+        numbers = np.zeros(len(moments), np.int16)
+        if len(rows):
+            own = replace(
+                moments, **{name: getattr(moments, name)[rows] for name in ("video", "number", "start", "end")}
+            )
+            owners = own.video[own.bounds[:-1]]
+            clusters = fit_clusters(analysis.embedding[rows], own.bounds, owners, analysis.options, ignore_tick)
+            numbers[rows] = clusters.labels(checked_count(count), tuple(number - 1 for number in splits)) + 1
+        return numbers

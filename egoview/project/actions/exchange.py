@@ -1,0 +1,162 @@
+"""Labels in and out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.errors import InputError, VideoError
+from egoview.labels import LabelClass, Track
+from egoview.labels.colours import colour_at
+from egoview.labels.lanes import new_id
+from egoview.labels.summary import Tally, summarize
+from egoview.progress import Tick, ignore_tick
+from egoview.project.actions.clusters import ClusterActions
+from egoview.project.actions.questions import QuestionActions
+from egoview.project.core import OWN_NAMES, StrPath, explained
+from egoview.project.snapshot import VideoEntry
+
+if TYPE_CHECKING:
+    from egoview.formats import Footage, ImportPlan
+
+MEDIA_FORMATS = {"clips": "A clip per segment, in a folder per label", "npy": "Features and timestamps for NumPy"}
+
+
+class ExchangeActions(ClusterActions, QuestionActions):
+    def export(
+        self,
+        path: StrPath,
+        format: str = "csv",
+        *,
+        clusters: int | None = None,
+        splits: Sequence[int] = (),
+        suggested: bool = False,
+        tracks: Iterable[str] | None = None,
+        bin_seconds: float = 1.0,
+        tick: Tick = ignore_tick,
+    ) -> list[Path]:
+        """Write the labels of all tracks, or of those given, or that many `clusters`. Returns the files written."""
+        from egoview import formats
+        from egoview.project import media
+
+        state, path = self.snapshot, self.checked_output(path)
+        if format not in (*formats.FORMATS, *MEDIA_FORMATS):
+            raise InputError(
+                f"The format must be one of {', '.join([*formats.FORMATS, *MEDIA_FORMATS])}, not {format!r}."
+            )
+        with explained(f"write {path}"):
+            if format == "npy":
+                return media.write_features(self._finished_analysis(), path, self.checked_output)
+            if clusters is None:
+                chosen = state.tracks if tracks is None else tuple(map(state.track, tracks))
+                segments = [s for track in chosen for s in self.labels(suggested=suggested, track=track.name)]
+            else:
+                segments = self.clusters(clusters, splits=splits)
+                numbers = sorted({int(segment.label) for segment in segments})
+                classes = tuple(LabelClass(str(number), colour_at(number - 1)) for number in numbers)
+                chosen = (Track(state.track().name, classes),)
+            if format == "clips":
+                return media.write_clips(segments, self.open_video, path, self.checked_output, tick)
+            labels = formats.LabelSet(self.path.stem, self._footage(), chosen, segments)
+            return formats.write(format, labels, path, bin_seconds=bin_seconds)
+
+    def checked_output(self, path: StrPath) -> Path:
+        """The path, unless writing there would replace footage or a part of the project."""
+        resolved = Path(path).resolve()
+        inside = resolved.relative_to(self.path).parts[:1] if resolved.is_relative_to(self.path) else ()
+        if inside and inside[0].lower() in OWN_NAMES:
+            raise InputError(f"{path} is a part of the project itself. Choose another place.")
+        if resolved.is_file():
+            for video in self.snapshot.videos:
+                if any(file.exists() and file.samefile(resolved) for file in video.files):
+                    raise InputError(f"{path} is the footage of {video.name}, which is never replaced.")
+        return Path(path)
+
+    def plan_import(
+        self,
+        path: StrPath,
+        *,
+        video: str | None = None,
+        tracks: Iterable[str] | None = None,
+        frame_rate: float | None = None,
+    ) -> "ImportPlan":
+        """What importing a label file of any known format would do. `tracks` picks among the file's own."""
+        from egoview import formats
+
+        return formats.plan_import(
+            Path(path),
+            self._footage(),
+            video=None if video is None else self.snapshot.video(video).name,
+            tracks=None if tracks is None else list(tracks),
+            default_track=self.snapshot.track().name,
+            frame_rate=frame_rate,
+        )
+
+    def apply_import(self, plan: "ImportPlan") -> None:
+        """Store a plan's segments over what the same time held, as one step."""
+        with self.step("Import labels") as draft:
+            for track in plan.tracks:
+                draft.ensure_classes(track.classes, draft.ensure_track(track.name))
+            for name, label in dict.fromkeys((segment.track, segment.label) for segment in plan.segments):
+                draft.ensure_class(label, draft.ensure_track(name))
+            for video in {segment.video for segment in plan.segments}:
+                draft.state.video(video)
+            draft.paint(
+                # The file's word on who labelled it and when stands: importing is not coding.
+                replace(s, id=new_id(), track=s.track.strip(), label=s.label.strip(), edited=s.edited or draft.now)
+                for s in plan.segments
+            )
+
+    def import_labels(
+        self,
+        path: StrPath,
+        *,
+        video: str | None = None,
+        tracks: Iterable[str] | None = None,
+        frame_rate: float | None = None,
+    ) -> "ImportPlan":
+        """Plan and apply an import. The plan's `problems` name the rows that were left out."""
+        plan = self.plan_import(path, video=video, tracks=tracks, frame_rate=frame_rate)
+        self.apply_import(plan)
+        return plan
+
+    def summary(self, *, suggested: bool = False, track: str | None = None) -> list[Tally]:
+        """Time, count and mean length per label: over all videos, then per video."""
+        return summarize(self.labels(suggested=suggested, track=track))
+
+    def save_summary(self, path: StrPath, *, suggested: bool = False, track: str | None = None) -> None:
+        """Write `summary` as a CSV, whose video is empty in the rows over all videos."""
+        from egoview.formats import write_table
+
+        rows = [
+            (
+                tally.video or "",
+                tally.track,
+                tally.label,
+                round(tally.seconds, 3),
+                tally.count,
+                round(tally.mean_seconds, 3),
+            )
+            for tally in self.summary(suggested=suggested, track=track)
+        ]
+        write_table(self.checked_output(path), ("video", "track", "label", "seconds", "count", "mean_seconds"), rows)
+
+    def _footage(self) -> list["Footage"]:
+        from egoview.formats import Footage
+
+        return [
+            Footage(
+                video.name, video.files, self._edges(video), video.size, video.started, video.fields, video.excluded
+            )
+            for video in self.snapshot.videos
+        ]
+
+    def _edges(self, video: VideoEntry) -> NDArray[np.float64]:
+        try:
+            return self.frame_table(video.name).edges
+        except VideoError:
+            # Labelling builds the table, so a video that vanished before that has no labels to place.
+            return np.array([0.0, video.duration])

@@ -1,0 +1,164 @@
+"""Drawing and correcting segments.
+
+Methods take segments as `labels()` returned them, and act on the time that those cover.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from egoview.errors import InputError
+from egoview.labels import Segment, Span
+from egoview.labels.lanes import Layer, coalesce, layer_of, new_id
+from egoview.labels.spans import subtract, union
+from egoview.project.actions.videos import VideoActions
+from egoview.project.draft import Draft
+
+VideoSpan = tuple[str, float, float]
+
+
+class SegmentActions(VideoActions):
+    def set_label(self, video: str, start: float, end: float, label: str, *, track: str | None = None) -> None:
+        """Label a span by hand, over whatever it had."""
+        self.label_spans([(video, start, end)], label, track=track)
+
+    def label_spans(
+        self, spans: Iterable[VideoSpan], label: str, *, track: str | None = None, bulk: bool = False
+    ) -> None:
+        """Label (video, start, end) spans in one step.
+
+        `bulk` is for time that the user did not watch: it gets the source `cluster`, and lies under their own work.
+        """
+        with self.step("Name in bulk" if bulk else "Set label") as draft:
+            track = draft.state.track(track).name
+            label = draft.ensure_class(label, track)
+            for video, joined in self._by_video(draft, spans).items():
+                draft.paint(
+                    draft.stamped(Segment(video, start, end, label, "cluster" if bulk else "manual", track))
+                    for start, end in joined
+                )
+                if bulk:
+                    draft.set_lanes({(video, track, "cluster"): coalesce(draft.state.lane(video, track, "cluster"))})
+
+    def clear_spans(self, spans: Iterable[VideoSpan], *, track: str | None = None, bulk: bool = False) -> None:
+        """Remove all labels from (video, start, end) spans; with `bulk`, only the names given in bulk."""
+        layers: tuple[Layer, ...] = ("cluster",) if bulk else ("user", "cluster", "suggested")
+        with self.step("Clear labels") as draft:
+            for video, joined in self._by_video(draft, spans).items():
+                draft.erase(video, draft.state.track(track).name, joined, layers)
+
+    def delete_segments(self, segments: Iterable[Segment]) -> None:
+        spans: defaultdict[str, list[VideoSpan]] = defaultdict(list)
+        for segment in segments:
+            spans[segment.track].append((segment.video, segment.start, segment.end))
+        with self.step("Delete segments"):
+            for track, own in spans.items():
+                self.clear_spans(own, track=track)
+
+    def relabel(self, segments: Iterable[Segment], label: str) -> None:
+        segments = list(segments)
+        with self.step("Relabel") as draft:
+            names = {track: draft.ensure_class(label, track) for track in {segment.track for segment in segments}}
+            _store(draft, [_by_hand(segment, label=names[segment.track]) for segment in segments])
+
+    def accept(self, segments: Iterable[Segment]) -> None:
+        """Take suggestions, or names given in bulk, as right. They get the source `accepted`."""
+        with self.step("Accept") as draft:
+            guesses = [segment for segment in segments if layer_of(segment.source) != "user"]
+            # The user may have labelled some of this time since the guess was made.
+            _store(draft, [replace(piece, source="accepted", id="") for piece in _still_open(draft, guesses)])
+
+    def resize(self, segment: Segment, start: float, end: float) -> None:
+        """Move a segment's edges. It covers what it grows over, and leaves a gap where it shrinks."""
+        with self.step("Move edge") as draft:
+            start, end = draft.checked_span(segment.video, start, end)
+            draft.erase(segment.video, segment.track, subtract((segment.start, segment.end), [(start, end)]))
+            _store(draft, [_by_hand(segment, start=start, end=end)])
+
+    def split(self, segment: Segment, time: float) -> None:
+        if not segment.start < time < segment.end:
+            raise InputError(f"{time:.3f} s is not inside the segment from {segment.start:.3f} to {segment.end:.3f} s.")
+        with self.step("Split") as draft:
+            whole = _kept(segment)
+            _store(draft, [replace(whole, end=float(time)), replace(whole, start=float(time), id="")])
+
+    def merge(self, segments: Iterable[Segment], label: str | None = None) -> None:
+        """Make one segment from the first's start to the last's end. Its label defaults to the longest's."""
+        parts = sorted(segments, key=lambda segment: segment.start)
+        if len(parts) < 2 or len({(part.video, part.track) for part in parts}) > 1:
+            raise InputError("Merging needs two or more segments of one video and track.")
+        longest = max(parts, key=lambda part: part.end - part.start)
+        with self.step("Merge") as draft:
+            merged = _by_hand(
+                longest,
+                start=parts[0].start,
+                end=max(part.end for part in parts),
+                label=draft.ensure_class(label or longest.label, longest.track),
+                note="\n".join(dict.fromkeys(part.note for part in parts if part.note)),
+                attributes={name: value for part in (*parts, longest) for name, value in part.attributes.items()},
+            )
+            _store(draft, [merged])
+
+    def annotate(
+        self, segment: Segment, *, note: str | None = None, attributes: Mapping[str, str] | None = None
+    ) -> None:
+        """Set a segment's note, or its attributes."""
+        with self.step("Edit note") as draft:
+            changed = replace(_kept(segment), note=segment.note if note is None else str(note))
+            if attributes is not None:
+                changed = replace(changed, attributes={str(name): str(value) for name, value in attributes.items()})
+            _store(draft, [changed])
+
+    def _by_video(self, draft: Draft, spans: Iterable[VideoSpan]) -> dict[str, list[Span]]:
+        grouped: defaultdict[str, list[Span]] = defaultdict(list)
+        for video, start, end in spans:
+            if video not in grouped:
+                self.frame_table(video)
+            grouped[video].append(draft.checked_span(video, start, end))
+        return {video: union(own) for video, own in grouped.items()}
+
+
+def _by_hand(segment: Segment, **changes: object) -> Segment:
+    """The segment as the user's own word. One that comes from a weaker layer becomes a new segment."""
+    own_id = segment.id if layer_of(segment.source) == "user" else ""
+    return replace(segment, source="manual", confidence=None, id=own_id, **changes)  # type: ignore[arg-type]
+
+
+def _kept(segment: Segment) -> Segment:
+    """The segment in a form that can be stored: working on a suggestion accepts it."""
+    return replace(segment, source="accepted", id="") if segment.source == "suggested" else segment
+
+
+def _still_open(draft: Draft, guesses: list[Segment]) -> list[Segment]:
+    taken = {
+        key: [(segment.start, segment.end) for segment in draft.state.lane(*key, "user")]
+        for key in {(guess.video, guess.track) for guess in guesses}
+    }
+    return [
+        replace(guess, start=start, end=end)
+        for guess in guesses
+        for start, end in subtract((guess.start, guess.end), taken[guess.video, guess.track])
+    ]
+
+
+def _store(draft: Draft, segments: list[Segment]) -> None:
+    """Paint segments that came from the caller, who may have read them before other edits."""
+    lanes: defaultdict[tuple[str, str, Layer], list[Segment]] = defaultdict(list)
+    for segment in sorted(segments, key=lambda segment: segment.start):
+        draft.checked_span(segment.video, segment.start, segment.end)
+        lane = lanes[segment.video, segment.track, layer_of(segment.source)]
+        if not lane or lane[-1].end <= segment.start:
+            lane.append(segment)
+        elif lane[-1] != segment:
+            raise InputError(f"Two of the segments overlap at {segment.start:.3f} s of {segment.video}.")
+    for track, label in {(segment.track, segment.label) for segment in segments}:
+        draft.state.label_class(label, track)
+    for (video, track, layer), lane in lanes.items():
+        draft.erase(video, track, [(segment.start, segment.end) for segment in lane], [layer])
+        # A piece that stays behind, such as one hidden by an exclusion, keeps the id.
+        used = {segment.id for segment in draft.state.lane(video, track, layer)}
+        stamped = []
+        for segment in lane:
+            stamped.append(draft.stamped(segment, id=new_id() if not segment.id or segment.id in used else segment.id))
+            used.add(stamped[-1].id)
+        draft.paint(stamped)

@@ -1,0 +1,235 @@
+"""Adding, finding and removing footage, and leaving parts of it out."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from itertools import chain, count
+from pathlib import Path
+from typing import Literal
+
+from egoview.errors import InputError, VideoError
+from egoview.labels.lanes import new_id
+from egoview.labels.spans import subtract, union
+from egoview.progress import Tick, ignore_tick
+from egoview.project.core import ProjectCore, StrPath
+from egoview.project.draft import Draft
+from egoview.project.places import contents_of
+from egoview.project.snapshot import Snapshot, VideoEntry, content_key
+from egoview.video import FrameTable, Video, find_recordings, fingerprint
+
+Status = Literal["ready", "missing", "changed"]
+
+
+@dataclass(frozen=True)
+class Added:
+    videos: tuple[str, ...]
+    """Names of the readable videos, those that the project already held included."""
+    problems: tuple[str, ...]
+    """A sentence for each file that could not be read, or was cut short."""
+
+
+class VideoActions(ProjectCore):
+    @property
+    def videos(self) -> list[str]:
+        return [video.name for video in self.snapshot.videos]
+
+    def add_videos(self, paths: StrPath | Iterable[StrPath], *, scan: bool = True, tick: Tick = ignore_tick) -> Added:
+        """Add files and folders as one step. Unreadable files are reported and the rest go on.
+
+        Raises VideoError if none can be read. With `scan=False`, frame tables are built when first needed.
+        """
+        found, problems = [], []
+        for files in recordings_in(paths, problems):
+            try:
+                found.append(self._inspected(files, scan, tick))
+            except VideoError as error:
+                problems.append(str(error))
+        if not found:
+            raise VideoError(" ".join(problems) or "No video was given.")
+        with self.step("Add videos") as draft:
+            names = tuple(dict.fromkeys(_admit(draft, entry) for entry in found))
+            if scan:
+                problems += filter(None, (self._shortfall(draft.state.video(name)) for name in names))
+        return Added(names, tuple(problems))
+
+    def remove_video(self, video: str) -> None:
+        """Take a video and its labels out of the project. The file stays, and undo brings the labels back."""
+        with self.step("Remove video") as draft:
+            draft.remove_video(video)
+
+    def describe_video(
+        self, video: str, *, started: str | None = None, fields: Mapping[str, str] | None = None
+    ) -> None:
+        """Set the clock time of the first frame (ISO 8601; "" clears it), or the free fields, such as participant."""
+        with self.step("Describe video") as draft:
+            if started is not None:
+                try:
+                    draft.update_video(video, started=datetime.fromisoformat(started).isoformat() if started else None)
+                except ValueError:
+                    raise InputError(f"{started!r} is not a time like 2026-05-31 14:30:00.") from None
+            if fields is not None:
+                draft.update_video(video, fields={str(name): str(value) for name, value in fields.items()})
+
+    def exclude(self, video: str, start: float, end: float) -> None:
+        """Leave a span out of every view, question, export, cached picture and later training."""
+        self.frame_table(video)
+        with self.step("Exclude span") as draft:
+            spans = [*draft.state.video(video).excluded, draft.checked_span(video, start, end)]
+            draft.update_video(video, excluded=tuple(union(spans)))
+
+    def include(self, video: str, start: float, end: float) -> None:
+        """Lift an exclusion. Labels that it hid come back."""
+        with self.step("Include span") as draft:
+            lifted = [draft.checked_span(video, start, end)]
+            left = [piece for span in draft.state.video(video).excluded for piece in subtract(span, lifted)]
+            draft.update_video(video, excluded=tuple(left))
+
+    def footage_status(self, video: str) -> Status:
+        """Whether the files are where they were, and still hold the same footage."""
+        return _status(self.snapshot.video(video))
+
+    def relink(self, paths: StrPath | Iterable[StrPath]) -> list[str]:
+        """Look in files and folders for footage that has moved, by content. Returns the videos found."""
+        places = {content: files for files, content in contents_of(recordings_in(paths, [])).items()}
+        with self.step("Relink footage") as draft:
+            lost = [video for video in draft.state.videos if video.content in places and _status(video) != "ready"]
+            for video in lost:
+                draft.update_video(video.name, files=places[video.content])
+        return [video.name for video in lost]
+
+    def replace_footage(self, video: str, paths: StrPath | Iterable[StrPath]) -> None:
+        """Point a video at other footage, such as a converted copy. Its labels keep their times."""
+        problems: list[str] = []
+        recordings = recordings_in(paths, problems)
+        if len(recordings) != 1:
+            raise VideoError(" ".join(problems) or f"Choose one recording to stand in for {video}.")
+        new = self._inspected(recordings[0], True, ignore_tick)
+        with self.step("Replace footage") as draft:
+            last = max((lane[-1].start for key, lane in draft.state.lanes.items() if key[0] == video), default=0.0)
+            if last >= new.duration:
+                raise InputError(f"{new.name} lasts {new.duration:.1f} s, but {video} has a label at {last:.1f} s.")
+            draft.update_video(
+                video, files=new.files, fingerprints=new.fingerprints, duration=new.duration, size=new.size
+            )
+
+    def open_video(self, video: str) -> Video:
+        """The footage itself, to be closed by the caller. Raises VideoError if it is missing or has changed."""
+        entry = self.snapshot.video(video)
+        require_ready(entry)
+        return Video(entry.files, self._known_table(entry.content))
+
+    def known_frame_table(self, video: str) -> FrameTable | None:
+        return self._known_table(self.snapshot.video(video).content)
+
+    def frame_table(self, video: str, tick: Tick = ignore_tick) -> FrameTable:
+        """The video's presentation times. Built once from the footage, then kept in the store."""
+        entry = self._entry(video)
+        table = self._known_table(entry.content)
+        if table is None:
+            require_ready(entry)
+            with Video(entry.files) as footage:
+                footage.scan(tick)
+                table = footage.table
+            self._keep_table(entry.content, table)
+        duration = float(table.edges[-1])
+        if entry.duration != duration:
+            self._amend(lambda state: _with_duration(state, entry.content, duration))
+        return table
+
+    def _entry(self, video: str) -> VideoEntry:
+        with self._lock:
+            return (self._draft.state if self._draft else self.snapshot).video(video)
+
+    @cached_property
+    def _tables(self) -> dict[str, FrameTable]:
+        return {}
+
+    def _known_table(self, content: str) -> FrameTable | None:
+        if content not in self._tables:
+            with self._lock:
+                data = self._store.frame_table(content)
+            if data is None:
+                return None
+            self._tables[content] = FrameTable.from_bytes(data)
+        return self._tables[content]
+
+    def _keep_table(self, content: str, table: FrameTable) -> None:
+        if not self.read_only:
+            with self._lock:
+                self._store.save_frame_table(content, table.to_bytes())
+        self._tables[content] = table
+
+    def _inspected(self, files: tuple[Path, ...], scan: bool, tick: Tick) -> VideoEntry:
+        fingerprints = tuple(map(fingerprint, files))
+        table = self._known_table(content_key(fingerprints))
+        with Video(files, table) as footage:
+            facts = footage.facts
+            if table is None and (scan or not facts.duration):
+                footage.scan(tick)
+                self._keep_table(content_key(fingerprints), table := footage.table)
+        duration = facts.duration if table is None else float(table.edges[-1])
+        return VideoEntry(new_id(), _text(files[0].name), files, fingerprints, duration, facts.size, facts.started)
+
+    def _shortfall(self, video: VideoEntry) -> str | None:
+        table = self._known_table(video.content)
+        if table is None or not table.missing_seconds:
+            return None
+        return f"{video.name} was cut short: {video.duration:.1f} s can be read, and {table.missing_seconds:.1f} s are missing."
+
+
+def require_ready(video: VideoEntry) -> None:
+    match _status(video):
+        case "missing":
+            lost = next((file for file in video.files if not os.path.isfile(file)), video.files[0])  # noqa: PTH113
+            raise VideoError(f"{video.name} cannot be read at {lost}. Connect its drive, or relink it.")
+        case "changed":
+            raise VideoError(f"{video.files[0]} no longer holds the footage that was added as {video.name}.")
+
+
+def _status(video: VideoEntry) -> Status:
+    try:
+        return "ready" if tuple(map(fingerprint, video.files)) == video.fingerprints else "changed"
+    except VideoError:
+        return "missing"
+
+
+def recordings_in(paths: StrPath | Iterable[StrPath], problems: list[str]) -> list[tuple[Path, ...]]:
+    given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+    present = [path.resolve() for path in given if os.path.exists(path)]  # noqa: PTH110
+    problems += [f"{path} does not exist." for path in given if not os.path.exists(path)]  # noqa: PTH110
+    recordings = find_recordings(present) if present else []
+    if not recordings:
+        problems += [f"{path} holds no video." for path in present]
+    return recordings
+
+
+def _admit(draft: Draft, new: VideoEntry) -> str:
+    """Add a recording, unless the project holds it already, perhaps from a place where it no longer is."""
+    twins = [video for video in draft.state.videos if video.content == new.content]
+    for twin in twins:
+        if twin.files == new.files:
+            return twin.name
+    for twin in twins:
+        if _status(twin) != "ready":
+            draft.update_video(twin.name, files=new.files)
+            return twin.name
+    name = _free_name(new, [video.name for video in draft.state.videos])
+    draft.state = replace(draft.state, videos=(*draft.state.videos, replace(new, name=name)))
+    return name
+
+
+def _free_name(video: VideoEntry, taken: Sequence[str]) -> str:
+    folder = _text(video.files[0].parent.name)
+    numbered = (f"{folder} {number}/{video.name}" for number in count(2))
+    return next(name for name in chain([video.name, f"{folder}/{video.name}"], numbered) if name not in taken)
+
+
+def _text(file_name: str) -> str:
+    return file_name.encode(errors="replace").decode()
+
+
+def _with_duration(state: Snapshot, content: str, duration: float) -> Snapshot:
+    videos = (replace(video, duration=duration) if video.content == content else video for video in state.videos)
+    return replace(state, videos=tuple(videos))

@@ -1,0 +1,127 @@
+"""Tracks and their classes."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from egoview.errors import InputError
+from egoview.labels import LabelClass
+from egoview.labels.lanes import coalesce
+from egoview.project.core import ProjectCore, StrPath
+from egoview.project.draft import Draft, clean_name
+from egoview.project.snapshot import Answer
+
+
+class VocabularyActions(ProjectCore):
+    @property
+    def tracks(self) -> list[str]:
+        return [track.name for track in self.snapshot.tracks]
+
+    def add_track(self, name: str) -> None:
+        with self.step("Add track") as draft:
+            draft.ensure_track(_unused_track_name(draft, name))
+
+    def rename_track(self, track: str, name: str) -> None:
+        with self.step("Rename track") as draft:
+            if clean_name(name, "track") == track:
+                return
+            name = _unused_track_name(draft, name)
+            draft.update_track(track, name=name)
+            draft.rewrite(
+                lambda s: replace(s, track=name) if s.track == track else s,
+                lambda a: replace(a, track=name) if a.track == track else a,
+            )
+
+    def delete_track(self, track: str) -> None:
+        """Delete a track with its classes and segments."""
+        with self.step("Delete track") as draft:
+            gone = draft.state.track(track)
+            if len(draft.state.tracks) == 1:
+                raise InputError("A project needs at least one track.")
+            draft.rewrite(lambda s: None if s.track == gone.name else s, lambda a: None if a.track == gone.name else a)
+            draft.state = replace(draft.state, tracks=tuple(kept for kept in draft.state.tracks if kept is not gone))
+
+    def classes(self, track: str | None = None) -> list[LabelClass]:
+        return list(self.snapshot.track(track).classes)
+
+    def add_class(self, name: str, *, track: str | None = None) -> None:
+        with self.step("Add label") as draft:
+            draft.ensure_class(name, track)
+
+    def load_vocabulary(self, path: StrPath, *, track: str | None = None) -> None:
+        """Add the classes of a text file: a name per line, and after a tab its definition."""
+        from egoview.formats import read_vocabulary
+
+        classes = read_vocabulary(Path(path))
+        with self.step("Load vocabulary") as draft:
+            draft.ensure_classes(classes, track)
+
+    def edit_class(
+        self,
+        label: str,
+        *,
+        colour: str | None = None,
+        key: str | None = None,
+        definition: str | None = None,
+        track: str | None = None,
+    ) -> None:
+        """Change what is given. A key is taken away from any class of the track that had it."""
+        if colour is not None and not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+            raise InputError(f"A colour is written like #4c8dd6, not {colour!r}.")
+        if key is not None and len(key) > 1:
+            raise InputError(f"A key is one character, not {key!r}.")
+        given = {"colour": colour, "key": key, "definition": definition}
+        changes = {name: value for name, value in given.items() if value is not None}
+        with self.step("Edit label") as draft:
+            old = draft.state.label_class(label, track)
+            classes = (
+                replace(old, **changes) if other is old else replace(other, key="") if other.key == key else other
+                for other in draft.state.track(track).classes
+            )
+            draft.update_track(track, classes=tuple(classes))
+
+    def rename_class(self, label: str, name: str, *, track: str | None = None) -> None:
+        """Rename a class across the project. If the name is taken, the two classes merge."""
+        name = clean_name(name, "label")
+        if name != label:
+            merges = any(other.name == name for other in self.classes(track))
+            with self.step("Merge labels" if merges else "Rename label") as draft:
+                _replace_class(draft, label, name, track)
+
+    def delete_class(self, label: str, *, track: str | None = None) -> None:
+        """Delete a class with all its segments and answers."""
+        with self.step("Delete label") as draft:
+            _replace_class(draft, label, None, track)
+
+
+def _unused_track_name(draft: Draft, name: str) -> str:
+    name = clean_name(name, "track")
+    if any(track.name == name for track in draft.state.tracks):
+        raise InputError(f"The project already has a track named {name!r}.")
+    return name
+
+
+def _replace_class(draft: Draft, label: str, name: str | None, track_name: str | None) -> None:
+    track, old = draft.state.track(track_name), draft.state.label_class(label, track_name)
+    if name is None or any(other.name == name for other in track.classes):
+        classes = [other for other in track.classes if other is not old]
+    else:
+        classes = [replace(old, name=name) if other is old else other for other in track.classes]
+    draft.update_track(track.name, classes=tuple(classes))
+
+    def revise(answer: Answer) -> Answer | None:
+        if answer.track != track.name:
+            return answer
+        if answer.guess == label:
+            answer = replace(answer, guess=name)
+        if answer.label == label:
+            return None if name is None else replace(answer, label=name)
+        return answer
+
+    draft.rewrite(
+        lambda s: s if (s.track, s.label) != (track.name, label) else None if name is None else replace(s, label=name),
+        revise,
+    )
+    draft.set_lanes(
+        {key: coalesce(lane) for key, lane in draft.state.lanes.items() if key[1:] == (track.name, "cluster")}
+    )

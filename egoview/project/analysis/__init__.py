@@ -1,0 +1,1 @@
+"""From footage to clusters: the pipeline, its cache and its result."""

@@ -1,0 +1,80 @@
+"""Which moments an analysis covers, cut into parts that are encoded and cached one by one."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from egoview.clip import MOMENT_RATE
+from egoview.labels.spans import subtract, union
+from egoview.project.analysis.cache import digest
+from egoview.project.snapshot import VideoEntry
+from egoview.video import moment_count
+
+PART_MOMENTS = 240 * MOMENT_RATE
+"""The most work that an interruption or an exclusion loses."""
+_ROUNDING = 1e-6
+
+
+@dataclass(frozen=True)
+class Part:
+    """Consecutive moments of one video."""
+
+    owner: str
+    first: int
+    stop: int
+    continues: bool = False
+    """Whether the moment before it is kept too, and so may be looked at."""
+
+    def __len__(self) -> int:
+        return self.stop - self.first
+
+    @property
+    def key(self) -> str:
+        return f"{self.owner}-{self.first}-{self.stop}"
+
+    def cut(self, length: int) -> list["Part"]:
+        """Cut at the video's multiples of `length`, so that a change in one place leaves the other cuts alone."""
+        edges = [self.first, *range(self.first // length * length + length, self.stop, length), self.stop]
+        return [Part(self.owner, first, stop, self.continues or first > self.first) for first, stop in pairwise(edges)]
+
+
+def owner_of(video: VideoEntry) -> str:
+    """Stands for a video, with the footage that it holds, in the cache's names."""
+    return digest(video.id, video.content)
+
+
+def stretches_of(video: VideoEntry) -> list[Part]:
+    """The runs of moments that touch no excluded time."""
+    touched = union(
+        (math.floor(start * MOMENT_RATE + _ROUNDING), math.ceil(end * MOMENT_RATE - _ROUNDING))
+        for start, end in video.excluded
+    )
+    runs = subtract((0, moment_count(video.duration)), touched)
+    return [Part(owner_of(video), int(first), int(stop)) for first, stop in runs]
+
+
+def parts_of(video: VideoEntry) -> list[Part]:
+    return [part for stretch in stretches_of(video) for part in stretch.cut(PART_MOMENTS)]
+
+
+def joined(parts: Iterable[Part]) -> Iterator[Part]:
+    """Neighbouring parts as one."""
+    run = None
+    for part in parts:
+        if run is not None and (run.owner, run.stop) == (part.owner, part.first):
+            run = Part(run.owner, run.first, part.stop, run.continues)
+            continue
+        if run is not None:
+            yield run
+        run = part
+    if run is not None:
+        yield run
+
+
+def covers(have: Iterable[Part], wanted: Iterable[Part]) -> bool:
+    runs: dict[str, list[tuple[float, float]]] = {}
+    for part in have:
+        runs.setdefault(part.owner, []).append((part.first, part.stop))
+    runs = {owner: union(spans) for owner, spans in runs.items()}
+    return not any(subtract((part.first, part.stop), runs.get(part.owner, [])) for part in wanted)

@@ -1,0 +1,104 @@
+"""What an analysis publishes, and how that is kept in the cache."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.cluster import Clusters, load_clusters
+from egoview.errors import InputError, VideoError
+from egoview.options import MAX_CLUSTERS, Options
+from egoview.project.analysis.cache import Codes, is_sound, load_codes
+from egoview.project.analysis.moments import Mask, Moments
+from egoview.project.analysis.pictures import Pictures
+from egoview.video import decode_thumbnail
+
+RESULT_VERSION = 1
+EMBEDDING = "embedding.npy"
+_COLUMNS = ("video", "number", "start", "end")
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """Immutable, and safe to read from any thread. Every array has a row per moment."""
+
+    key: str
+    """The same for two analyses that differ only in `visible`."""
+    options: Options
+    moments: Moments
+    embedding: Codes
+    clusters: Clusters
+    map: NDArray[np.float32]
+    """(moments, 2), within [0, 1]."""
+    visible: Mask
+    """False for moments that were excluded, or whose video was removed, after the analysis."""
+    jpeg: Callable[[int], bytes | None]
+    model: str = ""
+    """Identifies the weights that gave the embedding."""
+    provisional: bool = False
+    """A first look from keyframes, whose moments are many seconds long."""
+
+    def cluster_numbers(self, count: int, splits: Sequence[int] = ()) -> NDArray[np.int16]:
+        """Each moment's cluster, from 1, and 0 where hidden. Each number in `splits` splits that cluster once more."""
+        labels = self.clusters.labels(checked_count(count), tuple(number - 1 for number in splits))
+        return np.where(self.visible, labels + 1, 0).astype(np.int16)
+
+    def can_split(self, number: int, count: int, splits: Sequence[int] = ()) -> bool:
+        return self.clusters.can_split(number - 1, count, tuple(earlier - 1 for earlier in splits))
+
+    def typicality(self, count: int, splits: Sequence[int] = ()) -> NDArray[np.float32]:
+        """Higher for moments nearer to the middle of their own cluster."""
+        return self.clusters.typicality(self.clusters.labels(count, tuple(number - 1 for number in splits)))
+
+    def moment_at(self, video: str, time: float) -> int | None:
+        row = self.moments.at(video, time)
+        return row if row is not None and self.visible[row] else None
+
+    def thumbnail(self, row: int) -> NDArray[np.uint8] | None:
+        """A small RGB picture of the moment; None if it is hidden or no longer cached."""
+        jpeg = self.jpeg(row) if self.visible[row] else None
+        try:
+            return decode_thumbnail(jpeg) if jpeg else None
+        except VideoError:
+            return None
+
+
+def checked_count(count: int) -> int:
+    if not isinstance(count, int | np.integer) or not 1 <= count <= MAX_CLUSTERS:
+        raise InputError(f"The number of clusters must be a whole number from 1 to {MAX_CLUSTERS}, not {count!r}.")
+    return int(count)
+
+
+def save_result(
+    folder: Path, options: Options, model: str, moments: Moments, clusters: Clusters, positions: NDArray[np.float32]
+) -> None:
+    """Complete a folder that already holds the embedding."""
+    about = {"options": asdict(options), "model": model, "videos": moments.videos, "owners": moments.owners}
+    (folder / "about.json").write_text(json.dumps({"version": RESULT_VERSION, **about}))
+    np.savez(folder / "moments.npz", map=positions, **{name: getattr(moments, name) for name in _COLUMNS})
+    clusters.save(folder / "clusters.npz")
+
+
+def load_result(folder: Path, pictures: Pictures) -> Analysis | None:
+    """None if the folder is damaged, or from another version."""
+    try:
+        about = json.loads((folder / "about.json").read_bytes())
+        if about["version"] != RESULT_VERSION or not is_sound(folder):
+            return None
+        with np.load(folder / "moments.npz") as arrays:
+            moments = Moments(tuple(about["videos"]), tuple(about["owners"]), *(arrays[name] for name in _COLUMNS))
+            positions = arrays["map"]
+        embedding = load_codes(folder / EMBEDDING)
+        clusters = load_clusters(folder / "clusters.npz", embedding)
+        options = Options(**about["options"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+    def jpeg(row: int) -> bytes | None:
+        return pictures.jpeg(moments.owners[moments.video[row]], int(moments.number[row]))
+
+    visible = np.ones(len(moments), bool)
+    return Analysis(folder.stem, options, moments, embedding, clusters, positions, visible, jpeg, about["model"])

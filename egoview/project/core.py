@@ -1,0 +1,200 @@
+"""The one writer: a project's lock, its current snapshot and its undo history."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from filelock import FileLock, Timeout
+
+from egoview.errors import ProjectError
+from egoview.labels import DEFAULT_TRACK, Track
+from egoview.labels.lanes import new_id
+from egoview.project.draft import Draft
+from egoview.project.snapshot import Snapshot
+from egoview.project.storage.backups import Backups
+from egoview.project.storage.store import STORE_NAME, Store
+
+StrPath = str | PathLike[str]
+UNDO_STEPS = 2000
+_OWN_FOLDERS = ("cache", "models", "backups")
+OWN_NAMES = (STORE_NAME, f"{STORE_NAME}-journal", "lock", *_OWN_FOLDERS)
+
+
+class _Step(NamedTuple):
+    title: str
+    state: Snapshot
+
+
+def is_project(path: StrPath) -> bool:
+    return (Path(path) / STORE_NAME).is_file()
+
+
+@contextmanager
+def explained(action: str) -> Iterator[None]:
+    """Turn the system's errors, such as a full disk, into a sentence."""
+    try:
+        yield
+    except OSError as error:
+        raise ProjectError(f"Could not {action}: {error.strerror or error}.") from error
+
+
+class ProjectCore:
+    def __init__(self, path: StrPath, *, read_only: bool = False) -> None:
+        self.path = Path(path).resolve()
+        self.read_only = read_only
+        self.coder = ""
+        """The name stamped on edits."""
+        if not is_project(self.path):
+            raise ProjectError(f"{self.path} is not an egoview project: it holds no {STORE_NAME}.")
+        self._lock = threading.RLock()
+        self._draft: Draft | None = None
+        self._undo: deque[_Step] = deque(maxlen=UNDO_STEPS)
+        self._redo: deque[_Step] = deque()
+        self._backups = Backups(self.path)
+        with ExitStack() as resources:
+            if not read_only:
+                resources.enter_context(_writing_lock(self.path))
+            self._store = Store(self.path / STORE_NAME, self.path, read_only=read_only)
+            resources.callback(self._store.close)
+            self._snapshot = self._store.load()
+            self._resources = resources.pop_all()
+
+    @classmethod
+    def create(cls, path: StrPath) -> Self:
+        """Make a project in the folder `path`, and open it."""
+        folder = Path(path).resolve()
+        with explained(f"create {folder}"):
+            folder.mkdir(parents=True, exist_ok=True)
+            with _writing_lock(folder):
+                if is_project(folder):
+                    raise ProjectError(f"{folder} already holds a project. Open it, or choose another folder.")
+                if taken := [name for name in _OWN_FOLDERS if (folder / name).exists()]:
+                    raise ProjectError(f"{folder} already holds {taken[0]!r}, which a project would overwrite.")
+                Store.create(folder / STORE_NAME, Snapshot(tracks=(Track(DEFAULT_TRACK, id=new_id()),)))
+        return cls(folder)
+
+    @classmethod
+    def open(cls, path: StrPath, *, read_only: bool = False) -> Self:
+        """Open a project. One process may write to it at a time, while any number read."""
+        return cls(path, read_only=read_only)
+
+    def close(self) -> None:
+        with self._lock, self._resources:
+            if self._snapshot.lanes and (self._undo or self._redo):
+                self._backups.take(self._store)
+            self._undo.clear()
+            self._redo.clear()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The state after the last finished edit."""
+        return self._snapshot
+
+    @contextmanager
+    def step(self, title: str) -> Iterator[Draft]:
+        """Make the edits inside the block one undo step, saved together or not at all."""
+        with self._lock:
+            self._require_writer()
+            outermost = self._draft is None
+            draft = self._draft = self._draft or Draft(self._snapshot, self.coder)
+            before = draft.state
+            try:
+                yield draft
+            except BaseException:
+                draft.state = before
+                raise
+            finally:
+                if outermost:
+                    self._draft = None
+            if outermost and draft.state != self._snapshot:
+                self._move(draft.state, title, self._undo, self._redo.clear)
+
+    def undo(self) -> bool:
+        """Take back the last step since the project was opened. False if there is none."""
+        return self._travel(self._undo, self._redo)
+
+    def redo(self) -> bool:
+        return self._travel(self._redo, self._undo)
+
+    @property
+    def undo_title(self) -> str | None:
+        return self._undo[-1].title if self._undo else None
+
+    @property
+    def redo_title(self) -> str | None:
+        return self._redo[-1].title if self._redo else None
+
+    def setting(self, name: str) -> Any:
+        """A JSON value kept by `remember`, or None."""
+        with self._lock:
+            return self._store.setting(name)
+
+    def remember(self, name: str, value: Any) -> None:
+        """Keep a JSON value with the project, outside the undo history."""
+        with self._lock:
+            self._require_writer()
+            self._store.save_setting(name, value)
+
+    def _require_writer(self) -> None:
+        if self.read_only:
+            raise ProjectError(f"{self.path} is open for reading only.")
+
+    def _travel(self, source: deque[_Step], trail: deque[_Step]) -> bool:
+        with self._lock:
+            if self._draft is not None:
+                raise ProjectError("Undo and redo cannot be part of a step.")
+            if not source:
+                return False
+            self._move(source[-1].state, source[-1].title, trail, source.pop)
+            return True
+
+    def _move(self, state: Snapshot, title: str, trail: deque[_Step], once_saved: Callable[[], object]) -> None:
+        before = self._snapshot
+        if before.lanes:
+            self._backups.take_if_due(self._store)
+        self._store.save(before, state)
+        self._snapshot = state
+        trail.append(_Step(title, before))
+        once_saved()
+        if state.videos != before.videos:
+            self._footage_changed()
+
+    def _amend(self, change: Callable[[Snapshot], Snapshot]) -> None:
+        """Apply a change that no undo takes back, to the present and to all of history."""
+        with self._lock:
+            state = change(self._snapshot)
+            if not self.read_only:
+                self._store.save(self._snapshot, state)
+            self._snapshot = state
+            if self._draft:
+                self._draft.state = change(self._draft.state)
+            for steps in (self._undo, self._redo):
+                for index, step in enumerate(list(steps)):
+                    steps[index] = _Step(step.title, change(step.state))
+
+    def _footage_changed(self) -> None:
+        """Called, with the lock held, after a step that changed the videos or their excluded spans."""
+
+
+@contextmanager
+def _writing_lock(folder: Path) -> Iterator[None]:
+    lock = FileLock(folder / "lock", blocking=False, thread_local=False)
+    with explained(f"write to {folder}"):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise ProjectError(f"{folder} is already open in another egoview. Close it there first.") from None
+    try:
+        yield
+    finally:
+        lock.release()

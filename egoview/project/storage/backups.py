@@ -1,0 +1,55 @@
+"""Rotating copies of the store."""
+
+import math
+import time
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from egoview.errors import ProjectError
+from egoview.project.draft import Draft
+from egoview.project.snapshot import VideoEntry
+from egoview.project.storage.store import Store
+
+KEPT = 10
+INTERVAL_SECONDS = 600
+
+
+class Backups:
+    def __init__(self, project: Path) -> None:
+        self._project = project
+        self.folder = project / "backups"
+        self._last = -math.inf
+
+    def files(self) -> list[Path]:
+        """Oldest first."""
+        return sorted(self.folder.glob("project-*.sqlite"))
+
+    def take(self, store: Store) -> None:
+        self._last = time.monotonic()
+        # A disk too full for a copy may still have room for the edit itself.
+        with suppress(ProjectError, OSError):
+            self.folder.mkdir(exist_ok=True)
+            store.copy_to(self.folder / f"project-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.sqlite")
+            for old in self.files()[:-KEPT]:
+                old.unlink()
+
+    def take_if_due(self, store: Store) -> None:
+        if time.monotonic() - self._last >= INTERVAL_SECONDS:
+            self.take(store)
+
+    def purge(self, gone: VideoEntry) -> None:
+        """Take a video out of every copy. A copy that cannot be cleaned is deleted."""
+        for path in self.folder.glob(".*.partial*"):
+            path.unlink()
+        for path in self.files():
+            try:
+                with closing(Store(path, self._project)) as store:
+                    draft = Draft(old := store.load(), "")
+                    for video in old.videos:
+                        if video.id == gone.id or (video.content, video.name) == (gone.content, gone.name):
+                            draft.remove_video(video.name)
+                    store.save(old, draft.state)
+                    store.keep_frame_tables([video.content for video in draft.state.videos])
+            except ProjectError:
+                path.unlink()

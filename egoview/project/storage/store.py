@@ -1,0 +1,122 @@
+"""Reading and writing the store. Each write is one durable transaction."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from egoview.errors import InputError, ProjectError
+from egoview.files import replacing
+from egoview.project.snapshot import Snapshot
+from egoview.project.storage import schema
+
+STORE_NAME = "project.sqlite"
+
+
+class Store:
+    """One SQLite file. Not thread-safe: the project serialises its use."""
+
+    def __init__(self, path: Path, folder: Path, *, read_only: bool = False) -> None:
+        """`folder` is the project's, against which footage paths are relative."""
+        self.path = path
+        self._folder = folder
+        with self._explained("open"):
+            # Even a reader opens for writing where it may: only so can it roll back what a crash left half written.
+            self._database = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, check_same_thread=False)
+            try:
+                self._database.executescript(
+                    "PRAGMA trusted_schema = OFF; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                    f"PRAGMA synchronous = FULL; PRAGMA query_only = {read_only};"
+                )
+                self._check_format()
+            except BaseException:
+                self._database.close()
+                raise
+
+    @staticmethod
+    def create(path: Path, first: Snapshot) -> None:
+        with replacing(path) as scratch:
+            with closing(sqlite3.connect(scratch)) as database:
+                database.executescript(f"BEGIN; {schema.SCHEMA} COMMIT;")
+            with closing(Store(scratch, path.parent)) as store:
+                store.save(Snapshot(), first)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def load(self) -> Snapshot:
+        with self._explained("read"), self._database:
+            self._database.execute("BEGIN")
+            try:
+                state = schema.read_snapshot(self._database, self._folder)
+                state.track()
+            except (KeyError, TypeError, ValueError) as error:
+                raise sqlite3.DatabaseError("its tables contradict each other") from error
+        return state
+
+    def save(self, old: Snapshot, new: Snapshot) -> None:
+        with self._explained("save"), self._database:
+            for table, gone, added in schema.changes(old, new, self._folder):
+                self._database.executemany(f"DELETE FROM {table} WHERE id = ?", [(key,) for key in gone])
+                if added:
+                    self._database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(added[0]))})", added)
+
+    def contents(self) -> set[str]:
+        """The content keys of the videos, without reading the rest."""
+        with self._explained("read"):
+            return {video.content for video in schema.read_videos(self._database, self._folder).values()}
+
+    def frame_table(self, content: str) -> bytes | None:
+        data: bytes | None = self._value("SELECT data FROM frame_tables WHERE content = ?", content)
+        return data
+
+    def save_frame_table(self, content: str, data: bytes) -> None:
+        self._write("INSERT OR REPLACE INTO frame_tables VALUES (?, ?)", content, data)
+
+    def keep_frame_tables(self, contents: list[str]) -> None:
+        self._write(
+            "DELETE FROM frame_tables WHERE content NOT IN (SELECT value FROM json_each(?))", json.dumps(contents)
+        )
+
+    def setting(self, name: str) -> Any:
+        return json.loads(self._value("SELECT value FROM settings WHERE name = ?", name) or "null")
+
+    def save_setting(self, name: str, value: Any) -> None:
+        self._write("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
+
+    def copy_to(self, path: Path) -> None:
+        with self._explained("back up"), replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
+            self._database.backup(copy)
+
+    def _value(self, query: str, key: str) -> Any:
+        with self._explained("read"):
+            row = self._database.execute(query, (key,)).fetchone()
+        return row and row[0]
+
+    def _write(self, statement: str, *values: object) -> None:
+        with self._explained("save"), self._database:
+            self._database.execute(statement, values)
+
+    def _check_format(self) -> None:
+        if self._database.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+            raise sqlite3.DatabaseError("it is not an egoview store")
+        version = self._database.execute("PRAGMA user_version").fetchone()[0]
+        if version > schema.FORMAT_VERSION:
+            raise ProjectError(
+                f"{self._folder} was saved by a newer egoview (format {version}; this one reads up to "
+                f"{schema.FORMAT_VERSION}). Update egoview to open it."
+            )
+
+    @contextmanager
+    def _explained(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeEncodeError as error:
+            raise InputError(f"{error.object!r} is not valid Unicode text.") from error
+        except (sqlite3.Error, OSError) as error:
+            advice = ""
+            if type(error) is sqlite3.DatabaseError:
+                advice = f" If it is damaged, put the newest file from {self._folder / 'backups'} in its place."
+            raise ProjectError(f"Could not {verb} {self.path}: {error}.{advice}") from error
