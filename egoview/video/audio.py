@@ -1,8 +1,13 @@
 """A recording's sound, on the same clock as its frames."""
 
-from collections.abc import Generator, Iterator
+import itertools
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import cast
 
 import av
+import av.filter
 import numpy as np
 from numpy.typing import NDArray
 
@@ -41,6 +46,33 @@ def read_audio(video: Video, start: float, end: float, rate: int = SAMPLE_RATE) 
     yield from _silence(stop - position, rate)
 
 
+def change_tempo(blocks: Iterable[Samples], speed: float, rate: int) -> Iterator[Samples]:
+    """The same sound at the same pitch, `speed` times as fast, for speeds from 0.5 up."""
+    graph = av.filter.Graph()
+    graph.link_nodes(
+        graph.add_abuffer(sample_rate=rate, format="s16", layout="stereo", time_base=Fraction(1, rate)),
+        graph.add("atempo", str(speed)),
+        graph.add("abuffersink"),
+    ).configure()
+    position = 0
+    for samples in itertools.chain(blocks, [None]):
+        graph.push(None if samples is None else to_frame(samples, position, rate))
+        position += 0 if samples is None else len(samples)
+        with suppress(av.BlockingIOError, av.EOFError):
+            while True:
+                yield _to_samples(cast(av.AudioFrame, graph.pull()))
+
+
+def to_frame(samples: Samples, position: int, rate: int = SAMPLE_RATE) -> av.AudioFrame:
+    frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), "s16", "stereo")
+    frame.sample_rate, frame.pts, frame.time_base = rate, position, Fraction(1, rate)
+    return frame
+
+
+def _to_samples(frame: av.AudioFrame) -> Samples:
+    return np.asarray(frame.to_ndarray(), np.int16).reshape(-1, CHANNELS)
+
+
 def _silence(length: int, rate: int) -> Iterator[Samples]:
     for done in range(0, length, rate // 10):
         yield np.zeros((min(rate // 10, length - done), CHANNELS), np.int16)
@@ -52,7 +84,7 @@ def _blocks(source: Source, start: float, rate: int) -> Iterator[tuple[int, Samp
     for frame in _frames(source, start):
         if layout != (layout := (frame.format.name, frame.layout.name, frame.sample_rate)):
             resampler = av.AudioResampler("s16", "stereo", rate)
-        if frame.pts is not None:
+        if frame.time is not None:
             # Timestamps are often rounded to a millisecond; following each would click.
             stamped = round((frame.time - source.origin) * rate)
             if position is None or abs(stamped - position) > _MAX_DRIFT_SECONDS * rate:
@@ -61,7 +93,7 @@ def _blocks(source: Source, start: float, rate: int) -> Iterator[tuple[int, Samp
         with reading(source.path):
             blocks = resampler.resample(frame)
         for block in blocks:
-            yield position, np.asarray(block.to_ndarray(), np.int16).reshape(-1, CHANNELS)
+            yield position, _to_samples(block)
             position += block.samples
 
 

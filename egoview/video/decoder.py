@@ -24,8 +24,6 @@ from egoview.video.table import FrameTable
 
 _BACK_OFF_SECONDS = (0, 1, 4, 16)
 _MAX_DAMAGED_TAIL_SECONDS = 2
-# A decoder reads this far ahead of the frame that it returns, so a seek over less gains nothing.
-_FRAMES_IN_FLIGHT = 8
 
 
 class Decoded(NamedTuple):
@@ -96,10 +94,6 @@ class Decoder:
             frames = list(decode_packets(stream, packets))
         frame = next((frame for frame in frames if frame.key_frame), None)
         return None if frame is None else Decoded(number, frame, source.geometry)
-
-    def is_worth_seeking(self, position: int, target: int) -> bool:
-        """Whether a reader about to get frame `position` reaches `target` sooner by calling `frames` again."""
-        return target < position or self._table.keyframe_before(target) > position + _FRAMES_IN_FLIGHT
 
     def _decode_chapter(self, chapter: int, row: int, needed: Callable[[int], bool]) -> Iterator[Decoded]:
         table, source = self._table, self._sources[chapter]

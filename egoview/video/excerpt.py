@@ -5,19 +5,18 @@ from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 
-import av
 import numpy as np
 from av.container import OutputContainer
 
 from egoview.errors import VideoError
 from egoview.progress import Tick, ignore_tick
-from egoview.video.audio import SAMPLE_RATE, Samples, read_audio
+from egoview.video.audio import SAMPLE_RATE, Samples, read_audio, to_frame
 from egoview.video.encoding import PictureWriter, create_mp4
 from egoview.video.recording import Video
 
 # Every common frame rate, the 1001 family included, lasts a whole number of these.
 _TICKS_A_SECOND = 120_000
-_MAX_NOMINAL_RATE = 240
+_MAX_NOMINAL_RATE = Fraction(240)
 
 
 def write_clip(video: Video, start: float, end: float, path: Path, tick: Tick = ignore_tick) -> None:
@@ -27,22 +26,23 @@ def write_clip(video: Video, start: float, end: float, path: Path, tick: Tick = 
     """
     if path.exists() and any(path.samefile(file) for file in video.files if file.exists()):
         raise VideoError(f"{path} is the footage itself, and is never replaced.")
-    if not (start < end and start < video.duration and end > 0):
+    frames = video.table.frames_in(start, end) or video.table.frames_touching(start, end)
+    if not frames:
         raise VideoError(f"{video.files[0]} has no frames from {start:g} s to {end:g} s.")
-    frames = video.table.frames_in(start, end) or range(video.index_at(start), video.index_at(start) + 1)
     edges = video.edges[frames.start : frames.stop + 1]
     ticks = np.round((edges - edges[0]) * _TICKS_A_SECOND).astype(np.int64)
     # MP4 needs rising timestamps, which frames that share a time lack.
     order = np.arange(len(ticks))
     ticks = np.maximum.accumulate(ticks - order) + order
-    rate = min(Fraction(len(frames) * _TICKS_A_SECOND, int(ticks[-1])).limit_denominator(1001), _MAX_NOMINAL_RATE)
+    mean_rate = Fraction(len(frames) * _TICKS_A_SECOND, int(ticks[-1])).limit_denominator(1001)
+    rate = min(max(mean_rate, Fraction(1)), _MAX_NOMINAL_RATE)
 
     with (
         create_mp4(path) as container,
         closing(video.pictures(frames, video.size)) as pictures,
         closing(read_audio(video, edges[0], edges[-1])) as blocks,
     ):
-        writer = PictureWriter(container, video.size, Fraction(rate or 1), Fraction(1, _TICKS_A_SECOND), "veryfast")
+        writer = PictureWriter(container, video.size, rate, Fraction(1, _TICKS_A_SECOND), "veryfast")
         sound = _SoundWriter(container, blocks) if video.facts.has_audio else None
         for number, picture in enumerate(pictures):
             tick("Writing a clip", number, len(frames))
@@ -63,9 +63,7 @@ class _SoundWriter:
 
     def write_until(self, seconds: float) -> None:
         while self._written < seconds * SAMPLE_RATE and (samples := next(self._blocks, None)) is not None:
-            frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), "s16", "stereo")
-            frame.sample_rate, frame.pts, frame.time_base = SAMPLE_RATE, self._written, Fraction(1, SAMPLE_RATE)
-            self._container.mux(self._stream.encode(frame))
+            self._container.mux(self._stream.encode(to_frame(samples, self._written)))
             self._written += len(samples)
 
     def finish(self) -> None:

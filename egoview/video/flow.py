@@ -34,4 +34,4 @@ class FlowMeter:
         if previous is None or np.array_equal(previous, grey):
             return np.zeros((self._size[1], self._size[0], 2), np.float32)
         fine = self._dis.calc(previous, grey, None)[:height, :width]
-        return np.asarray(cv2.resize(fine, self._size, interpolation=cv2.INTER_AREA), np.float32) / _OVERSAMPLING
+        return np.asarray(cv2.resize(fine, self._size, interpolation=cv2.INTER_AREA) / _OVERSAMPLING, np.float32)

@@ -3,7 +3,7 @@
 import operator
 import os
 import threading
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 
 from egoview.errors import InputError, VideoError
 from egoview.progress import Tick, ignore_tick
-from egoview.video.decoder import Decoded, Decoder
+from egoview.video.decoder import Decoder
 from egoview.video.finding import find_proxy
 from egoview.video.pixels import Converter, Image, Size, same_shape
+from egoview.video.reader import FrameReader
 from egoview.video.scan import scan_file
 from egoview.video.source import Source, unreadable
 from egoview.video.table import FrameTable
@@ -62,9 +63,7 @@ class Video:
         self._table = table
         self._scanning = threading.Lock()
         self._convert = Converter(self.size)
-        self._decoder: Decoder | None = None
-        self._run: Iterator[Decoded] | None = None
-        self._latest = self.first_frame
+        self._reader: FrameReader | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -73,9 +72,8 @@ class Video:
         self.close()
 
     def close(self) -> None:
-        self._run = None
-        if self._decoder is not None:
-            self._decoder.close()
+        if self._reader is not None:
+            self._reader.close()
 
     def scan(self, tick: Tick = ignore_tick) -> FrameTable:
         """Build the table, unless it is there. `tick` counts bytes."""
@@ -117,9 +115,9 @@ class Video:
         """The frame on screen at that time; the first or last frame for a time outside the video."""
         return self.table.index_at(seconds)
 
-    @property
-    def first_frame(self) -> Decoded:
-        return Decoded(0, self.sources[0].first_frame, self.sources[0].geometry)
+    def reader(self, cache_bytes: int = 0) -> FrameReader:
+        """Random access of the caller's own, to be closed."""
+        return FrameReader(self.sources, self.table, cache_bytes)
 
     def decoder(self, rough: bool = False) -> Decoder:
         """A new read position of the caller's own, to be closed."""
@@ -129,23 +127,14 @@ class Video:
         """(height, width, 3): upright RGB with square pixels. Reading in order does not seek."""
         index = operator.index(index)
         if index == 0:
-            decoded = self.first_frame
-        elif 0 < index < len(self):
-            decoded = self._latest if index == self._latest.number else self._decode(index)
-        else:
+            return self._convert(self.sources[0].first_frame, self.sources[0].geometry)
+        if not 0 < index < len(self):
             raise IndexError(f"{self.files[0]} has no frame {index}.")
-        return self._convert(decoded.frame, decoded.geometry)
-
-    def _decode(self, index: int) -> Decoded:
-        self._decoder = self._decoder or self.decoder()
-        run, self._run = self._run, None
-        if run is None or self._decoder.is_worth_seeking(self._latest.number + 1, index):
-            run = self._decoder.frames(index)
-        found = next((decoded for decoded in run if decoded.number >= index), None)
-        if found is None or found.number != index:
+        self._reader = self._reader or self.reader()
+        decoded = self._reader.read(index)
+        if decoded is None:
             raise unreadable(self.files[self.table.chapter_of(index)], f"frame {index} is damaged")
-        self._run, self._latest = run, found
-        return found
+        return self._convert(decoded.frame, decoded.geometry)
 
     def pictures(self, indices: Sequence[int], size: Size, rough: bool = False) -> Generator[Image, None, None]:
         """A picture for each of the ascending frame indices, in one pass. The last good one stands in for damage."""

@@ -52,6 +52,13 @@ class FrameTable:
         first, stop = np.searchsorted(self.edges[:-1], [start - _TIME_TOLERANCE, end - _TIME_TOLERANCE]).tolist()
         return range(first, stop)
 
+    def frames_touching(self, start: float, end: float) -> range:
+        """The frames that are on screen during any part of a span of seconds."""
+        within = self.frames_in(start, end)
+        if end <= max(start, 0) or start >= self.edges[-1] - _TIME_TOLERANCE:
+            return range(0)
+        return range(min(within.start, self.index_at(start)), max(within.stop, self.index_at(start) + 1))
+
     def keyframe_row(self, index: int) -> int:
         """The row of the last keyframe at or before a frame."""
         return int(np.searchsorted(self.keyframes[:, 0], index, side="right")) - 1

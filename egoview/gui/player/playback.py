@@ -1,0 +1,281 @@
+"""The state of the player: where it is, what it plays next, and what it must not show."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal, Slot
+
+from egoview.gui.player.picture import Picture
+from egoview.gui.player.speaker import Speaker
+from egoview.gui.player.worker import Answer, DecodeThread, Request
+from egoview.video import FrameTable, Video
+
+Span = tuple[float, float]
+"""Start and end in seconds."""
+
+MIN_SPEED, MAX_SPEED = 0.25, 8.0
+
+
+class Playback(QObject):
+    """Plays one video at a time. No call waits for the decoder; those that need the frame table wait their turn."""
+
+    shown = Signal(object)
+    """The `Picture` at the playhead."""
+    glimpsed = Signal(object)
+    """A `Picture` from a seek that a later one overtook. It keeps the view alive in a drag, and moves no playhead."""
+    scanned = Signal(object)
+    """The video's `FrameTable`."""
+    playing_changed = Signal(bool)
+    finished = Signal()
+    """Playing reached the end of the video, or of the spans."""
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._speaker = Speaker(self)
+        self._thread: DecodeThread | None = None
+        self._speed = 1.0
+        self._muted = False
+        self._playing = False
+        self._view_size: tuple[int, int] | None = None
+        self._forget_video()
+
+    def _forget_video(self) -> None:
+        self._video: Video | None = None
+        self._table: FrameTable | None = None
+        self._request = Request(0, range(1))
+        self._sounding = False
+        self._index = 0
+        self._position = 0.0
+        self._waiting: list[Callable[[], None]] = []
+        self._excluded: list[Span] = []
+        self._hidden: list[range] = []
+        self._spans: list[Span] | None = None
+        self._loop = False
+
+    @property
+    def playing(self) -> bool:
+        return self._playing
+
+    @property
+    def speed(self) -> float:
+        return self._speed
+
+    @property
+    def muted(self) -> bool:
+        return self._muted
+
+    @property
+    def position(self) -> float:
+        """Where the playhead is or was last sent, in seconds."""
+        return self._position
+
+    @property
+    def table(self) -> FrameTable | None:
+        return self._table
+
+    def open(self, files: Sequence[Path], table: FrameTable | None = None) -> None:
+        """Show a video's first frame. Nothing is shown until control returns, so `set_excluded` may follow."""
+        self.close()
+        self._table = table
+        thread = self._thread = DecodeThread(tuple(files), table, self)
+        thread.scanned.connect(self._on_scanned)
+        thread.answered.connect(self._on_answered)
+        thread.played_through.connect(self._on_played_through)
+        thread.failed.connect(self._on_failed)
+        thread.finished.connect(self._on_thread_finished)
+        thread.start()
+
+    def close(self) -> None:
+        if self._thread is not None:
+            self._thread.stop()
+        self._thread = None
+        self._speaker.stop()
+        self._forget_video()
+        self._set_playing(False)
+
+    def shutdown(self) -> None:
+        """Close, and wait for every thread to end."""
+        self.close()
+        for thread in self.findChildren(DecodeThread):
+            thread.wait()
+        self._speaker.shutdown()
+
+    def seek(self, seconds: float) -> None:
+        self._position = max(seconds, 0.0)
+        self._go(lambda table: table.index_at(seconds))
+
+    def seek_frame(self, index: int) -> None:
+        self._go(lambda table: index)
+
+    def step(self, frames: int) -> None:
+        """Pause, and move that many frames from the playhead."""
+        self._set_playing(False)
+        self._go(lambda table: self._index + frames)
+
+    def play(self) -> None:
+        """Play on from the playhead, or from the start if it is at the end."""
+        if self._thread is not None and not self._playing:
+            if self._table is not None and not self._stretch_from(self._index + 1):
+                self._index = 0
+            self._set_playing(True)
+            self._send()
+
+    def play_spans(self, spans: Iterable[Span], loop: bool = False) -> None:
+        """Play only these spans, in order of time, until a pause or a seek outside them."""
+        if self._thread is not None:
+            self._spans, self._loop, self._index = sorted(spans), loop, 0
+            self._waiting.clear()
+            self._set_playing(True)
+            self._send()
+
+    def pause(self) -> None:
+        if self._playing:
+            self._set_playing(False)
+            self._send()
+
+    def set_speed(self, speed: float) -> None:
+        self._speed = min(max(speed, MIN_SPEED), MAX_SPEED)
+        if self._playing:
+            self._send()
+
+    def set_muted(self, muted: bool) -> None:
+        self._muted, self._sounding = muted, False
+        self._speaker.stop()
+
+    def set_excluded(self, spans: Iterable[Span]) -> None:
+        """No frame that touches these spans is shown or heard."""
+        if (spans := sorted(spans)) != self._excluded:
+            self._excluded = spans
+            self._find_hidden()
+            self._send()
+
+    def set_view_size(self, width: int, height: int) -> None:
+        """The size in device pixels beyond which pictures need not be converted."""
+        if width > 0 and height > 0 and (width, height) != self._view_size:
+            self._view_size = width, height
+            self._send()
+
+    def _go(self, choose: Callable[[FrameTable], int]) -> None:
+        if self._table is None:
+            self._waiting.append(lambda: self._go(choose))
+            return
+        self._move_to(min(max(choose(self._table), 0), len(self._table) - 1), self._table)
+        if self._spans is not None and self._index not in self._stretch_from(self._index):
+            self._spans = None
+        self._send()
+
+    def _move_to(self, index: int, table: FrameTable) -> None:
+        self._index, self._position = index, float(table.edges[index])
+
+    def _set_playing(self, playing: bool) -> None:
+        if not playing:
+            self._spans = None
+        if playing != self._playing:
+            self._playing = playing
+            self.playing_changed.emit(playing)
+
+    def _find_hidden(self) -> None:
+        if self._table is not None:
+            self._hidden = [self._table.frames_touching(*span) for span in self._excluded]
+
+    def _is_hidden(self, index: int) -> bool:
+        return any(index in frames for frames in self._hidden)
+
+    def _stretch_from(self, index: int) -> range:
+        """The next run of frames to play without a jump, at or after `index`. Empty at the end."""
+        table = self._table
+        if table is None:
+            return range(0)
+        spans = self._spans
+        runs = [range(len(table))] if spans is None else (table.frames_touching(*span) for span in spans)
+        for run in runs:
+            start, stop = max(run.start, index), run.stop
+            for hidden in self._hidden:
+                if start in hidden:
+                    start = hidden.stop
+                elif hidden and start < hidden.start:
+                    stop = min(stop, hidden.start)
+            if start < stop:
+                return range(start, stop)
+        return range(0)
+
+    def _send(self, start: int | None = None) -> None:
+        """Replace the decoder's request with one for the present state, playing from `start` or the playhead."""
+        if self._thread is None or self._table is None or self._video is None:
+            return
+        self._speaker.stop()
+        self._sounding = False
+        frames = range(self._index, self._index + 1)
+        if self._playing:
+            frames = self._stretch_from(self._index if start is None else start)
+            if not frames and self._spans is not None and self._loop:
+                frames = self._stretch_from(0)
+            if not frames:
+                self.pause()
+                self.finished.emit()
+                return
+            self._move_to(frames.start, self._table)
+        elif self._is_hidden(self._index):
+            frames = range(0)
+        self._request = Request(
+            self._request.number + 1, frames, self._speed if self._playing else None, self._view_size
+        )
+        self._thread.submit(self._request)
+        if not frames:
+            self.shown.emit(Picture(self._index, self._position, None))
+
+    @Slot(object)
+    def _on_scanned(self, video: Video) -> None:
+        if self.sender() is self._thread:
+            self._table = video.table
+            self._find_hidden()
+            waiting, self._waiting = self._waiting, []
+            for action in waiting:
+                action()
+            self._video = video
+            self.scanned.emit(video.table)
+            self._send()
+
+    @Slot()
+    def _on_answered(self) -> None:
+        answer = self._thread.take_answer() if self._thread is not None else None
+        if answer is None or (self._table is None and self._excluded):
+            return
+        picture = answer.picture
+        if answer.request.number != self._request.number or self._waiting:
+            if answer.request.speed is None and self._request.frames and not self._is_hidden(picture.index):
+                self.glimpsed.emit(picture)
+            return
+        if answer.request.speed is not None:
+            self._index, self._position = picture.index, picture.time
+            self._start_sound(answer)
+        self.shown.emit(replace(picture, image=None) if self._is_hidden(picture.index) else picture)
+
+    def _start_sound(self, answer: Answer) -> None:
+        if not self._sounding and not self._muted and self._video is not None:
+            self._sounding = True
+            end = float(self._video.edges[answer.request.frames.stop])
+            self._speaker.play(self._video, answer.picture.time, end, self._speed, answer.at)
+
+    @Slot(int)
+    def _on_played_through(self, number: int) -> None:
+        if self.sender() is self._thread and number == self._request.number:
+            self._send(self._request.frames.stop)
+
+    @Slot(str)
+    def _on_failed(self, message: str) -> None:
+        if self.sender() is self._thread:
+            self._speaker.stop()
+            self._set_playing(False)
+            self.failed.emit(message)
+
+    @Slot()
+    def _on_thread_finished(self) -> None:
+        thread = self.sender()
+        if isinstance(thread, DecodeThread):
+            if thread is self._thread:
+                self.close()
+            thread.wait()
+            thread.deleteLater()

@@ -1,0 +1,110 @@
+"""The widget that shows the picture and the labels over it."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from egoview.gui.player.picture import Picture
+from egoview.video.pixels import fit
+
+_BACKDROP = QColor("#101216")
+_MESSAGE_INK = QColor("#c9ced8")
+_MESSAGE_PLATE = QColor(16, 18, 22, 215)
+_PRIVATE_MESSAGE = "This part is private, and is not shown."
+_MARGIN = 12
+_PILL_GAP = 6
+
+
+class PictureView(QWidget):
+    resized = Signal(int, int)
+    """The new size in device pixels."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(160, 90)
+        self.setAccessibleName("Video")
+        self.picture: Picture | None = None
+        self.caption: list[tuple[str, QColor]] = []
+        self.message = ""
+
+    def show_picture(self, picture: Picture | None) -> None:
+        self.picture = picture
+        self.update()
+
+    def set_caption(self, pills: Iterable[tuple[str, QColor | str]]) -> None:
+        self.caption = [(" ".join(text.split()), QColor(colour)) for text, colour in pills]
+        self.update()
+
+    def set_message(self, text: str) -> None:
+        self.message = text
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(640, 360)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.DevicePixelRatioChange):
+            self.resized.emit(*self._device_size())
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), _BACKDROP)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            if self.picture is not None and self.picture.image is not None:
+                area = self._area_of(self.picture.image)
+                painter.drawImage(area, self.picture.image)
+                self._paint_caption(painter, area)
+            if text := self.message or (_PRIVATE_MESSAGE if self.picture and self.picture.private else ""):
+                self._paint_message(painter, text)
+
+    def _device_size(self) -> tuple[int, int]:
+        ratio = self.devicePixelRatioF()
+        return round(self.width() * ratio), round(self.height() * ratio)
+
+    def _area_of(self, image: QImage) -> QRectF:
+        """On whole device pixels, so that a picture made for this size is copied and not resampled."""
+        ratio, (room_x, room_y) = self.devicePixelRatioF(), self._device_size()
+        width, height = fit((image.width(), image.height()), (room_x, room_y))
+        return QRectF((room_x - width) // 2 / ratio, (room_y - height) // 2 / ratio, width / ratio, height / ratio)
+
+    def _paint_caption(self, painter: QPainter, area: QRectF) -> None:
+        font = QFont(self.font())
+        font.setWeight(QFont.Weight.DemiBold)
+        painter.setFont(font)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        metrics = painter.fontMetrics()
+        height = metrics.height() + 8
+        start, end = area.left() + _MARGIN, self.width() - _MARGIN
+        left, top = start, area.bottom() - _MARGIN - height
+        for text, colour in self.caption:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(end - start - height))
+            width = metrics.horizontalAdvance(text) + height
+            if left > start and left + width > end:
+                left, top = start, top - height - _PILL_GAP
+            pill = QRectF(left, top, width, height)
+            _fill_rounded(painter, pill, height / 2, colour)
+            brightness = 0.299 * colour.redF() + 0.587 * colour.greenF() + 0.114 * colour.blueF()
+            painter.setPen(QColor("black" if brightness > 0.55 else "white"))
+            painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
+            left += width + _PILL_GAP
+
+    def _paint_message(self, painter: QPainter, text: str) -> None:
+        painter.setFont(self.font())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        room = QRectF(self.rect()).adjusted(2 * _MARGIN, _MARGIN, -2 * _MARGIN, -_MARGIN)
+        plate = painter.boundingRect(room, flags, text).adjusted(-_MARGIN, -8, _MARGIN, 8)
+        _fill_rounded(painter, plate, 8, _MESSAGE_PLATE)
+        painter.setPen(_MESSAGE_INK)
+        painter.drawText(room, flags, text)
+
+
+def _fill_rounded(painter: QPainter, area: QRectF, radius: float, colour: QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(area, radius, radius)
