@@ -1,0 +1,25 @@
+"""Label files: ours, and those of other tools."""
+
+from egoview.formats.model import Footage, FrameRateNeeded, LabelFile, LabelSet
+from egoview.formats.names import safe_names
+from egoview.formats.plan import ImportPlan, plan_import
+from egoview.formats.reading import read, read_segments, read_truth, read_vocabulary
+from egoview.formats.writing import FORMATS, Format, write, write_table
+
+__all__ = [
+    "FORMATS",
+    "Footage",
+    "Format",
+    "FrameRateNeeded",
+    "ImportPlan",
+    "LabelFile",
+    "LabelSet",
+    "plan_import",
+    "read",
+    "read_segments",
+    "read_truth",
+    "read_vocabulary",
+    "safe_names",
+    "write",
+    "write_table",
+]

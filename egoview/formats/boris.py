@@ -1,0 +1,176 @@
+"""BORIS projects. A video is an observation and a track is a subject; guesses get subjects of their own."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from egoview.formats.model import Footage, LabelFile, LabelSet, Row
+from egoview.formats.names import media_link
+from egoview.formats.values import (
+    as_attributes,
+    as_class,
+    as_number,
+    as_text,
+    dump_json,
+    marked,
+    milliseconds,
+    unmarked,
+)
+from egoview.labels import LabelClass, Segment
+
+_NO_SUBJECT = "No focal subject"
+
+
+@dataclass
+class Observation:
+    name: str
+    media: tuple[str, ...]
+    offset: float
+    """What BORIS added to the video's time."""
+    events: list[tuple[str, Row]] = field(default_factory=list)
+    """Each with its kind: START, STOP, TOGGLE for either, or WHOLE for one that needs no partner."""
+
+
+def render(labels: LabelSet, path: Path) -> dict[Path, str]:
+    now = datetime.now().isoformat(timespec="seconds")
+    classes: dict[str, LabelClass] = {}
+    for track in labels.tracks:
+        for label in track.classes:
+            classes.setdefault(label.name, label)
+    subjects = dict.fromkeys(marked(segment.track, segment.source) for segment in labels.segments)
+    project = {
+        "project_format_version": "7.0",
+        "project_name": labels.name,
+        "project_date": now,
+        "project_description": "",
+        "time_format": "hh:mm:ss",
+        "subjects_conf": _numbered({"key": "", "name": name, "description": ""} for name in subjects),
+        "behaviors_conf": _numbered(map(_behaviour, classes.values())),
+        "observations": {video.name: _observation(video, labels.of(video), path, now) for video in labels.videos},
+        "behavioral_categories": [],
+        "independent_variables": _numbered(
+            {"label": name, "description": "", "type": "text", "default value": "", "possible values": ""}
+            for name in dict.fromkeys(name for video in labels.videos for name in video.fields)
+        ),
+        "coding_map": {},
+        "behaviors_coding_map": [],
+        "converters": {},
+    }
+    return {path: dump_json(project)}
+
+
+def _numbered(entries: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    return {str(number): entry for number, entry in enumerate(entries)}
+
+
+def _behaviour(label: LabelClass) -> dict[str, Any]:
+    return {
+        "type": "State event",
+        "code": label.name,
+        "key": label.key,
+        "description": label.definition,
+        "color": label.colour,
+        "category": "",
+        "modifiers": {},
+        "excluded": "",
+        "coding map": "",
+    }
+
+
+def _observation(video: Footage, segments: list[Segment], path: Path, now: str) -> dict[str, Any]:
+    links = [media_link(file, path) for file in video.files]
+    lengths = [round(end - start, 3) for start, end in pairwise([*video.file_starts, video.duration])]
+    events = [
+        (milliseconds(time) / 1000, marked(segment.track, segment.source), segment.label, "", comment)
+        for segment in segments
+        for time, comment in ((segment.start, segment.note), (segment.end, ""))
+    ]
+    return {
+        "type": "MEDIA",
+        "date": now,
+        "description": "",
+        "time offset": 0.0,
+        "file": {str(player): links if player == 1 else [] for player in range(1, 9)},
+        "events": sorted(events, key=lambda event: event[0]),
+        "independent_variables": dict(video.fields),
+        "close_behaviors_between_videos": False,
+        "media_info": {
+            "length": dict(zip(links, lengths, strict=True)),
+            "fps": dict.fromkeys(links, video.mean_rate),
+            "hasVideo": dict.fromkeys(links, True),
+            "hasAudio": dict.fromkeys(links, False),
+            "offset": {"1": 0.0},
+        },
+    }
+
+
+def recognises(document: Any) -> bool:
+    return "behaviors_conf" in document and "observations" in document
+
+
+def read(project: Any) -> LabelFile:
+    behaviours = {as_text(entry["code"]): entry for entry in project["behaviors_conf"].values()}
+    points = {code for code, entry in behaviours.items() if "point" in entry["type"].lower()}
+    observations = []
+    for name, entry in project["observations"].items():
+        media = tuple(map(as_text, entry["file"].get("1", ()))) if entry["type"] == "MEDIA" else ()
+        observation = Observation(as_text(name), media, as_number(entry.get("time offset", 0), f"observation {name}"))
+        variables = as_attributes(entry.get("independent_variables", {}))
+        for number, event in enumerate(entry["events"], 1):
+            where = f"event {number} of observation {name}"
+            time = as_number(event[0], where)
+            subject, code, modifier, comment = map(as_text, event[1:5])
+            attributes = variables | {"modifier": modifier} if modifier else variables
+            row = Row(where, time, time, code, track=subject, note=comment, attributes=attributes)
+            observation.events.append(("WHOLE" if code in points else "TOGGLE", row))
+        observations.append(observation)
+
+    found = gather("boris", observations)
+    for track, code in dict.fromkeys((row.track, row.label) for row in found.rows if row.label in behaviours):
+        label = as_class(code, *map(behaviours[code].get, ("color", "key", "description")))
+        found.classes.setdefault(track, []).append(label)
+    return found
+
+
+def gather(format: str, observations: list[Observation]) -> LabelFile:
+    """Pair the events. Observations that their videos do not tell apart go to tracks named after them."""
+    found = LabelFile(format)
+    watched = Counter(observation.media[:1] for observation in observations)
+    for observation in observations:
+        media = observation.media or (observation.name,)
+        # Our own observations bear the video's name, which may have a folder in it.
+        if observation.name.rpartition("/")[2] == media[0].rpartition("/")[2]:
+            media = (observation.name, *media[1:])
+        named_apart = watched[observation.media[:1]] > 1 if observation.media else len(observations) > 1
+        for row in _paired(observation, found):
+            row.media = media
+            row.start, row.end = (round(time - observation.offset, 6) for time in (row.start, row.end))
+            row.track, row.source = unmarked("" if row.track == _NO_SUBJECT else row.track)
+            if named_apart:
+                row.track = f"{observation.name}: {row.track}" if row.track else observation.name
+            found.add(row)
+    return found
+
+
+def _paired(observation: Observation, found: LabelFile) -> list[Row]:
+    rows = []
+    begun: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
+    for kind, row in sorted(observation.events, key=lambda event: event[1].start):
+        waiting = begun[row.track, row.label, row.attributes.get("modifier", "")]
+        if kind == "WHOLE":
+            rows.append(row)
+        elif kind == "START" or (kind == "TOGGLE" and not waiting):
+            waiting.append(row)
+        elif waiting:
+            first = waiting.pop(0)
+            first.end, first.note = row.end, "\n".join(filter(None, (first.note, row.note)))
+            rows.append(first)
+        else:
+            found.leave_out(row.where, f"it stops {row.label!r}, which was never started")
+    for row in (row for waiting in begun.values() for row in waiting):
+        found.leave_out(row.where, f"it starts {row.label!r}, which is never stopped")
+    return rows

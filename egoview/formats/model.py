@@ -1,0 +1,140 @@
+"""What the writers take, and what the readers give."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.errors import FormatError
+from egoview.labels import LabelClass, Segment, Source, Span, Track
+
+MAX_SEGMENTS = 250_000
+MILLISECOND = 0.001
+
+
+class FrameRateNeeded(FormatError):
+    """The file counts frames and does not say at what rate. Ask the user, and pass `frame_rate`."""
+
+
+class Unreadable(Exception):
+    """Why a file cannot be read, in words that follow its name."""
+
+
+@dataclass(frozen=True, eq=False)
+class Footage:
+    """One video, as far as label files need to know it."""
+
+    name: str
+    files: tuple[Path, ...]
+    edges: NDArray[np.float64]
+    """(frames + 1,) seconds: each frame's start, then the last frame's end."""
+    size: tuple[int, int]
+    """Width and height."""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    excluded: Sequence[Span] = ()
+    file_starts: Sequence[float] = (0.0,)
+    """When each of `files` begins, in seconds of the whole recording."""
+
+    @property
+    def duration(self) -> float:
+        return float(self.edges[-1])
+
+    @property
+    def frames(self) -> int:
+        return len(self.edges) - 1
+
+    @property
+    def mean_rate(self) -> float:
+        return round(self.frames / max(self.duration, MILLISECOND), 6)
+
+    def frame_range(self, segment: Segment) -> tuple[int, int]:
+        """The frames that start within the segment, end excluded."""
+        first, stop = self.edges[:-1].searchsorted((segment.start - 1e-6, segment.end - 1e-6)).tolist()
+        return first, stop
+
+
+@dataclass(frozen=True)
+class LabelSet:
+    """The labels to export. Segments are disjoint within a video's track."""
+
+    name: str
+    videos: Sequence[Footage]
+    tracks: Sequence[Track]
+    segments: Sequence[Segment]
+
+    def of(self, video: Footage) -> list[Segment]:
+        return self._by_video.get(video.name, [])
+
+    @cached_property
+    def _by_video(self) -> dict[str, list[Segment]]:
+        groups = defaultdict(list)
+        for segment in self.segments:
+            groups[segment.video].append(segment)
+        return groups
+
+
+@dataclass(slots=True)
+class Row:
+    """A segment as a file gives it, not yet placed on a video. A point has `start == end`."""
+
+    where: str
+    """Its place in the file, for messages."""
+    start: float
+    end: float
+    label: str
+    media: tuple[str, ...] = ()
+    """The video that the file names. Several play one after another, on one time axis."""
+    track: str = ""
+    source: Source = "imported"
+    coder: str = ""
+    edited: str = ""
+    confidence: float | None = None
+    note: str = ""
+    attributes: dict[str, str] = field(default_factory=dict)
+    rounding: float = MILLISECOND
+    """How many seconds the format may have moved a boundary off its frame."""
+
+    def placed(self, video: str, track: str, start: float, end: float) -> Segment:
+        return Segment(
+            video,
+            start,
+            end,
+            self.label.strip(),
+            self.source,
+            track,
+            coder=self.coder,
+            edited=self.edited,
+            confidence=self.confidence,
+            note=self.note,
+            attributes=self.attributes,
+        )
+
+
+@dataclass
+class LabelFile:
+    """All that a reader found in one file."""
+
+    format: str
+    rows: list[Row] = field(default_factory=list)
+    classes: dict[str, list[LabelClass]] = field(default_factory=dict)
+    """By track. The empty name stands for a track that the file does not name."""
+    problems: list[str] = field(default_factory=list)
+    frames: int | None = None
+    """Set when the rows count the video's own frames, not seconds: how many the file covers."""
+
+    def add(self, row: Row) -> None:
+        if len(self.rows) + len(self.problems) >= MAX_SEGMENTS:
+            raise Unreadable(f"it holds more than {MAX_SEGMENTS:,} segments, which is the limit")
+        if not row.label.strip():
+            self.leave_out(row.where, "it has no label")
+        elif row.end < row.start:
+            self.leave_out(row.where, "it ends before it starts")
+        else:
+            self.rows.append(row)
+
+    def leave_out(self, where: str, why: str) -> None:
+        self.problems.append(f"{where} is left out: {why}")

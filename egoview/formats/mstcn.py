@@ -1,0 +1,114 @@
+"""MS-TCN's label per frame. What those lines cannot say, such as which are guesses, goes in a JSON file of notes."""
+
+import re
+from itertools import groupby
+from pathlib import Path
+
+from egoview.formats.loading import load_text, parse_json, reading, split_lines
+from egoview.formats.model import Footage, LabelFile, LabelSet, Row, Unreadable
+from egoview.formats.names import file_name, is_folder, originals, path_per_video, unique_names, without_suffix
+from egoview.formats.values import as_source, as_text, dump_json
+from egoview.labels import Segment, Track
+
+FOLDER = "groundTruth"
+_BACKGROUND = "background"
+_PREDICTIONS = "### Frame level recognition"
+_NOT_IN_NAMES = re.compile(r'[\s\x00-\x1f,;|"<\[{#\ufeff]')
+
+
+def render(labels: LabelSet, path: Path) -> dict[Path, str]:
+    """The format has room for one track, so each further one has its name added to the paths."""
+    used = {segment.track for segment in labels.segments}
+    tracks = [track for track in labels.tracks if track.name in used] or labels.tracks[:1]
+    endings = unique_names((track.name for track in tracks), _plain_name)
+    stems = unique_names((video.name for video in labels.videos), lambda name: _plain_name(without_suffix(name)))
+    files: dict[Path, str] = {}
+    for track in tracks:
+        ending = "" if track is tracks[0] else f"-{endings[track.name]}"
+        if is_folder(path, ".txt"):
+            paths = {video: path / f"{FOLDER}{ending}" / f"{stems[video.name]}.txt" for video in labels.videos}
+            mapping = path / f"mapping{ending}.txt"
+        else:
+            paths = path_per_video(labels.videos, path.with_stem(path.stem + ending), ".txt")
+            mapping = path.with_stem(f"{path.stem}{ending}-mapping")
+        files |= _track_files(labels, track, paths, mapping)
+    return files
+
+
+def _track_files(labels: LabelSet, track: Track, paths: dict[Footage, Path], mapping: Path) -> dict[Path, str]:
+    classes = [label.name for label in track.classes]
+    # The empty name stands for unlabelled time, which must stay apart from a class called background.
+    gap = "unlabelled" if _BACKGROUND in classes else _BACKGROUND
+    names = unique_names([*classes, ""], lambda name: _NOT_IN_NAMES.sub("_", name) or gap, same=str)
+    files = {}
+    has_gaps = False
+    for video, path in paths.items():
+        lines = [names[""]] * video.frames
+        spans = _frame_spans(video, [segment for segment in labels.of(video) if segment.track == track.name])
+        for first, stop, segment in spans:
+            lines[first:stop] = [names[segment.label]] * (stop - first)
+        has_gaps = has_gaps or names[""] in lines
+        files[path] = "\n".join(lines) + "\n"
+        sources = [(first, stop, segment.source) for first, stop, segment in spans]
+        notes = {"video": video.name, "track": track.name, "names": originals(names), "sources": sources}
+        files[_notes_path(path)] = dump_json(notes)
+    listed = [written for name, written in names.items() if name or has_gaps]
+    return files | {mapping: "".join(f"{number} {name}\n" for number, name in enumerate(listed))}
+
+
+def _frame_spans(video: Footage, segments: list[Segment]) -> list[tuple[int, int, Segment]]:
+    spans = ((*video.frame_range(segment), segment) for segment in segments)
+    return [span for span in spans if span[0] < span[1]]
+
+
+def _plain_name(name: str) -> str:
+    return re.sub(r"[\s.]", "_", file_name(name))
+
+
+def _notes_path(path: Path) -> Path:
+    """Outside groundTruth, since loaders take every file in there for labels."""
+    folder = path.absolute().parent
+    if folder.name.startswith(FOLDER):
+        return folder.parent / folder.name.replace(FOLDER, "sources", 1) / f"{path.stem}.json"
+    return path.with_name(f"{path.stem}.sources.json")
+
+
+def frame_labels(text: str) -> list[str] | None:
+    """A label for each frame, or None if the text is something else."""
+    lines = [line.strip() for line in split_lines(text.rstrip())]
+    if lines[0].startswith(_PREDICTIONS):
+        return " ".join(lines[1:]).split()
+    if any(_NOT_IN_NAMES.search(name) for name in set(lines)):
+        return None
+    if "" in lines:
+        raise Unreadable(f"line {lines.index('') + 1} is empty, and a file with a label per frame can have no gap")
+    return lines
+
+
+def read(lines: list[str], path: Path, frame_rate: float | None) -> LabelFile:
+    """Without a `frame_rate`, and in our own exports, the lines stand for the video's own frames."""
+    media: tuple[str, ...] = ()
+    track, names = "", {}
+    owners: list[tuple[int, str] | None] = [None] * len(lines)
+    if (notes_path := _notes_path(path)).is_file():
+        with reading(notes_path):
+            notes = parse_json(load_text(notes_path))
+            media, track, frame_rate = (as_text(notes["video"]),), as_text(notes["track"]), None
+            names = {written: as_text(name) for written, name in notes["names"].items()}
+            done = 0
+            for first, stop, source in notes["sources"]:
+                first, done = max(first, done), max(done, min(stop, len(lines)))
+                owners[first:done] = [(first, source)] * (done - first)
+
+    found = LabelFile("mstcn", frames=None if frame_rate else len(lines))
+    rate, stop = frame_rate or 1, 0
+    for (name, owner), run in groupby(zip(lines, owners, strict=True)):
+        first, stop = stop, stop + sum(1 for _ in run)
+        if label := names.get(name, name):
+            row = Row(
+                f"line {first + 1}", first / rate, stop / rate, label, media, track, as_source(owner and owner[1])
+            )
+            if frame_rate:
+                row.rounding = 0.5 / frame_rate
+            found.add(row)
+    return found

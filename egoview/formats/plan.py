@@ -1,0 +1,176 @@
+"""Working out what an import will do, before anything is stored."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from operator import attrgetter
+from pathlib import Path
+
+from egoview.errors import FormatError, InputError
+from egoview.formats import mstcn
+from egoview.formats.loading import reading
+from egoview.formats.model import MAX_SEGMENTS, MILLISECOND, Footage, LabelFile
+from egoview.formats.placing import NoVideoFound, Placed, Placer
+from egoview.formats.reading import read
+from egoview.formats.values import GUESSES
+from egoview.formats.writing import FORMATS
+from egoview.labels import LabelClass, Segment, Track
+
+MAX_TRACKS = 500
+MAX_OVERLAPS = 100
+_LISTED = 12
+_IMPORT_ONLY = {"boris-table": "BORIS table", "via-table": "VIA 3 table", "epic": "EPIC-KITCHENS-100"}
+_SUFFIXES = (".csv", ".tsv", ".json", ".eaf", ".boris", ".vtt", ".srt")
+
+
+@dataclass(frozen=True)
+class ImportPlan:
+    format: str
+    segments: tuple[Segment, ...]
+    """Ready to store: within their videos, and disjoint within a video's track."""
+    tracks: tuple[Track, ...]
+    """The tracks that the segments go to, with their classes."""
+    available_tracks: tuple[str, ...]
+    """All the file's tracks, to pick among."""
+    problems: tuple[str, ...]
+    """A sentence for everything that is left out or changed."""
+
+    def describe(self) -> str:
+        kind = FORMATS[self.format].description if self.format in FORMATS else _IMPORT_ONLY[self.format]
+        per_track = Counter(segment.track for segment in self.segments)
+        per_video = Counter(segment.video for segment in self.segments)
+        lines = [f"Format: {kind}", f"{_counted(len(self.segments), 'segment')} in {_counted(len(per_video), 'video')}"]
+        lines += _listed([f"{video}: {_counted(number, 'segment')}" for video, number in per_video.items()])
+        lines += [_counted(len(self.tracks), "track")]
+        lines += _listed(
+            [
+                f"{track.name}: {_counted(per_track[track.name], 'segment')}, {_counted(len(track.classes), 'label')}"
+                for track in self.tracks
+            ]
+        )
+        if guesses := Counter(segment.source for segment in self.segments if segment.source in GUESSES):
+            lines += ["Marked as guesses: " + ", ".join(f"{number:,} {source}" for source, number in guesses.items())]
+        if self.problems:
+            lines += [f"{_counted(len(self.problems), 'thing')} to check", *_listed(self.problems)]
+        return "\n".join(lines)
+
+
+def plan_import(
+    path: Path,
+    videos: Sequence[Footage],
+    *,
+    default_track: str,
+    video: str | None = None,
+    tracks: Iterable[str] | None = None,
+    frame_rate: float | None = None,
+) -> ImportPlan:
+    """Plan the import of a label file, or of a folder of them.
+
+    `video` takes all of a file about one video, or its own part of a file about several. `tracks` picks among
+    `available_tracks`. Rows that name no track go to `default_track`.
+    """
+    chosen = next((footage for footage in videos if footage.name == video), None)
+    if video is not None and chosen is None:
+        raise InputError(f"The project has no video called {video!r}.")
+    files = _read_all(path, frame_rate)
+    classes: dict[str, list[LabelClass]] = {}
+    for found in files.values():
+        for name, own in found.classes.items():
+            classes.setdefault(name.strip() or default_track, own)
+        for row in found.rows:
+            row.track = row.track.strip() or default_track
+            classes.setdefault(row.track, [])
+    picked = set(classes if tracks is None else tracks)
+    if unknown := sorted(picked - classes.keys()):
+        raise InputError(f"{path} has no track called {unknown[0]!r}. It has {', '.join(classes) or 'none'}.")
+    if len(picked) > MAX_TRACKS:
+        raise FormatError(f"{path} has more than {MAX_TRACKS} tracks, which is the limit.")
+
+    placer = Placer(videos, chosen)
+    placed: list[Placed] = []
+    for file, found in files.items():
+        try:
+            placed += placer.place(found, file, picked, alone=len(files) == 1)
+        except NoVideoFound:
+            if len(files) == 1:
+                raise
+            placer.problems.append(f"{file.name} is left out, because its video is not being imported.")
+    segments, parents = _without_overlaps(placed, set(classes), path)
+    moved = Counter(segment.track for segment in segments if segment.track in parents)
+    problems = placer.problems + [
+        f"Segments that overlap others in {parents[track]} ({number}) go to the track {track}."
+        for track, number in moved.items()
+    ]
+    kept = {name: own for name, own in classes.items() if name in picked}
+    format = next(iter(files.values())).format
+    return ImportPlan(format, tuple(segments), _tracks(segments, kept, parents), tuple(classes), tuple(problems))
+
+
+def _read_all(path: Path, frame_rate: float | None) -> dict[Path, LabelFile]:
+    with reading(path):
+        paths = [path]
+        if path.is_dir():
+            paths = sorted(path.glob(f"{mstcn.FOLDER}*/*")) or sorted(
+                file for file in path.iterdir() if file.suffix.lower() in _SUFFIXES or path.name == mstcn.FOLDER
+            )
+            paths = [file for file in paths if file.is_file() and not file.name.startswith(".")]
+    if not paths:
+        raise FormatError(f"{path} is a folder with no label files in it.")
+    files = {}
+    rows = 0
+    for file in paths:
+        files[file] = read(file, frame_rate=frame_rate)
+        if (rows := rows + len(files[file].rows)) > MAX_SEGMENTS:
+            raise FormatError(f"{path} holds more than {MAX_SEGMENTS:,} segments, which is the limit.")
+    return files
+
+
+def _without_overlaps(placed: list[Placed], taken: set[str], path: Path) -> tuple[list[Segment], dict[str, str]]:
+    """The segments, each on the first track with room for it, and the file's track behind each further one."""
+    names: dict[str, list[str]] = {}
+    lanes: dict[tuple[str, str], list[Segment]] = defaultdict(list)
+    # Points come last, so that none pushes a long segment off its track.
+    for item in sorted(placed, key=lambda item: (item.row.start == item.row.end, item.start)):
+        track = item.row.track
+        own = names.setdefault(track, [track])
+        for depth in range(MAX_OVERLAPS):
+            if depth == len(own):
+                own.append(next(name for number in count(depth + 1) if (name := f"{track} {number}") not in taken))
+                taken.add(own[-1])
+            if _insert(lanes[item.video, own[depth]], item, own[depth]):
+                break
+        else:
+            raise FormatError(f"{path} has more than {MAX_OVERLAPS} segments at once in {track}, which is the limit.")
+    segments = [segment for key in sorted(lanes) for segment in lanes[key]]
+    return segments, {further: track for track, own in names.items() for further in own[1:]}
+
+
+def _insert(lane: list[Segment], item: Placed, track: str) -> bool:
+    """An overlap of a millisecond or less is rounding, and is trimmed."""
+    at = bisect_right(lane, item.start, key=attrgetter("start"))
+    start = max(item.start, lane[at - 1].end) if at else item.start
+    if start - item.start > MILLISECOND + 1e-9 or start >= item.end or (at < len(lane) and lane[at].start < item.end):
+        return False
+    lane.insert(at, item.row.placed(item.video, track, start, item.end))
+    return True
+
+
+def _tracks(
+    segments: list[Segment], classes: dict[str, list[LabelClass]], parents: dict[str, str]
+) -> tuple[Track, ...]:
+    known = {track: {c.name.strip(): c for c in own if c.name.strip()} for track, own in classes.items()}
+    for track, label in dict.fromkeys((segment.track, segment.label) for segment in segments):
+        stated = known[parents.get(track, track)].get(label, LabelClass(label))
+        known.setdefault(track, {}).setdefault(label, stated)
+    return tuple(Track(track, tuple(own.values())) for track, own in known.items() if own)
+
+
+def _counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def _listed(lines: Sequence[str]) -> list[str]:
+    more = [f"and {len(lines) - _LISTED:,} more"] if len(lines) > _LISTED else []
+    return [f"  {line}" for line in [*lines[:_LISTED], *more]]

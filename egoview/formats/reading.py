@@ -1,0 +1,132 @@
+"""Telling a label file's format by its content, and reading it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from egoview.errors import FormatError, InputError
+from egoview.formats import (
+    activitynet,
+    boris,
+    boris_table,
+    eaf,
+    epic,
+    label_studio,
+    mstcn,
+    plain_csv,
+    plain_json,
+    srt,
+    via,
+    vtt,
+)
+from egoview.formats.loading import load_text, parse_json, parse_xml, reading, split_lines
+from egoview.formats.model import FrameRateNeeded, LabelFile, Unreadable
+from egoview.formats.names import file_name, folded, without_suffix
+from egoview.formats.table import find_table
+from egoview.labels import DEFAULT_TRACK, LabelClass, Segment
+
+MAX_CLASSES = 10_000
+_JSON_START = re.compile(r'\{\s*["}]|\[\s*[\[\]{"]')
+_TABLES = (
+    (boris_table.is_header, boris_table.read),
+    (epic.is_header, epic.read),
+    (via.is_header, via.read_table),
+    (plain_csv.is_header, plain_csv.read),
+)
+
+
+def read(path: Path, *, frame_rate: float | None = None) -> LabelFile:
+    """`frame_rate` is for files that count frames and do not state it: Label Studio's and MS-TCN's."""
+    if frame_rate is not None and not 0.001 <= frame_rate <= 100_000:
+        raise InputError(f"A frame rate must be from 0.001 to 100000, not {frame_rate}.")
+    with reading(path):
+        text = load_text(path)
+        start = text.lstrip()[:1000]
+        suffix = path.suffix.lower()
+        if start.startswith("WEBVTT"):
+            return vtt.read(text)
+        if srt.recognises(start) or (suffix == ".srt" and not start):
+            return srt.read(text)
+        if not start:
+            raise Unreadable("it is empty")
+        if start.startswith("<"):
+            return eaf.read(parse_xml(text.lstrip()))
+        if _JSON_START.match(start) or suffix in (".json", ".boris"):
+            return _read_json(text, path, frame_rate)
+        if table := find_table(text, lambda headings: any(is_header(headings) for is_header, _ in _TABLES)):
+            if plain_csv.is_ours(headings := set(table.headings)):
+                return plain_csv.read(table)
+            return next(reader for is_header, reader in _TABLES if is_header(headings))(table)
+        if suffix in (".csv", ".tsv"):
+            raise Unreadable("no line near its top is a header with the columns start, end and label, in seconds")
+        if suffix not in (".srt", ".vtt", ".eaf") and (lines := mstcn.frame_labels(text)):
+            return mstcn.read(lines, path, frame_rate)
+        raise Unreadable("it is in no label format that egoview knows. A table needs the columns start, end and label")
+
+
+def _read_json(text: str, path: Path, frame_rate: float | None) -> LabelFile:
+    document = parse_json(text)
+    if isinstance(document, dict | list):
+        if label_studio.recognises(document):
+            return label_studio.read(document, path, frame_rate)
+        for module in (plain_json, boris, via, activitynet):
+            if module.recognises(document):
+                found: LabelFile = module.read(document)
+                return found
+    raise Unreadable("it is JSON, but not from egoview, BORIS, VIA 3, Label Studio or ActivityNet")
+
+
+def read_segments(path: Path, *, frame_rate: float | None = None) -> list[Segment]:
+    """A file's segments as they stand, with no footage to fit them to. Points stay without length.
+
+    The video is the one that the file names, or else the file's own stem. A row that cannot be used is an error.
+    """
+    found = read(path, frame_rate=frame_rate)
+    if found.frames is not None:
+        raise FrameRateNeeded(f"{path} has a label per frame and does not say at what rate. Give its frame rate.")
+    if found.problems:
+        raise FormatError(f"{path} cannot be used as it is: {found.problems[0]}.")
+    return [
+        row.placed(row.media[0] if row.media else path.stem, row.track or DEFAULT_TRACK, row.start, row.end)
+        for row in found.rows
+    ]
+
+
+def read_vocabulary(path: Path) -> list[LabelClass]:
+    """A class per line: its name and, after a tab, its definition."""
+    classes: dict[str, LabelClass] = {}
+    with reading(path):
+        for line in split_lines(load_text(path)):
+            name, _, definition = (part.strip() for part in line.strip().partition("\t"))
+            if name:
+                classes.setdefault(name, LabelClass(name, definition=definition))
+            if len(classes) > MAX_CLASSES:
+                raise Unreadable(f"it lists more than {MAX_CLASSES:,} labels, which is the limit")
+        if not classes:
+            raise Unreadable("it lists no labels")
+    return list(classes.values())
+
+
+def read_truth(folder: Path, videos: Iterable[str]) -> list[Segment]:
+    """The segments of NAME.csv for each video that has one in `folder`, under the video's full name."""
+    with reading(folder):
+        files = {folded(file.stem): file for file in folder.iterdir() if file.suffix.lower() == ".csv"}
+    owners: dict[Path, str] = {}
+    for video in videos:
+        # A video called day2/tea.mp4 may have tea.mp4.csv, day2_tea.csv or tea.csv.
+        names = video, without_suffix(video), without_suffix(video.rpartition("/")[2])
+        file = next((files[key] for name in names if (key := folded(file_name(name))) in files), None)
+        if file in owners:
+            raise FormatError(f"{file} could be the truth of {owners[file]} or of {video}. Give each its own file.")
+        if file:
+            owners[file] = video
+    if not owners:
+        raise FormatError(f"{folder} has no CSV file named after one of the videos, such as tea.csv for tea.mp4.")
+    segments = []
+    for file, video in owners.items():
+        own = read_segments(file)
+        if len({(segment.video, segment.track) for segment in own}) > 1:
+            raise FormatError(f"{file} holds several videos or tracks, and the truth of a video must be one track.")
+        segments += [replace(segment, video=video) for segment in own]
+    return segments

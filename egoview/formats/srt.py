@@ -1,0 +1,57 @@
+"""SubRip. It has only text, so a guess's source, and the track where there are several, go on lines of their own."""
+
+import re
+from pathlib import Path
+
+from egoview.formats.cues import JOINER, dump_cue, read_cues
+from egoview.formats.model import LabelFile, LabelSet, Row
+from egoview.formats.names import path_per_video
+from egoview.formats.values import GUESSES, as_source
+from egoview.labels import DEFAULT_TRACK, Segment
+
+# SRT has no escapes. A joiner after these breaks up tags, styles, entities, arrows and lookalikes of our own lines.
+_OPENERS = r"([<{\\]|&(?=\u2060*[\w#])|--(?=\u2060*>)|\[(?=\u2060*(?:source|track): ))"
+_TAG = re.compile(r"</?(?:[ibus]|font\b[^<>]*)>|\{\\[^{}]*\}", re.IGNORECASE)
+_REMARKS = re.compile(r"(?:\n\[track: (.*)\] *)?(?:\n\[source: (\w+)\] *)?\Z")
+_TIMES = re.compile(r"^ *\d+:\d+:\d+[,.]\d+ *-->", re.MULTILINE)
+
+
+def render(labels: LabelSet, path: Path) -> dict[Path, str]:
+    with_tracks = any(segment.track != DEFAULT_TRACK for segment in labels.segments)
+    return {
+        target: "".join(_cue(number, segment, with_tracks) for number, segment in enumerate(labels.of(video), 1))
+        for video, target in path_per_video(labels.videos, path, ".srt").items()
+    }
+
+
+def _cue(number: int, segment: Segment, with_track: bool) -> str:
+    text = _escaped(segment.label)
+    if with_track:
+        text += f"\n[track: {_escaped(' '.join(segment.track.splitlines()))}]"
+    if segment.source in GUESSES:
+        text += f"\n[source: {segment.source}]"
+    return dump_cue(str(number), segment, text, ",")
+
+
+def _escaped(text: str) -> str:
+    return re.sub(_OPENERS, rf"\1{JOINER}", text)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(_OPENERS + JOINER, r"\1", text)
+
+
+def recognises(text: str) -> bool:
+    return bool(_TIMES.search(text[:200].replace("\r", "\n")))
+
+
+def read(text: str) -> LabelFile:
+    found = LabelFile("srt")
+    for cue in read_cues(text):
+        row = Row(cue.where, cue.start, cue.end, cue.text)
+        if remarks := _REMARKS.search(cue.text):
+            row.label = cue.text[: remarks.start()]
+            row.track, row.source = _unescaped(remarks[1] or ""), as_source(remarks[2])
+        row.label = _unescaped(_TAG.sub("", row.label))
+        found.add(row)
+    return found

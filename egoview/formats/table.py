@@ -1,0 +1,142 @@
+"""Tables, as spreadsheets save them and as spreadsheets can safely open them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from egoview.formats.model import MAX_SEGMENTS, Unreadable
+from egoview.formats.values import as_number, clock_seconds
+
+Record = tuple[str, list[str]]
+"""A row's place, such as "line 4", and a cell for each column."""
+
+_DELIMITERS = ",;\t|"
+_HEADER_WITHIN = 200
+_MAX_CELLS = 20_000_000
+_FORMULA = re.compile(r"'*[\s=+\-@]")
+_IN_SECONDS = re.compile(r" (s|secs?|seconds)$")
+_THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_NUMBER = re.compile(
+    r"(?P<sign>[-+]?)(?P<whole>\d{1,3}(?P<group>[.,'’ \xa0\u202f])\d{3}(?:(?P=group)\d{3})*|\d*)"
+    r"(?:(?!(?P=group))(?P<mark>[.,])(?P<fraction>\d*))?(?P<power>[eE][-+]?\d+)?\s*(?:s|sec)?"
+)
+
+
+def heading(cell: str) -> str:
+    """A column's name without its case, punctuation or a unit of seconds."""
+    return _IN_SECONDS.sub("", " ".join(re.findall(r"[^\W_]+", cell.casefold())))
+
+
+@dataclass
+class Table:
+    preamble: list[list[str]]
+    """The rows above the header."""
+    header: list[str]
+    records: list[Record]
+    delimiter: str
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return [heading(cell) for cell in self.header]
+
+    def column(self, *names: str) -> int | None:
+        """The place of the first of these headings that the table has."""
+        for name in names:
+            if self.headings.count(name) > 1:
+                raise Unreadable(f'it has two columns called "{name}". Rename one')
+            if name in self.headings:
+                return self.headings.index(name)
+        return None
+
+    def getter(self, *names: str) -> Callable[[list[str]], str]:
+        """A function that gives a row's trimmed cell in that column, or nothing if there is no such column."""
+        column = self.column(*names)
+        return lambda cells: "" if column is None else cells[column].strip()
+
+    def other_columns(self, used: Iterable[str]) -> dict[int, str]:
+        skipped = {self.column(name) for name in used}
+        return {
+            column: name.strip() or f"column {column + 1}"
+            for column, name in enumerate(self.header)
+            if column not in skipped
+        }
+
+    def time_reader(self, *getters: Callable[[list[str]], str]) -> Callable[[str, str], float]:
+        """A function from a cell and its place to seconds. The columns' other cells settle what 1,250 means."""
+        marks = {
+            found["mark"]
+            for cell in {getter(cells) for _, cells in self.records for getter in getters}
+            if (found := _NUMBER.fullmatch(cell)) and found["mark"]
+        } or ({".", ","} if self.delimiter == ";" else {"."})
+
+        def seconds(cell: str, where: str) -> float:
+            if doubtful := _THOUSANDS_OR_DECIMAL.fullmatch(cell):
+                if doubtful[1] not in marks:
+                    raise Unreadable(
+                        f'{where} has the time {cell}, where "{doubtful[1]}" could mark decimals or thousands. '
+                        "Write all times with a decimal point, and no other mark"
+                    )
+                return float(cell.replace(",", "."))
+            if (found := _NUMBER.fullmatch(cell)) and (found["whole"] or found["fraction"]):
+                whole = re.sub(r"\D", "", found["whole"])
+                return as_number(f"{found['sign']}{whole}.{found['fraction'] or 0}{found['power'] or ''}", where)
+            if (clock := clock_seconds(cell)) is None:
+                raise Unreadable(f"{where} has {cell!r:.60} where a time belongs. Write it as 62.5 or as 1:02.5")
+            return clock
+
+        return seconds
+
+
+def find_table(text: str, is_header: Callable[[set[str]], bool]) -> Table | None:
+    """The table under the first row whose headings pass `is_header`, whatever its delimiter."""
+    for delimiter in _DELIMITERS:
+        top = csv.reader(io.StringIO(text[: 2**17], newline=""), delimiter=delimiter, skipinitialspace=True)
+        preamble: list[list[str]] = []
+        for cells in islice(top, _HEADER_WITHIN):
+            if is_header({heading(cell) for cell in cells}):
+                header = [_unguarded(cell) for cell in cells]
+                return Table(preamble, header, list(_records(text, delimiter, top.line_num, header)), delimiter)
+            preamble.append(cells)
+    return None
+
+
+def _records(text: str, delimiter: str, skipped: int, header: list[str]) -> Iterator[Record]:
+    lines = islice(io.StringIO(text, newline=""), skipped, None)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    # BORIS takes two rows for a segment.
+    most = min(2 * MAX_SEGMENTS, _MAX_CELLS // len(header))
+    line, count = skipped + 1, 0
+    try:
+        for cells in reader:
+            if "".join(cells[len(header) :]).strip():
+                raise Unreadable(
+                    f"line {line} has more cells than the header. Put quotes around a cell that holds {delimiter!r}"
+                )
+            if "".join(cells).strip() and cells != header:
+                if (count := count + 1) > most:
+                    raise Unreadable(f"it has more than {most:,} rows, which is the limit")
+                yield f"line {line}", [_unguarded(cell) for cell in cells] + [""] * (len(header) - len(cells))
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise Unreadable(f"line {line} has a quote that is out of place or never closed ({error})") from error
+
+
+def dump_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_guarded, header))
+    writer.writerows(map(_guarded, row) for row in rows)
+    return text.getvalue()
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell

@@ -1,0 +1,117 @@
+"""VGG Image Annotator 3: projects, and its CSV exports. A track is an attribute of temporal segments."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from egoview.formats.loading import parse_json
+from egoview.formats.model import LabelFile, LabelSet, Row
+from egoview.formats.table import Table
+from egoview.formats.values import SOURCES, as_number, as_source, as_text, dump_json
+
+_SEGMENT_ANCHOR = "FILE1_Z2_XY0"
+_UNNAMED = "TEMPORAL-SEGMENTS"
+_TEXT, _VIDEO, _PICKED_IN_BROWSER = 1, 4, 1
+
+
+def render(labels: LabelSet, path: Path) -> dict[Path, str]:
+    tracks = {track.name: str(number) for number, track in enumerate(labels.tracks, 1)}
+    source, note = str(len(tracks) + 1), str(len(tracks) + 2)
+    attributes = {number: name for name, number in tracks.items()} | {source: "source", note: "note"}
+    views = {video.name: str(number) for number, video in enumerate(labels.videos, 1)}
+    project = {
+        "project": {
+            "pid": "__VIA_PROJECT_ID__",
+            "rev": "__VIA_PROJECT_REV_ID__",
+            "rev_timestamp": "__VIA_PROJECT_REV_TIMESTAMP__",
+            "pname": labels.name,
+            "creator": "egoview",
+            "created": int(time.time() * 1000),
+            "data_format_version": "3.1.1",
+            "vid_list": list(views.values()),
+        },
+        "config": {"file": {"loc_prefix": dict.fromkeys("1234", "")}, "ui": {"file_content_align": "center"}},
+        "attribute": {
+            number: {
+                "aname": name,
+                "anchor_id": _SEGMENT_ANCHOR,
+                "type": _TEXT,
+                "desc": "",
+                "options": {},
+                "default_option_id": "",
+            }
+            for number, name in attributes.items()
+        },
+        "file": {
+            view: {"fid": view, "fname": name, "type": _VIDEO, "loc": _PICKED_IN_BROWSER, "src": ""}
+            for name, view in views.items()
+        },
+        "view": {view: {"fid_list": [view]} for view in views.values()},
+        "metadata": {
+            f"{views[segment.video]}_{number:08}": {
+                "vid": views[segment.video],
+                "flg": 0,
+                "z": [segment.start, segment.end],
+                "xy": [],
+                "av": {tracks[segment.track]: segment.label, source: segment.source, note: segment.note},
+            }
+            for number, segment in enumerate(labels.segments, 1)
+        },
+    }
+    return {path: dump_json(project)}
+
+
+def recognises(document: Any) -> bool:
+    return all(key in document for key in ("attribute", "file", "view", "metadata"))
+
+
+def read(project: Any) -> LabelFile:
+    attributes = project["attribute"]
+    places = {number: place for place, number in enumerate(attributes)}
+    found = LabelFile("via")
+    for name, entry in project["metadata"].items():
+        numbers = sorted(entry["av"].keys() & places.keys(), key=places.__getitem__)
+        values = [_named(attributes, number, entry["av"][number]) for number in numbers]
+        file = project["file"][str(project["view"][str(entry["vid"])]["fid_list"][0])]
+        _add(found, f"entry {as_text(name)}", file["fname"], entry["z"], values)
+    return found
+
+
+def is_header(headings: set[str]) -> bool:
+    return headings >= {"file list", "metadata"} and bool(headings & {"temporal segment start", "temporal coordinates"})
+
+
+def read_table(table: Table) -> LabelFile:
+    files, metadata, coordinates = map(table.getter, ("file list", "metadata", "temporal coordinates"))
+    ends = table.getter("temporal segment start"), table.getter("temporal segment end")
+    seconds = table.time_reader(*ends)
+    # The general export gives attributes by number, and explains the numbers in a comment above the header.
+    comments = (table.delimiter.join(cells).partition("=") for cells in table.preamble)
+    attributes: Any = next((parse_json(value) for key, _, value in comments if key.strip() == "# ATTRIBUTE"), {})
+    found = LabelFile("via-table")
+    for where, cells in table.records:
+        times = [seconds(end(cells), where) for end in ends if end(cells)] or parse_json(coordinates(cells) or "[]")
+        values = [_named(attributes, key, value) for key, value in parse_json(metadata(cells)).items()]
+        _add(found, where, parse_json(files(cells))[0], times, values)
+    return found
+
+
+def _named(attributes: Any, key: str, value: Any) -> tuple[str, str]:
+    """An attribute's name and value, with their ids looked up where the file explains them."""
+    attribute = attributes.get(key, {})
+    options = attribute.get("options") or {}
+    return as_text(attribute.get("aname", key)), as_text(options.get(as_text(value), value))
+
+
+def _add(found: LabelFile, where: str, video: Any, times: Any, values: list[tuple[str, str]]) -> None:
+    """The first attribute that has a value gives the track and the label."""
+    if len(times) != 2:
+        found.leave_out(where, "it marks a region or a file, not a span of time")
+        return
+    (track, label), *others = [pair for pair in values if pair[1].strip()] or [("", "")]
+    row = Row(where, as_number(times[0], where), as_number(times[1], where), label, (as_text(video),))
+    row.track, row.attributes = "" if track == _UNNAMED else track, dict(others)
+    row.note = row.attributes.pop("note", "")
+    if row.attributes.get("source") in SOURCES:
+        row.source = as_source(row.attributes.pop("source"))
+    found.add(row)

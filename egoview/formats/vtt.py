@@ -1,0 +1,40 @@
+"""WebVTT. A cue's identifier holds its track and source, so its text is the label alone."""
+
+import html
+import re
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from egoview.formats.cues import dump_cue, read_cues
+from egoview.formats.model import LabelFile, LabelSet, Row
+from egoview.formats.names import path_per_video
+from egoview.formats.values import as_source
+from egoview.labels import Segment
+
+_IDENTIFIER = re.compile(r"\d+ source=(\w+) track=(\S+)")
+_TAG = re.compile(r"</?[a-z\d][^<>]*>", re.IGNORECASE)
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)? ([^<>]+)>")
+
+
+def render(labels: LabelSet, path: Path) -> dict[Path, str]:
+    return {
+        target: "WEBVTT\n\n" + "".join(_cue(number, segment) for number, segment in enumerate(labels.of(video), 1))
+        for video, target in path_per_video(labels.videos, path, ".vtt").items()
+    }
+
+
+def _cue(number: int, segment: Segment) -> str:
+    name = f"{number} source={segment.source} track={quote(segment.track)}"
+    return dump_cue(name, segment, html.escape(segment.label, quote=False), ".")
+
+
+def read(text: str) -> LabelFile:
+    found = LabelFile("vtt")
+    for cue in read_cues(text, skipped=("WEBVTT", "NOTE", "STYLE", "REGION")):
+        row = Row(cue.where, cue.start, cue.end, html.unescape(_TAG.sub("", cue.text)))
+        if ours := _IDENTIFIER.fullmatch(cue.name.strip()):
+            row.source, row.track = as_source(ours[1]), unquote(ours[2])
+        if voice := _VOICE.match(cue.text):
+            row.attributes["voice"] = html.unescape(voice[1])
+        found.add(row)
+    return found
