@@ -1,0 +1,163 @@
+"""The one playhead that all views share, and the player behind it."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from PySide6.QtCore import QObject, Signal
+
+from egoview.errors import VideoError
+from egoview.gui.player import Picture, Playback
+from egoview.gui.state.selection import VideoSpan
+from egoview.labels import Span
+from egoview.project import Project, Snapshot, VideoEntry
+from egoview.project.actions.videos import require_ready
+from egoview.video import FrameTable
+
+
+class Playhead(QObject):
+    """It moves at once, before the picture arrives, and also in a video whose footage is missing."""
+
+    moved = Signal()
+    video_changed = Signal()
+    """Another video, or the same one opened afresh. `moved` follows."""
+    problem_changed = Signal()
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self.playback = Playback(self)
+        self.time = 0.0
+        """Seconds. The start of the frame on screen, once the frame table is known."""
+        self.table: FrameTable | None = None
+        self.problem = ""
+        """Why the video cannot be shown, or ""."""
+        self._project = project
+        self._snapshot = Snapshot()
+        self._entry: VideoEntry | None = None
+        self._tour: deque[tuple[str, list[Span]]] = deque()
+        self._loops = False
+        self.playback.shown.connect(self._on_shown)
+        self.playback.scanned.connect(self._on_scanned)
+        self.playback.finished.connect(self._on_finished)
+        self.playback.failed.connect(self._set_problem)
+
+    @property
+    def video(self) -> str | None:
+        """None only while the project has no videos."""
+        return self._entry.name if self._entry else None
+
+    @property
+    def duration(self) -> float:
+        return float(self.table.edges[-1]) if self.table else self._entry.duration if self._entry else 0.0
+
+    @property
+    def frame(self) -> int | None:
+        return self.table.index_at(self.time) if self.table else None
+
+    @property
+    def playing(self) -> bool:
+        return self.playback.playing
+
+    def seek(self, video: str, time: float) -> None:
+        self._tour.clear()
+        if self._show(video):
+            self.playback.seek(time)
+            self._move(time)
+
+    def step(self, frames: int) -> None:
+        self._tour.clear()
+        self.playback.step(frames)
+        if self.table is not None:
+            stored = self.table.edges[min(max(self.table.index_at(self.time) + frames, 0), len(self.table) - 1)]
+            self._move(self.playback.position if self.playback.table else float(stored))
+
+    def play(self) -> None:
+        self._tour.clear()
+        self.playback.play()
+
+    def pause(self) -> None:
+        self._tour.clear()
+        self.playback.pause()
+
+    def play_spans(self, spans: Iterable[VideoSpan], loop: bool = False) -> None:
+        """Play only these spans, video after video, until a pause or a seek."""
+        grouped: dict[str, list[Span]] = {}
+        for video, start, end in spans:
+            grouped.setdefault(video, []).append((start, end))
+        self._tour, self._loops = deque(grouped.items()), loop
+        self._play_next()
+
+    def follow(self, snapshot: Snapshot) -> None:
+        self._snapshot, old = snapshot, self._entry
+        entry = next((video for video in snapshot.videos if old and video.name == old.name), None)
+        if entry is None or old is None:
+            if old or snapshot.videos:
+                self._open(next(iter(snapshot.videos), None))
+        elif (entry.files, entry.content) != (old.files, old.content):
+            self._entry = entry
+            self.reopen()
+        else:
+            self._entry = entry
+            self.playback.set_excluded(entry.excluded)
+
+    def reopen(self) -> None:
+        """Try the footage again, as when its drive is back."""
+        time = self.time
+        self._open(self._entry)
+        if self.video is not None:
+            self.seek(self.video, time)
+
+    def _show(self, video: str) -> bool:
+        if video != self.video and (entry := next((v for v in self._snapshot.videos if v.name == video), None)):
+            self._open(entry)
+        return video == self.video
+
+    def _open(self, entry: VideoEntry | None) -> None:
+        self.playback.close()
+        self._entry, self.table, self.time, problem = entry, None, 0.0, ""
+        # The project can be ahead of the snapshot by an edit that removed this video.
+        if entry is not None and entry.name in self._project.videos:
+            try:
+                self.table = self._project.known_frame_table(entry.name)
+                require_ready(entry)
+            except VideoError as error:
+                problem = str(error)
+            else:
+                self.playback.open(entry.files, self.table)
+                self.playback.set_excluded(entry.excluded)
+        self._set_problem(problem)
+        self.video_changed.emit()
+        self.moved.emit()
+
+    def _move(self, time: float) -> None:
+        time = min(max(time, 0.0), self.duration)
+        self.time = float(self.table.edges[self.table.index_at(time)]) if self.table else time
+        self.moved.emit()
+
+    def _play_next(self) -> None:
+        while self._tour:
+            video, spans = self._tour[0]
+            if self._show(video) and not self.problem:
+                self._move(min(spans)[0])
+                self.playback.play_spans(spans, self._loops and len(self._tour) == 1)
+                return
+            self._tour.popleft()
+
+    def _on_finished(self) -> None:
+        if self._tour:
+            played = self._tour.popleft()
+            if self._loops and self._tour:
+                self._tour.append(played)
+            self._play_next()
+
+    def _on_shown(self, picture: Picture) -> None:
+        if picture.time != self.time:
+            self.time = picture.time
+            self.moved.emit()
+
+    def _on_scanned(self, table: FrameTable) -> None:
+        self.table = table
+        self._move(self.playback.position)
+
+    def _set_problem(self, problem: str) -> None:
+        self.problem = problem
+        self.problem_changed.emit()

@@ -1,0 +1,67 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QThread
+
+from egoview import Project
+from egoview.gui.state import Session
+from egoview.gui.theme import theme
+
+
+def delete_now(owner):
+    running = [thread for thread in owner.findChildren(QThread) if thread.isRunning()]
+    assert not running, "a thread outlived its owner"
+    owner.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def themed(qapp):
+    theme.apply("light")
+    before = {thread for thread in threading.enumerate() if not thread.daemon}
+    yield
+    assert {thread for thread in threading.enumerate() if not thread.daemon} <= before
+
+
+@pytest.fixture
+def open_session(themed):
+    """Makes sessions over open projects, and closes them. `session.errors` lists the sentences shown to the user."""
+    sessions = []
+
+    def open_session(project):
+        session = Session(project)
+        session.errors = []
+        session.failed.connect(session.errors.append)
+        sessions.append(session)
+        return session
+
+    yield open_session
+    for session in sessions:
+        session.close()
+        delete_now(session)
+        assert session.errors == [], "a test that expects an error takes it out of session.errors"
+
+
+@pytest.fixture
+def session(open_session, analysed_path):
+    return open_session(Project.open(analysed_path))
+
+
+@pytest.fixture
+def show(qtbot, session):
+    """Shows a widget as an active window of its own, until the test ends."""
+    widgets = []
+
+    def show(widget, width=420, height=480):
+        widgets.append(widget)
+        widget.resize(width, height)
+        with qtbot.waitActive(widget):
+            widget.show()
+            widget.activateWindow()
+        return widget
+
+    yield show
+    session.close()
+    for widget in widgets:
+        widget.close()
+        delete_now(widget)
