@@ -1,5 +1,6 @@
 """A confusion matrix and a truth-over-prediction strip, as PNG files."""
 
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ _MOST_CLASSES = 60
 _MOST_VIDEOS = 60
 _MOST_NUMBERED_COLUMNS = 25
 _LONGEST_NAME = 28
+_WIDE_FONTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Arial Unicode MS")
 
 
 def draw_confusion(truth: Steps, guess: Steps, path: Path, title: str = "") -> None:
@@ -102,8 +104,16 @@ def _figure(width: float, height: float, title: str, shown: int, total: int, thi
 
 
 def _save(figure: "Figure", path: Path) -> None:
+    from matplotlib.font_manager import get_font_names
+    from matplotlib.text import Text
+
+    installed = get_font_names()
+    for text in figure.findobj(Text):
+        text.set_fontfamily(["DejaVu Sans", *(name for name in _WIDE_FONTS if name in installed)])
     try:
-        with replacing(path) as scratch:
-            figure.savefig(scratch, format="png")
+        with replacing(path) as scratch, warnings.catch_warnings():
+            # A letter that none of these fonts has is drawn as a box, which says as much as the warning.
+            warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+            figure.savefig(scratch, format="png", bbox_inches="tight")
     except OSError as error:
         raise EgoviewError(f"{path} cannot be written: {error.strerror or error}.") from error

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from egoview.formats.model import Footage, LabelFile, LabelSet, Row
+from egoview.formats.model import MAX_SEGMENTS, TOO_MANY, Footage, LabelFile, LabelSet, Row, Unreadable
 from egoview.formats.names import media_link
 from egoview.formats.values import (
     as_attributes,
@@ -23,16 +23,22 @@ from egoview.formats.values import (
 from egoview.labels import LabelClass, Segment
 
 _NO_SUBJECT = "No focal subject"
+_MAX_FILES = 500
 
 
 @dataclass
 class Observation:
     name: str
-    media: tuple[str, ...]
     offset: float
     """What BORIS added to the video's time."""
+    media: tuple[str, ...] = ()
     events: list[tuple[str, Row]] = field(default_factory=list)
     """Each with its kind: START, STOP, TOGGLE for either, or WHOLE for one that needs no partner."""
+
+    def play(self, files: tuple[str, ...]) -> None:
+        self.media += files
+        if len(self.media) > _MAX_FILES:
+            raise Unreadable(f"observation {self.name} plays more than {_MAX_FILES} files, which is the limit")
 
 
 def render(labels: LabelSet, path: Path) -> dict[Path, str]:
@@ -115,10 +121,13 @@ def recognises(document: Any) -> bool:
 def read(project: Any) -> LabelFile:
     behaviours = {as_text(entry["code"]): entry for entry in project["behaviors_conf"].values()}
     points = {code for code, entry in behaviours.items() if "point" in entry["type"].lower()}
+    if sum(len(entry["events"]) for entry in project["observations"].values()) > 2 * MAX_SEGMENTS:
+        raise Unreadable(TOO_MANY)
     observations = []
     for name, entry in project["observations"].items():
-        media = tuple(map(as_text, entry["file"].get("1", ()))) if entry["type"] == "MEDIA" else ()
-        observation = Observation(as_text(name), media, as_number(entry.get("time offset", 0), f"observation {name}"))
+        observation = Observation(as_text(name), as_number(entry.get("time offset", 0), f"observation {name}"))
+        if entry["type"] == "MEDIA":
+            observation.play(tuple(map(as_text, entry["file"].get("1", ()))))
         variables = as_attributes(entry.get("independent_variables", {}))
         for number, event in enumerate(entry["events"], 1):
             where = f"event {number} of observation {name}"

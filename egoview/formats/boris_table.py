@@ -1,5 +1,7 @@
 """The tables that BORIS exports: a row per event (tabular) or a row per interval (aggregated)."""
 
+import csv
+
 from egoview.formats.boris import Observation, gather
 from egoview.formats.model import LabelFile, Row, Unreadable
 from egoview.formats.table import Table, heading
@@ -26,7 +28,8 @@ def read(table: Table) -> LabelFile:
     seconds = table.time_reader(start, stop)
     others = table.other_columns((*_USED, *_MEDIA, *_COMMENTS, *_OF_THE_MEDIA, *_RESTATED))
     modifiers = [column for column in others if table.headings[column].startswith("modifier")]
-    above = [(heading(cells[0]), cells[1].strip()) for cells in table.preamble if len(cells) > 1]
+    preamble = csv.reader(table.preamble, delimiter=table.delimiter)
+    above = [(heading(cells[0]), cells[1].strip()) for cells in preamble if len(cells) > 1]
     stated = dict(above)
 
     observations: dict[str, Observation] = {}
@@ -37,11 +40,12 @@ def read(table: Table) -> LabelFile:
         if title not in observations:
             media = _first_player(played(cells)) or tuple(value for key, value in above if key == "player 1")
             shift = seconds(offset(cells) or stated.get("time offset") or "0", where)
-            observations[title] = Observation(title, media, shift)
+            observations[title] = Observation(title, shift)
+            observations[title].play(media)
         observation = observations[title]
         # Older tables name only the file that each row falls in.
         if not played(cells) and shown(cells) not in ("", "NA", *observation.media):
-            observation.media += (shown(cells),)
+            observation.play((shown(cells),))
         row = Row(where, seconds(start(cells), where), seconds(stop(cells), where), behaviour(cells))
         row.track, row.note = subject(cells), "\n".join(filter(None, (comment(cells) for comment in comments)))
         row.attributes = {

@@ -13,6 +13,7 @@ from egoview.errors import FormatError
 from egoview.labels import LabelClass, Segment, Source, Span, Track
 
 MAX_SEGMENTS = 250_000
+TOO_MANY = f"it holds more than {MAX_SEGMENTS:,} segments, which is the limit"
 MILLISECOND = 0.001
 
 
@@ -128,7 +129,7 @@ class LabelFile:
 
     def add(self, row: Row) -> None:
         if len(self.rows) + len(self.problems) >= MAX_SEGMENTS:
-            raise Unreadable(f"it holds more than {MAX_SEGMENTS:,} segments, which is the limit")
+            raise Unreadable(TOO_MANY)
         if not row.label.strip():
             self.leave_out(row.where, "it has no label")
         elif row.end < row.start:

@@ -11,7 +11,7 @@ from pathlib import Path
 from egoview.errors import FormatError, InputError
 from egoview.formats import mstcn
 from egoview.formats.loading import reading
-from egoview.formats.model import MAX_SEGMENTS, MILLISECOND, Footage, LabelFile
+from egoview.formats.model import MAX_SEGMENTS, MILLISECOND, TOO_MANY, Footage, LabelFile
 from egoview.formats.placing import NoVideoFound, Placed, Placer
 from egoview.formats.reading import read
 from egoview.formats.values import GUESSES
@@ -103,6 +103,8 @@ def plan_import(
         f"Segments that overlap others in {parents[track]} ({number}) go to the track {track}."
         for track, number in moved.items()
     ]
+    if points := sum(item.row.start == item.row.end for item in placed):
+        problems.append(f"Points in time ({points}) become segments of one frame.")
     kept = {name: own for name, own in classes.items() if name in picked}
     format = next(iter(files.values())).format
     return ImportPlan(format, tuple(segments), _tracks(segments, kept, parents), tuple(classes), tuple(problems))
@@ -123,7 +125,7 @@ def _read_all(path: Path, frame_rate: float | None) -> dict[Path, LabelFile]:
     for file in paths:
         files[file] = read(file, frame_rate=frame_rate)
         if (rows := rows + len(files[file].rows)) > MAX_SEGMENTS:
-            raise FormatError(f"{path} holds more than {MAX_SEGMENTS:,} segments, which is the limit.")
+            raise FormatError(f"{path} cannot be read: {TOO_MANY}.")
     return files
 
 

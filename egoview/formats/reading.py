@@ -128,5 +128,7 @@ def read_truth(folder: Path, videos: Iterable[str]) -> list[Segment]:
         own = read_segments(file)
         if len({(segment.video, segment.track) for segment in own}) > 1:
             raise FormatError(f"{file} holds several videos or tracks, and the truth of a video must be one track.")
+        if point := next((segment for segment in own if segment.start == segment.end), None):
+            raise FormatError(f"{file} has no end for {point.label!r} at {point.start:g} s.")
         segments += [replace(segment, video=video) for segment in own]
     return segments

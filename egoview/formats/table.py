@@ -33,8 +33,8 @@ def heading(cell: str) -> str:
 
 @dataclass
 class Table:
-    preamble: list[list[str]]
-    """The rows above the header."""
+    preamble: list[str]
+    """The lines above the header."""
     header: list[str]
     records: list[Record]
     delimiter: str
@@ -93,14 +93,15 @@ class Table:
 
 def find_table(text: str, is_header: Callable[[set[str]], bool]) -> Table | None:
     """The table under the first row whose headings pass `is_header`, whatever its delimiter."""
+    lines = list(islice(io.StringIO(text[: csv.field_size_limit()], newline=""), _HEADER_WITHIN))
     for delimiter in _DELIMITERS:
-        top = csv.reader(io.StringIO(text[: 2**17], newline=""), delimiter=delimiter, skipinitialspace=True)
-        preamble: list[list[str]] = []
-        for cells in islice(top, _HEADER_WITHIN):
+        top = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        above = 0
+        for cells in top:
             if is_header({heading(cell) for cell in cells}):
                 header = [_unguarded(cell) for cell in cells]
-                return Table(preamble, header, list(_records(text, delimiter, top.line_num, header)), delimiter)
-            preamble.append(cells)
+                return Table(lines[:above], header, list(_records(text, delimiter, top.line_num, header)), delimiter)
+            above = top.line_num
     return None
 
 

@@ -86,7 +86,7 @@ def read_table(table: Table) -> LabelFile:
     ends = table.getter("temporal segment start"), table.getter("temporal segment end")
     seconds = table.time_reader(*ends)
     # The general export gives attributes by number, and explains the numbers in a comment above the header.
-    comments = (table.delimiter.join(cells).partition("=") for cells in table.preamble)
+    comments = (line.partition("=") for line in table.preamble)
     attributes: Any = next((parse_json(value) for key, _, value in comments if key.strip() == "# ATTRIBUTE"), {})
     found = LabelFile("via-table")
     for where, cells in table.records:

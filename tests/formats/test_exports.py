@@ -1,0 +1,170 @@
+import csv
+import html
+import json
+import math
+from pathlib import Path
+
+import pympi
+import pytest
+import srt
+import webvtt
+import xmlschema
+from hypothesis import given
+from hypothesis import strategies as st
+
+from egoview.errors import FormatError, InputError
+from egoview.formats import FORMATS, safe_names, write, write_table
+from egoview.labels import Segment
+from tests.formats.samples import SOURCES, export, footage, label_set, segments_on
+
+TEA = footage()
+SEGMENTS = segments_on(TEA, [1, 8, 50, 299], ["take", "<i>a & b</i>"], ["manual", "manual", "suggested"])
+FRAMES = [(1, 8), (8, 50), (50, 299)]
+
+
+def frames(*seconds):
+    """As a tool that knows only the frame rate finds them."""
+    return tuple(math.floor(time * 30000 / 1001 + 1e-9) for time in seconds)
+
+
+def rows(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.reader(file))
+
+
+def test_pympi_reads_our_eaf(tmp_path):
+    document = pympi.Elan.Eaf(str(export("eaf", tmp_path, [TEA], SEGMENTS)), suppress_version_warning=True)
+    own, guessed = map(document.get_annotation_data_for_tier, ("action", "action [suggested]"))
+    assert [frames(start / 1000, end / 1000) for start, end, _ in own + guessed] == FRAMES
+    assert [label for _, _, label in own] == ["take", "<i>a & b</i>"]
+
+
+def test_our_eaf_is_valid_by_the_schema(test_data, tmp_path):
+    segments = SEGMENTS + segments_on(TEA, range(9), ["a\x00", "a\x01"], SOURCES, track="two words")
+    xmlschema.validate(export("eaf", tmp_path, [TEA], segments), test_data / "label-files/elan/EAFv3.0.xsd")
+
+
+def test_webvtt_py_reads_our_vtt(tmp_path):
+    cues = webvtt.from_string(export("vtt", tmp_path, [TEA], SEGMENTS).read_text())
+    assert [frames(float(cue.start[6:]), float(cue.end[6:])) for cue in cues] == FRAMES
+    assert [html.unescape(cue.text) for cue in cues] == [segment.label for segment in SEGMENTS]
+    assert "suggested" in cues[2].identifier
+
+
+def test_srt_reads_our_srt(tmp_path):
+    cues = list(srt.parse(export("srt", tmp_path, [TEA], SEGMENTS).read_text(encoding="utf-8")))
+    assert [frames(cue.start.total_seconds(), cue.end.total_seconds()) for cue in cues] == FRAMES
+    assert [cue.content for cue in cues] == ["take", "<\u2060i>a & b<\u2060/i>", "take\n[source: suggested]"]
+
+
+def test_csv_starts_with_the_fixed_columns_and_holds_no_formula(tmp_path):
+    header, row = rows(export("csv", tmp_path, [TEA], [Segment("tea.mp4", 3.0, 5.5, "=1+1", note="@x")]))
+    assert header[:6] == ["video", "start", "end", "label", "source", "track"]
+    assert row[:6] == ["tea.mp4", "3.0", "5.5", "'=1+1", "manual", "action"]
+    assert row[header.index("note")] == "'@x"
+
+
+def test_any_table_guards_text_but_not_numbers(tmp_path):
+    write_table(tmp_path / "t.csv", ["+a", "b"], [["-x", -1.5]])
+    assert rows(tmp_path / "t.csv") == [["'+a", "b"], ["'-x", "-1.5"]]
+
+
+def test_label_studio_counts_from_one_and_keeps_guesses_as_predictions(tmp_path):
+    (task,) = json.loads(export("label-studio", tmp_path, [TEA], SEGMENTS).read_text())
+    assert task["data"]["fps"] == pytest.approx(29.97, abs=1e-3)
+    assert task["annotations"][0]["result"][0]["value"]["ranges"] == [{"start": 2, "end": 8}]
+    assert [r["value"]["ranges"] for r in task["predictions"][0]["result"]] == [[{"start": 51, "end": 299}]]
+    assert 'frameRate="$fps"' in (tmp_path / "kitchen.config.xml").read_text()
+
+
+def test_boris_is_ascii_with_alternating_events_and_chapter_lengths(tmp_path):
+    video = footage(rate=10, files=(tmp_path / "é1.mp4", tmp_path / "é2.mp4"), file_starts=(0, 20))
+    path = export("boris", tmp_path, [video], segments_on(video, [10, 20, 30], ["é"]))
+    observation = json.loads(path.read_text(encoding="ascii"))["observations"]["tea.mp4"]
+    assert [event[:3] for event in observation["events"]] == [[time, "action", "é"] for time in (1, 2, 2, 3)]
+    assert observation["media_info"]["length"] == {"é1.mp4": 20, "é2.mp4": 10}
+
+
+def test_mstcn_has_a_line_per_frame_and_a_mapping(tmp_path):
+    video = footage("my tea.v2.mp4", frames=5)
+    write("mstcn", label_set([video], segments_on(video, [1, 2, 4], ["a b", "a_b"])), tmp_path / "set")
+    (file,) = (tmp_path / "set/groundTruth").iterdir()
+    assert (file.name, file.read_bytes()) == ("my_tea_v2.txt", b"background\na_b_2\na_b\na_b\nbackground\n")
+    assert (tmp_path / "set/mapping.txt").read_bytes() == b"0 take\n1 a_b_2\n2 a_b\n3 background\n"
+
+
+def test_bins_give_the_commonest_label_with_its_source_and_share(tmp_path):
+    video = footage(frames=70, rate=10, fields={"age group": "3"}, excluded=[(4.0, 6.0)])
+    segments = [Segment("tea.mp4", 0, 0.5, "take"), Segment("tea.mp4", 0.5, 2, "pour", "suggested")]
+    write("bins", label_set([video], [*segments, Segment("tea.mp4", 6, 7, "take")]), tmp_path / "b.csv", bin_seconds=2)
+    assert rows(tmp_path / "b.csv") == [
+        ["video", "bin", "bin_start", "bin_end", "action", "action_source", "action_share", "age_group"],
+        ["tea.mp4", "1", "0", "2", "pour", "suggested", "0.75", "3"],
+        ["tea.mp4", "2", "2", "4", "", "", "", "3"],
+        ["tea.mp4", "4", "6", "7.0", "take", "manual", "1.0", "3"],
+    ]
+
+
+@pytest.mark.parametrize("width", [0, -1, math.nan, 1e-9])
+def test_senseless_bins_are_refused(width, tmp_path):
+    with pytest.raises(InputError):
+        write("bins", label_set([TEA], SEGMENTS), tmp_path / "b.csv", bin_seconds=width)
+
+
+@pytest.mark.parametrize(
+    ("names", "path", "expected"),
+    [
+        (["tea.mp4"], "kitchen.eaf", ["kitchen.eaf"]),
+        (["tea.mp4", "day2/tea.mp4"], "kitchen.eaf", ["kitchen.tea.eaf", "kitchen.day2_tea.eaf"]),
+        (["tea.mp4", "Tea.mov"], "out", ["out/tea.eaf", "out/Tea_2.eaf"]),
+    ],
+)
+def test_names_of_files_per_video(names, path, expected, tmp_path):
+    written = write("eaf", label_set([footage(name) for name in names], []), tmp_path / path)
+    assert written == [tmp_path / name for name in expected]
+    assert set(tmp_path.rglob("*.*")) == set(written)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_no_absolute_path_is_written(format, tmp_path):
+    export(format, tmp_path, [footage(files=(tmp_path / "card" / "tea.mp4",))], SEGMENTS)
+    assert not any(tmp_path.name in file.read_text(encoding="utf-8") for file in tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_source_video_is_never_replaced_under_any_of_its_names(format, tmp_path):
+    source, alias = tmp_path / "tea.mp4", tmp_path / f"alias{FORMATS[format].suffix}"
+    source.write_bytes(b"footage")
+    alias.hardlink_to(source)
+    for target in (source, alias):
+        with pytest.raises(FormatError, match="will not replace"):
+            write(format, label_set([footage(files=(source,))], SEGMENTS), target)
+        assert target.read_bytes() == b"footage"
+
+
+def test_a_protected_file_among_the_derived_names_stops_the_whole_export(tmp_path):
+    (kept := tmp_path / "b.srt").write_text("kept")
+    with pytest.raises(FormatError, match="will not replace"):
+        write("srt", label_set([footage("a.mp4"), footage("b.mp4")], []), tmp_path, protected=[kept])
+    assert list(tmp_path.iterdir()) == [kept]
+
+
+def test_a_failure_midway_leaves_the_earlier_export_whole(tmp_path):
+    (tmp_path / "a.vtt").write_text("earlier")
+    (tmp_path / "b.vtt").mkdir()
+    with pytest.raises(FormatError, match=r"b\.vtt cannot be written"):
+        write("vtt", label_set([footage("a.mp4"), footage("b.mp4")], []), tmp_path)
+    assert (tmp_path / "a.vtt").read_text() == "earlier"
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+@given(st.lists(st.text("aA./\\ :_2é\x00")))
+def test_safe_names_are_distinct_and_never_paths(names):
+    safe = safe_names(names).values()
+    assert len({name.lower() for name in safe}) == len(set(names))
+    assert all(Path(name).name == name == name.strip(". ") != "" and not set(name) & set("\\:\x00") for name in safe)
+
+
+def test_safe_names_suit_windows_and_leave_good_names_alone():
+    safe = safe_names(["a/b", "a_b", "CON", "nul.txt", "切" * 500])
+    assert list(safe.values()) == ["a_b_2", "a_b", "_CON", "_nul.txt", "切" * 40]

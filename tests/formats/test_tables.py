@@ -1,0 +1,92 @@
+import pytest
+
+from egoview.errors import FormatError
+from egoview.formats import read_segments, read_truth, read_vocabulary
+from egoview.labels import LabelClass, Segment
+from tests.formats.samples import footage, plan_text, spans
+
+VIDEOS = [footage(frames=20_000, rate=10)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "start,end,label\n1.5,62.5,take\n",
+        "\ufeffStart;End;Label\r\n1,5;62,5;take\r\n",
+        "start;end;label\n1,500;62,500;take",
+        "label\tEND \tstart\rtake\t62.5\t1.5\r",
+        'My study\n\nsep=,\nstart,end,label,,\n,,,,\n\n 1.5 , 62.5 , "take",,\n',
+        "Start (s),End (s),Behaviour\n0:01.5,1:02.5,take\n",
+        'start_time,stop_time,action\n"00:00:01,500","00:01:02,500",take\n',
+        "Onset (ms),Offset (ms),Code\n1500,62500,take\n",
+        "start,duration,label\n1.5,61,take\n",
+        'start,end,label\nstart,end,label\n"1,5",6.25E+01,take\n',
+    ],
+)
+def test_a_csv_as_people_save_it_reads_like_a_clean_one(text, tmp_path):
+    result = plan_text(tmp_path, text, VIDEOS)
+    assert (spans(result), result.problems) == ([(1.5, 62.5, "take")], ())
+    assert result.segments[0].attributes == {}
+
+
+@pytest.mark.parametrize("row", ['"1,200.5";"1,300.5"', "1.200,5;1.300,5", "1 200,5;1 300,5"])
+def test_grouped_thousands_are_read_where_they_are_plain(row, tmp_path):
+    assert spans(plan_text(tmp_path, f"start;end;label\n{row};a", VIDEOS)) == [(1200.5, 1300.5, "a")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("start,end,label\n1,2,a\n\nsoon,3,b", "line 4 has 'soon' where a time belongs"),
+        ("start,end,label\n1,nan,a", "line 2 has 'nan'"),
+        ("start,end,label\n1,1e999,a", "line 2 has"),
+        ("start,end,label\n1,1:75,a", "line 2 has '1:75'"),
+        ("start,end,label\n1,00:00:02:15,a", "line 2 has '00:00:02:15'"),
+        ('start,end,label\n1,2,"a\nb"\n5,4,b', "line 4 ends at 4 s, before"),
+        ("start,end,label\n1,5,2,5,a", "line 2 has more cells"),
+        ('start,end,label\n1,2,"a\n3,4,b\n', "line 2 has a quote"),
+        ('start,end,label\n1,"1,250",a', "line 2 has the time 1,250.*decimals or thousands"),
+        ("start;end;label\n1,5;1.250;a", "line 2 has the time 1.250.*decimals or thousands"),
+        ("start,end,label,Label\n1,2,a,b", 'two columns called "label"'),
+        ("start_frame,end_frame,label\n1,2,a", "columns start, end and label, in seconds"),
+        ("1,2,a\n", "columns start, end and label"),
+        ("", "it is empty"),
+    ],
+)
+def test_a_bad_csv_gets_its_line_and_cause(text, message, tmp_path):
+    with pytest.raises(FormatError, match=rf"labels\.csv.*{message}"):
+        plan_text(tmp_path, text, VIDEOS)
+
+
+def test_another_encoding_is_named_as_the_cause(tmp_path):
+    (tmp_path / "a.csv").write_bytes("start,end,label\n1,2,café".encode("cp1252"))
+    with pytest.raises(FormatError, match="line 2 is not UTF-8"):
+        read_segments(tmp_path / "a.csv")
+
+
+def test_other_columns_become_attributes(tmp_path):
+    text = "start,end,label,Hand,source,confidence\n1,2,a,left,camera 2,high"
+    (segment,) = plan_text(tmp_path, text).segments
+    assert (segment.source, segment.confidence) == ("imported", None)
+    assert segment.attributes == {"Hand": "left", "source": "camera 2", "confidence": "high"}
+
+
+def test_truth_is_found_by_the_videos_names(tmp_path):
+    (tmp_path / "tea.csv").write_text("start,end,label\n0,1,a")
+    (tmp_path / "day2_tea.CSV").write_text("Label;Start;End\nb;0;1,5")
+    assert read_truth(tmp_path, ["tea.mp4", "day2/tea.mp4", "jam.mp4"]) == [
+        Segment("tea.mp4", 0, 1, "a", "imported"),
+        Segment("day2/tea.mp4", 0, 1.5, "b", "imported"),
+    ]
+    with pytest.raises(FormatError, match="could be the truth of"):
+        read_truth(tmp_path, ["tea.mp4", "tea.mov"])
+    with pytest.raises(FormatError, match="no CSV file named after"):
+        read_truth(tmp_path, ["jam.mp4"])
+
+
+def test_a_vocabulary_has_a_name_per_line(tmp_path):
+    (tmp_path / "v.txt").write_bytes("\ufefftake\tPick it up\r\n\r\n cut, finely \r\ntake\r\n".encode())
+    assert read_vocabulary(tmp_path / "v.txt") == [
+        LabelClass("take", definition="Pick it up"),
+        LabelClass("cut, finely"),
+    ]
