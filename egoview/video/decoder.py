@@ -23,7 +23,7 @@ from egoview.video.source import (
 from egoview.video.table import FrameTable
 
 _BACK_OFF_SECONDS = (0, 1, 4, 16)
-_MAX_DAMAGED_TAIL_SECONDS = 2
+_MAX_LOST_TAIL_SECONDS = 2
 
 
 class Decoded(NamedTuple):
@@ -45,6 +45,7 @@ class Decoder:
         self._rough = rough
         self._container: InputContainer | None = None
         self._chapter = -1
+        self._reached = 0
 
     def __enter__(self) -> Self:
         return self
@@ -69,17 +70,13 @@ class Decoder:
         table = self._table
         for chapter in range(table.chapter_of(start), len(self._sources)):
             source, span = self._sources[chapter], table.chapter_frames(chapter)
-            row = table.keyframe_row(max(start, span.start))
-            reached = int(table.keyframes[row, 0])
+            self._reached = max(start, span.start)
             with reading(source.path):
-                for decoded in self._decode_chapter(chapter, row, needed):
-                    reached = decoded.number + 1
-                    yield decoded
-            if reached < span.stop:
+                yield from self._decode_chapter(chapter, table.keyframe_row(self._reached), needed)
+            if self._reached < span.stop:
                 source.check_unchanged()
-                lost = next((index for index in range(reached, span.stop) if needed(index)), span.stop)
-                if table.edges[span.stop] - table.edges[lost] > _MAX_DAMAGED_TAIL_SECONDS:
-                    raise unreadable(source.path, f"it is damaged or gone after {table.edges[reached]:.1f} s")
+                if table.edges[span.stop] - table.edges[self._reached] > _MAX_LOST_TAIL_SECONDS:
+                    raise unreadable(source.path, f"it is damaged or gone after {table.edges[self._reached]:.1f} s")
 
     def keyframe(self, index: int) -> Decoded | None:
         """The keyframe at or before a frame, decoded alone. None if it is damaged."""
@@ -89,7 +86,9 @@ class Decoder:
         if number == table.chapter_frames(chapter).start:
             return Decoded(number, source.first_frame, source.geometry)
         with reading(source.path):
-            stream, packets = self._seek(chapter, row)
+            if (found := self._seek(chapter, row)) is None:
+                return None
+            stream, packets = found
             packets = itertools.islice(packets, 2 if source.first_frame.interlaced_frame else 1)
             frames = list(decode_packets(stream, packets))
         frame = next((frame for frame in frames if frame.key_frame), None)
@@ -98,11 +97,14 @@ class Decoder:
     def _decode_chapter(self, chapter: int, row: int, needed: Callable[[int], bool]) -> Iterator[Decoded]:
         table, source = self._table, self._sources[chapter]
         span = table.chapter_frames(chapter)
-        stream, packets = self._seek(chapter, row)
+        while (found := self._seek(chapter, row)) is None:
+            row -= 1
+        stream, packets = found
         if not table.chapters[chapter, 1]:
             first = int(table.keyframes[row, 0])
             frames = decode_packets(stream, packets) if first == span.start else _from_keyframe(stream, packets)
             for index, frame in zip(range(first, span.stop), frames, strict=False):
+                self._reached = index + 1
                 yield Decoded(index, frame, source.geometry)
             return
 
@@ -117,23 +119,29 @@ class Decoder:
             found = int(edges.searchsorted(seconds - slack))
             return span.start + found if found < len(edges) and edges[found] < seconds + slack else -1
 
-        def skipping(packets: Iterator[Packet]) -> Iterator[Packet]:
+        # Only in H.264 is a frame marked as no reference sure to be none, and only without fields is a packet a frame.
+        may_skip = stream.codec_context.name == "h264" and not source.first_frame.interlaced_frame
+
+        def feed() -> Iterator[Packet]:
             for packet in packets:
-                stream.codec_context.skip_frame = "DEFAULT" if needed(index_of(packet.pts)) else "NONREF"
+                index = index_of(packet.pts)
+                self._reached = max(self._reached, index + 1)
+                if may_skip:
+                    stream.codec_context.skip_frame = "DEFAULT" if needed(index) else "NONREF"
                 yield packet
 
-        # Only in H.264 is a frame marked as no reference sure to be none, and only without fields is a packet a frame.
-        if stream.codec_context.name == "h264" and not source.first_frame.interlaced_frame:
-            packets = skipping(packets)
         lowest = int(table.keyframes[row, 0])
-        for frame in decode_packets(stream, packets):
+        for frame in decode_packets(stream, feed()):
             index = index_of(frame.pts)
             if index >= lowest:
                 lowest = index + 1
                 yield Decoded(index, frame, source.geometry)
 
-    def _seek(self, chapter: int, row: int) -> tuple[av.VideoStream, Iterator[Packet]]:
-        """The packets from a keyframe on. Some containers land late, so its byte offset is checked."""
+    def _seek(self, chapter: int, row: int) -> tuple[av.VideoStream, Iterator[Packet]] | None:
+        """The packets from a keyframe on, or None if it proves to be none.
+
+        Some containers land late, so its byte offset is checked.
+        """
         source = self._sources[chapter]
         _, stamp, offset = self._table.keyframes[row].tolist()
         if offset < 0:
@@ -148,8 +156,8 @@ class Decoder:
                     continue
             packets = read_packets(container, stream)
             for packet in packets:
-                if packet.pos == offset and packet.is_keyframe:
-                    return stream, itertools.chain([packet], packets)
+                if packet.pos == offset:
+                    return (stream, itertools.chain([packet], packets)) if packet.is_keyframe else None
                 if packet.pos is not None and packet.pos > offset:
                     break
         source.check_unchanged()

@@ -3,11 +3,14 @@
 import itertools
 from array import array
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 import av
 import numpy as np
 from numpy.typing import NDArray
 
+from egoview.video.decoder import Decoder
+from egoview.video.mp4_index import ListedPacket, list_packets
 from egoview.video.source import (
     DECODER_OPTIONS,
     Packet,
@@ -22,6 +25,7 @@ from egoview.video.source import (
 )
 from egoview.video.table import FrameTable
 
+AnyPacket = TypeVar("AnyPacket", bound="Packet | ListedPacket")
 Report = Callable[[int], None]
 """Called with the bytes read so far."""
 
@@ -52,14 +56,13 @@ class _PacketLog:
         self.source = source
         self.stamps = array("q")
         self.keyframes: list[tuple[int, int, int]] = []
-        self.last_keyframe: Packet | None = None
         self.last_duration = 0
         self._latest = _NO_STAMP
         self._nominal_duration = 1 / fraction(stream.guessed_rate, default=_DEFAULT_RATE)
         # Broadcast-style streams may restart their clock; in other files a long gap is a frame held that long.
         self._clock_may_jump = stream.container.format.name in ("mpegts", "mpeg")
 
-    def record(self, packets: Iterable[Packet], report: Report) -> Iterator[Packet]:
+    def record(self, packets: Iterable[AnyPacket], report: Report) -> Iterator[AnyPacket]:
         for count, packet in enumerate(packets):
             if count % _PACKETS_A_REPORT == 0:
                 report(packet.pos or 0)
@@ -68,7 +71,6 @@ class _PacketLog:
                 stamp = _NO_STAMP if stamp is None else stamp
                 if packet.is_keyframe and packet.pos is not None and stamp != _NO_STAMP:
                     self.keyframes.append((len(self.stamps), stamp, packet.pos))
-                    self.last_keyframe = packet
                 if stamp >= self._latest:
                     self._latest, self.last_duration = stamp, packet.duration or 0
                 self.stamps.append(stamp)
@@ -129,14 +131,16 @@ def _by_demuxing(source: Source, report: Report) -> FrameTable | None:
         if codec.has_b_frames and container.format.name in ("avi", "asf"):
             return None
         codec.options = _SCAN_OPTIONS
+        frames = decode_packets(stream, read_packets(container, stream))
+        head = [frame.pts for frame in itertools.islice(frames, _FRAMES_CHECKED)]
+    if not head or head[0] is None:
+        return None
+    with open_container(source.path) as container:
+        stream = video_stream(container, source.path)
         log = _PacketLog(source, stream)
-        packets = log.record(read_packets(container, stream), report)
-        head = [frame.pts for frame in itertools.islice(decode_packets(stream, packets), _FRAMES_CHECKED)]
-        for _ in packets:
+        packets: Iterable[Packet | ListedPacket] = list_packets(source) or read_packets(container, stream)
+        for _ in log.record(packets, report):
             pass
-        codec.flush_buffers()
-        if not head or head[0] is None or (log.last_keyframe and not list(decode_packets(stream, [log.last_keyframe]))):
-            return None
     stamps = np.array(log.stamps)
     if np.any(stamps == _NO_STAMP) or np.any(log.has_jump(stamps)):
         return None
@@ -146,7 +150,9 @@ def _by_demuxing(source: Source, report: Report) -> FrameTable | None:
     shown = shown[stamps[shown] >= head[0]]
     if stamps[shown[:_FRAMES_CHECKED]].tolist() != head or np.any(np.diff(stamps[shown]) == 0):
         return None
-    return log.table(shown, stamped=True)
+    table = log.table(shown, stamped=True)
+    with Decoder([source], table) as decoder:
+        return table if decoder.keyframe(len(table) - 1) else None
 
 
 def _by_decoding(source: Source, report: Report) -> FrameTable:
