@@ -37,7 +37,7 @@ def write_features(analysis: Analysis, folder: Path, checked: Checked) -> list[P
 def write_clips(
     segments: Sequence[Segment], open_video: Callable[[str], Video], folder: Path, checked: Checked, tick: Tick
 ) -> list[Path]:
-    """A clip per segment in a folder per label, and clips.csv, which says what each is and where its label came from."""
+    """A clip per segment in a folder per label, and clips.csv, which lists them."""
     labels = safe_names(dict.fromkeys(segment.label for segment in segments))
     tracks = safe_names(dict.fromkeys(segment.track for segment in segments))
     videos = safe_names(dict.fromkeys(segment.video for segment in segments))

@@ -162,7 +162,7 @@ class AnalysisActions(VideoActions):
             self._tables.pop(gone.content, None)
             self._footage_changed()
 
-    def _finished_analysis(self) -> Analysis:
+    def finished_analysis(self) -> Analysis:
         analysis = self._analysis
         if analysis is None or analysis.provisional:
             raise ProjectError(f"{self.path} has no analysis, or its cache is gone. Analyse it first.")

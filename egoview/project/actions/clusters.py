@@ -23,7 +23,7 @@ class ClusterActions(AnalysisActions, SegmentActions):
 
         With `videos`, those are clustered on their own. Each number in `splits` splits that cluster once more.
         """
-        analysis, state = self._finished_analysis(), self.snapshot
+        analysis, state = self.finished_analysis(), self.snapshot
         numbers, moments = self._numbers(analysis, count, videos, splits), analysis.moments
         return [
             Segment(name, start, end, str(numbers[first]), "cluster", state.track().name)
@@ -49,7 +49,7 @@ class ClusterActions(AnalysisActions, SegmentActions):
 
         `leave_out` lists (video, start, end) spans that keep the name they had.
         """
-        analysis = self._finished_analysis()
+        analysis = self.finished_analysis()
         numbers = self._numbers(analysis, count, videos, splits)
         members = numbers == (int(cluster) if str(cluster).isdecimal() and int(cluster) else -1)
         if not members.any():

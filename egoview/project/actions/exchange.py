@@ -1,12 +1,10 @@
 """Labels in and out."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-import numpy as np
-from numpy.typing import NDArray
 
 from egoview.errors import InputError, VideoError
 from egoview.labels import LabelClass, Track
@@ -17,7 +15,6 @@ from egoview.progress import Tick, ignore_tick
 from egoview.project.actions.clusters import ClusterActions
 from egoview.project.actions.questions import QuestionActions
 from egoview.project.core import OWN_NAMES, StrPath, explained
-from egoview.project.snapshot import VideoEntry
 
 if TYPE_CHECKING:
     from egoview.formats import Footage, ImportPlan
@@ -29,7 +26,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
     def export(
         self,
         path: StrPath,
-        format: str = "csv",
+        format: str | None = None,
         *,
         clusters: int | None = None,
         splits: Sequence[int] = (),
@@ -38,18 +35,22 @@ class ExchangeActions(ClusterActions, QuestionActions):
         bin_seconds: float = 1.0,
         tick: Tick = ignore_tick,
     ) -> list[Path]:
-        """Write the labels of all tracks, or of those given, or that many `clusters`. Returns the files written."""
+        """Write the labels of all tracks, or of those given, or that many `clusters`. Returns the files written.
+
+        Without a `format`, the path's suffix names it.
+        """
         from egoview import formats
         from egoview.project import media
 
         state, path = self.snapshot, self.checked_output(path)
+        format = format or path.suffix.lower().removeprefix(".")
         if format not in (*formats.FORMATS, *MEDIA_FORMATS):
             raise InputError(
                 f"The format must be one of {', '.join([*formats.FORMATS, *MEDIA_FORMATS])}, not {format!r}."
             )
         with explained(f"write {path}"):
             if format == "npy":
-                return media.write_features(self._finished_analysis(), path, self.checked_output)
+                return media.write_features(self.finished_analysis(), path, self.checked_output)
             if clusters is None:
                 chosen = state.tracks if tracks is None else tuple(map(state.track, tracks))
                 segments = [s for track in chosen for s in self.labels(suggested=suggested, track=track.name)]
@@ -147,16 +148,13 @@ class ExchangeActions(ClusterActions, QuestionActions):
     def _footage(self) -> list["Footage"]:
         from egoview.formats import Footage
 
-        return [
-            Footage(
-                video.name, video.files, self._edges(video), video.size, video.started, video.fields, video.excluded
-            )
-            for video in self.snapshot.videos
-        ]
-
-    def _edges(self, video: VideoEntry) -> NDArray[np.float64]:
-        try:
-            return self.frame_table(video.name).edges
-        except VideoError:
-            # Labelling builds the table, so a video that vanished before that has no labels to place.
-            return np.array([0.0, video.duration])
+        footage = []
+        for video in self.snapshot.videos:
+            # Labelling builds the table, so a video that vanished before that has no labels to write.
+            with suppress(VideoError):
+                table = self.frame_table(video.name)
+                starts = table.edges[table.chapters[:, 0]].tolist()
+                footage.append(
+                    Footage(video.name, video.files, table.edges, video.size, video.fields, video.excluded, starts)
+                )
+        return footage

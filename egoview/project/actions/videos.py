@@ -176,7 +176,8 @@ class VideoActions(ProjectCore):
         table = self._known_table(video.content)
         if table is None or not table.missing_seconds:
             return None
-        return f"{video.name} was cut short: {video.duration:.1f} s can be read, and {table.missing_seconds:.1f} s are missing."
+        missing = table.missing_seconds
+        return f"{video.name} was cut short: {video.duration:.1f} s can be read, and {missing:.1f} s are missing."
 
 
 def require_ready(video: VideoEntry) -> None:

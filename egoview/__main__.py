@@ -1,0 +1,3 @@
+from egoview.cli import main
+
+main()

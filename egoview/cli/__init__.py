@@ -1,0 +1,22 @@
+"""The command line. Commands import what they need when they run, so that `--help` is quick."""
+
+import logging
+import sys
+from collections.abc import Sequence
+
+from egoview.cli.commands import app
+from egoview.errors import EgoviewError
+from egoview.logs import start_log
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    commands = {command.name for command in app.registered_commands}
+    if not given or not (given[0] in commands or given[0].startswith("-")):
+        given.insert(0, "open")
+    start_log()
+    try:
+        app(given, prog_name="egoview")
+    except EgoviewError as error:
+        logging.getLogger(__name__).error("%s", error)
+        sys.exit(f"egoview: {error}")

@@ -1,0 +1,130 @@
+"""Scoring a project against true labels, and comparing two coders."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview import evaluation
+from egoview.cluster import kmeans_labels, splice_starts
+from egoview.errors import InputError
+from egoview.evaluation import Agreement, AuthorsScores, ClusterScores, LabelScores, Matching, Steps
+from egoview.formats import read_segments, read_truth, write_table
+from egoview.labels import Segment, Span
+from egoview.labels.spans import subtract
+from egoview.project.analysis.result import Analysis
+from egoview.project.core import explained, is_project
+from egoview.project.project import Project
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    matching: Matching
+    equal_split: ClusterScores
+    clusters: ClusterScores | None
+    """None for a project that has labels but no analysis."""
+    labels: LabelScores | None
+    """Of the project's own labels, if it has any."""
+    authors_protocol: AuthorsScores | None
+    unscored: tuple[str, ...]
+    """Videos that the truth folder has no file for."""
+
+
+def score_project(
+    project: Project,
+    truth_folder: Path,
+    *,
+    matching: Matching = "hungarian",
+    track: str | None = None,
+    authors: bool = False,
+    simulate: bool = False,
+    pictures: Path | None = None,
+) -> Scorecard:
+    """The project is left as it was. `pictures` is a folder for the confusion matrix and the strips."""
+    true_segments = [
+        replace(segment, start=start, end=end)
+        for segment in read_truth(truth_folder, project.videos)
+        for start, end in subtract((segment.start, segment.end), project.snapshot.video(segment.video).excluded)
+    ]
+    truth = evaluation.truth_steps(true_segments)
+    own = project.labels(track=track)
+    guess = evaluation.guess_steps(own, truth) if own else None
+    clusters = None
+    if project.analysis or not own:
+
+        def cluster(count: int, videos: Sequence[str]) -> list[Segment]:
+            return project.clusters(count, videos=None if set(videos) == set(project.videos) else videos)
+
+        clusters = evaluation.score_clusters(truth, cluster, matching)
+    if pictures:
+        with explained(f"write to {pictures}"):
+            pictures.mkdir(parents=True, exist_ok=True)
+            for name, steps in (("clusters", clusters and clusters.named), ("labels", guess)):
+                if steps:
+                    evaluation.draw_confusion(truth, steps, pictures / f"{name}-confusion.png", name.capitalize())
+                    evaluation.draw_strips(truth, steps, pictures / f"{name}-strips.png", name.capitalize())
+    return Scorecard(
+        matching,
+        evaluation.score_equal_split(truth, matching),
+        clusters,
+        evaluation.score_labels(truth, guess) if guess else None,
+        _authors_protocol(project.finished_analysis(), truth) if authors else None,
+        tuple(video for video in project.videos if video not in truth),
+    )
+
+
+def _authors_protocol(analysis: Analysis, truth: Steps) -> AuthorsScores:
+    moments = analysis.moments
+    first = splice_starts(moments.bounds, analysis.options)
+    stop = np.append(first[1:], len(moments))
+    spans, vectors = {}, {}
+    for video in truth:
+        rows = moments.rows(video)
+        own = (first >= rows.start) & (first < rows.stop)
+        spans[video] = np.stack([moments.start[first[own]], moments.end[stop[own] - 1]], axis=1)
+        pairs = zip(first[own], stop[own], strict=True)
+        vectors[video] = np.array([analysis.embedding[a:b].mean(axis=0, dtype=np.float32) for a, b in pairs])
+
+    def run(video: str, count: int, seed: int) -> NDArray[np.integer]:
+        return kmeans_labels(vectors[video], count, seed)
+
+    return evaluation.score_authors_protocol(truth, spans, run)
+
+
+def compare(
+    first: Path, second: Path, track: str | None = None, second_track: str | None = None, out: Path | None = None
+) -> Agreement:
+    """Compare two coders, each a project or a label file. `out` is a folder for disagreements.csv."""
+    (ones, coded), (others, other_coded) = _coding(first, track), _coding(second, second_track)
+    agreement = evaluation.compare_coders(ones, _named_like(others, ones), coded or other_coded)
+    if out:
+        rows = [(d.video, round(d.start, 3), round(d.end, 3), d.first, d.second) for d in agreement.disagreements]
+        write_table(out / "disagreements.csv", ("video", "start", "end", "first", "second"), rows)
+    return agreement
+
+
+def _coding(path: Path, track: str | None) -> tuple[list[Segment], dict[str, list[Span]]]:
+    """One coder's segments, and the time that they had to code, where that is known."""
+    if is_project(path):
+        with Project.open(path, read_only=True) as project:
+            coded = {video.name: subtract((0, video.duration), video.excluded) for video in project.snapshot.videos}
+            return project.labels(track=track), coded
+    segments = read_segments(path)
+    tracks = list(dict.fromkeys(segment.track for segment in segments))
+    if track not in tracks and (track is not None or len(tracks) > 1):
+        raise InputError(f"Name one of the tracks of {path}: {', '.join(map(repr, tracks))}.")
+    return [segment for segment in segments if track in (None, segment.track)], {}
+
+
+def _named_like(segments: list[Segment], others: list[Segment]) -> list[Segment]:
+    """Files name a video with or without its suffix, and a file about a single video may not name it at all."""
+    names, own = {segment.video for segment in others}, {segment.video for segment in segments}
+    stems = {Path(name).stem: name for name in names}
+    renamed = {name: name if name in names else stems.get(Path(name).stem, name) for name in own}
+    if len(names) == len(own) == 1 and not all(Path(name).suffix for name in names | own):
+        renamed = dict.fromkeys(own, min(names))
+    return [replace(segment, video=renamed[segment.video]) for segment in segments]
