@@ -19,10 +19,10 @@ _HEADER_WITHIN = 200
 _MAX_CELLS = 20_000_000
 _FORMULA = re.compile(r"'*[\s=+\-@]")
 _IN_SECONDS = re.compile(r" (s|secs?|seconds)$")
-_THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
-_NUMBER = re.compile(
-    r"(?P<sign>[-+]?)(?P<whole>\d{1,3}(?P<group>[.,'’ \xa0\u202f])\d{3}(?:(?P=group)\d{3})*|\d*)"
-    r"(?:(?!(?P=group))(?P<mark>[.,])(?P<fraction>\d*))?(?P<power>[eE][-+]?\d+)?\s*(?:s|sec)?"
+_THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_PLAIN = re.compile(r"[-+]?(?=[.,]?\d)\d*(?:(?P<mark>[.,])\d*)?(?:[eE][-+]?\d+)?")
+_GROUPED = re.compile(
+    r"[1-9]\d{0,2}(?P<group>[.,'’ \xa0\u202f])\d{3}(?:(?P=group)\d{3})*(?:(?!(?P=group))(?P<mark>[.,])\d+)?"
 )
 
 
@@ -67,28 +67,35 @@ class Table:
 
     def time_reader(self, *getters: Callable[[list[str]], str]) -> Callable[[str, str], float]:
         """A function from a cell and its place to seconds. The columns' other cells settle what 1,250 means."""
+        times = {_bare(getter(cells)) for _, cells in self.records for getter in getters}
         marks = {
             found["mark"]
-            for cell in {getter(cells) for _, cells in self.records for getter in getters}
-            if (found := _NUMBER.fullmatch(cell)) and found["mark"]
+            for time in times
+            if (found := _PLAIN.fullmatch(time) or _GROUPED.fullmatch(time))
+            and found["mark"]
+            and not _THOUSANDS_OR_DECIMAL.fullmatch(time)
         } or ({".", ","} if self.delimiter == ";" else {"."})
 
         def seconds(cell: str, where: str) -> float:
-            if doubtful := _THOUSANDS_OR_DECIMAL.fullmatch(cell):
-                if doubtful[1] not in marks:
-                    raise Unreadable(
-                        f'{where} has the time {cell}, where "{doubtful[1]}" could mark decimals or thousands. '
-                        "Write all times with a decimal point, and no other mark"
-                    )
-                return float(cell.replace(",", "."))
-            if (found := _NUMBER.fullmatch(cell)) and (found["whole"] or found["fraction"]):
-                whole = re.sub(r"\D", "", found["whole"])
-                return as_number(f"{found['sign']}{whole}.{found['fraction'] or 0}{found['power'] or ''}", where)
-            if (clock := clock_seconds(cell)) is None:
+            time = _bare(cell)
+            if _THOUSANDS_OR_DECIMAL.fullmatch(time) and time[-4] not in marks:
+                raise Unreadable(
+                    f'{where} has the time {cell}, where "{time[-4]}" could mark decimals or thousands. '
+                    "Write all times with a decimal point, and no other mark"
+                )
+            if _PLAIN.fullmatch(time):
+                return as_number(time.replace(",", "."), where)
+            if found := _GROUPED.fullmatch(time):
+                return as_number(time.replace(found["group"], "").replace(",", "."), where)
+            if (clock := clock_seconds(time)) is None:
                 raise Unreadable(f"{where} has {cell!r:.60} where a time belongs. Write it as 62.5 or as 1:02.5")
             return clock
 
         return seconds
+
+
+def _bare(time: str) -> str:
+    return time.removesuffix("s").removesuffix("sec").rstrip()
 
 
 def find_table(text: str, is_header: Callable[[set[str]], bool]) -> Table | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from egoview.formats.loading import parse_json
-from egoview.formats.model import LabelFile, LabelSet, Row
+from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable
 from egoview.formats.table import Table
 from egoview.formats.values import SOURCES, as_number, as_source, as_text, dump_json
 
@@ -67,10 +67,9 @@ def recognises(document: Any) -> bool:
 
 def read(project: Any) -> LabelFile:
     attributes = project["attribute"]
-    places = {number: place for place, number in enumerate(attributes)}
     found = LabelFile("via")
     for name, entry in project["metadata"].items():
-        numbers = sorted(entry["av"].keys() & places.keys(), key=places.__getitem__)
+        numbers = sorted(entry["av"].keys() & attributes.keys(), key=lambda number: (len(number), number))
         values = [_named(attributes, number, entry["av"][number]) for number in numbers]
         file = project["file"][str(project["view"][str(entry["vid"])]["fid_list"][0])]
         _add(found, f"entry {as_text(name)}", file["fname"], entry["z"], values)
@@ -90,10 +89,17 @@ def read_table(table: Table) -> LabelFile:
     attributes: Any = next((parse_json(value) for key, _, value in comments if key.strip() == "# ATTRIBUTE"), {})
     found = LabelFile("via-table")
     for where, cells in table.records:
-        times = [seconds(end(cells), where) for end in ends if end(cells)] or parse_json(coordinates(cells) or "[]")
-        values = [_named(attributes, key, value) for key, value in parse_json(metadata(cells)).items()]
-        _add(found, where, parse_json(files(cells))[0], times, values)
+        times = [seconds(end(cells), where) for end in ends if end(cells)] or _cell(coordinates(cells) or "[]", where)
+        values = [_named(attributes, key, value) for key, value in _cell(metadata(cells), where).items()]
+        _add(found, where, _cell(files(cells), where)[0], times, values)
     return found
+
+
+def _cell(text: str, where: str) -> Any:
+    try:
+        return parse_json(text)
+    except Unreadable as error:
+        raise Unreadable(f"{where} has {text!r:.60} where JSON belongs") from error
 
 
 def _named(attributes: Any, key: str, value: Any) -> tuple[str, str]:

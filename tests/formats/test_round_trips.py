@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -99,6 +100,14 @@ def test_excluded_time_is_left_out(format, tmp_path):
     result = plan(export(format, tmp_path, [video], segments), [video])
     assert [(s.start, s.end) for s in result.segments] == [(1, 2), (3, 4)]
     assert not any("private" in file.read_text() for file in tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("format", ["json", "boris", "via", "label-studio", "activitynet"])
+def test_the_order_of_json_keys_does_not_matter(format, tmp_path):
+    segments = segments_on(footage(), range(6), sources=SOURCES)
+    path = export(format, tmp_path, [footage()], segments)
+    path.write_text(json.dumps(json.loads(path.read_text(), object_pairs_hook=lambda pairs: dict(pairs[::-1]))))
+    assert essence(plan(path).segments) == essence(segments)
 
 
 @pytest.mark.parametrize("format", ["csv", "json"])

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from egoview.errors import FormatError
 from egoview.formats import read_segments, read_truth, read_vocabulary
@@ -27,6 +29,15 @@ def test_a_csv_as_people_save_it_reads_like_a_clean_one(text, tmp_path):
     result = plan_text(tmp_path, text, VIDEOS)
     assert (spans(result), result.problems) == ([(1.5, 62.5, "take")], ())
     assert result.segments[0].attributes == {}
+
+
+@pytest.mark.parametrize("spelling", ["{}", "{:.3f}", "{:.3f} s", "{:+.3f}", "{:.3E}", "{:07.3f}"])
+@pytest.mark.parametrize("mark", ".,")
+@given(st.integers(0, 9999))
+def test_three_decimals_are_never_taken_for_thousands(spelling, mark, tmp_path_factory, milliseconds):
+    path = tmp_path_factory.getbasetemp() / "decimals.csv"
+    path.write_text(f"start;end;label\n{spelling.format(milliseconds / 1000).replace('.', mark)};20;a")
+    assert read_segments(path)[0].start == milliseconds / 1000
 
 
 @pytest.mark.parametrize("row", ['"1,200.5";"1,300.5"', "1.200,5;1.300,5", "1 200,5;1 300,5"])
