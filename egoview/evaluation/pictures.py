@@ -36,7 +36,7 @@ def draw_confusion(truth: Steps, guess: Steps, path: Path, title: str = "") -> N
 
     numbered = len(guessed) <= _MOST_NUMBERED_COLUMNS
     side = 3.5 + len(guessed) * (0.4 if numbered else 0.2)
-    figure = _figure(side + 1, side, title, len(names), len(table.true), "classes")
+    figure = new_figure(side + 1, side, _titled(title, len(names), len(table.true), "classes"))
     axes = figure.subplots()
     image = axes.imshow(shares * 100, cmap="Blues", vmin=0, vmax=100)
     figure.colorbar(image, ax=axes, shrink=0.7, label="% of the true class's time")
@@ -49,7 +49,7 @@ def draw_confusion(truth: Steps, guess: Steps, path: Path, title: str = "") -> N
         for row, column in np.argwhere(shares >= 0.005):
             share = shares[row, column]
             axes.text(column, row, f"{share * 100:.0f}", ha="center", va="center", color="w" if share > 0.55 else "k")
-    _save(figure, path)
+    save_figure(figure, path)
 
 
 def draw_strips(truth: Steps, guess: Steps, path: Path, title: str = "") -> None:
@@ -66,7 +66,7 @@ def draw_strips(truth: Steps, guess: Steps, path: Path, title: str = "") -> None
     listed = classes[:_MOST_CLASSES]
 
     height = 1.2 + 0.75 * len(videos) + 0.25 * -(-len(listed) // 6)
-    figure = _figure(13, height, title, len(videos), len(truth), "videos")
+    figure = new_figure(13, height, _titled(title, len(videos), len(truth), "videos"))
     axes = figure.subplots()
     for place, video in enumerate(videos):
         axes.text(0, 3.2 * place - 0.12, video, parse_math=False, fontsize=9)
@@ -84,7 +84,7 @@ def draw_strips(truth: Steps, guess: Steps, path: Path, title: str = "") -> None
     # Named afterwards, because a legend leaves out names that start with an underscore.
     for text, name in zip(legend.get_texts(), listed, strict=True):
         text.set(text=_short(name), parse_math=False)
-    _save(figure, path)
+    save_figure(figure, path)
 
 
 def _short(name: str) -> str:
@@ -92,18 +92,21 @@ def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
-def _figure(width: float, height: float, title: str, shown: int, total: int, things: str) -> "Figure":
+def _titled(title: str, shown: int, total: int, things: str) -> str:
+    return f"{title} ({shown} of {total} {things})".strip() if shown < total else title
+
+
+def new_figure(width: float, height: float, title: str) -> "Figure":
+    """The size is in inches."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(width, height), dpi=110, layout="constrained")
-    if shown < total:
-        title = f"{title} ({shown} of {total} {things})".strip()
     if title:
         figure.suptitle(title, parse_math=False)
     return figure
 
 
-def _save(figure: "Figure", path: Path) -> None:
+def save_figure(figure: "Figure", path: Path) -> None:
     from matplotlib.font_manager import get_font_names
     from matplotlib.text import Text
 

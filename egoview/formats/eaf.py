@@ -125,7 +125,7 @@ def read(root: Element) -> LabelFile:
             row.attributes = attributes
             found.add(row)
         if blank:
-            found.problems.append(f"tier {name} has annotations without text ({blank}), which take the tier's name")
+            found.remarks.append(f"tier {name} has annotations without text ({blank}), which take the tier's name")
     return found
 
 

@@ -97,7 +97,7 @@ def read(document: Any, path: Path, frame_rate: float | None) -> LabelFile:
         for place, (result, suffix, prediction) in enumerate(_results(task), 1):
             where = f"result {place} of task {number}"
             if _KIND not in result["value"]:
-                found.leave_out(where, "it is not a timeline label")
+                found.remarks.append(f"{where} is left out: it is not a timeline label")
                 continue
             rate = _rate(data.get("fps") or frame_rate, path)
             tag = as_text(result["from_name"])

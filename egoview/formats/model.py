@@ -124,6 +124,9 @@ class LabelFile:
     classes: dict[str, list[LabelClass]] = field(default_factory=dict)
     """By track. The empty name stands for a track that the file does not name."""
     problems: list[str] = field(default_factory=list)
+    """Segments that could not be read."""
+    remarks: list[str] = field(default_factory=list)
+    """Worth telling, though no segment is lost."""
     frames: int | None = None
     """Set when the rows count the video's own frames, not seconds: how many the file covers."""
 

@@ -36,7 +36,7 @@ class Placer:
 
     def place(self, found: LabelFile, path: Path, tracks: set[str], alone: bool) -> list[Placed]:
         """A file imported `alone`, and about one video, may go to a video that it does not name."""
-        self.problems += [f"{path.name}: {problem}." for problem in found.problems]
+        self.problems += [f"{path.name}: {problem}." for problem in found.problems + found.remarks]
         rows = [row for row in found.rows if row.track in tracks]
         counts = Counter(row.media for row in rows)
         places = self._places(list(counts), len({row.media[:1] for row in found.rows}) > 1, path, alone)

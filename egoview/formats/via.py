@@ -112,7 +112,7 @@ def _named(attributes: Any, key: str, value: Any) -> tuple[str, str]:
 def _add(found: LabelFile, where: str, video: Any, times: Any, values: list[tuple[str, str]]) -> None:
     """The first attribute that has a value gives the track and the label."""
     if len(times) != 2:
-        found.leave_out(where, "it marks a region or a file, not a span of time")
+        found.remarks.append(f"{where} is left out: it is not a span of time")
         return
     (track, label), *others = [pair for pair in values if pair[1].strip()] or [("", "")]
     row = Row(where, as_number(times[0], where), as_number(times[1], where), label, (as_text(video),))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from egoview.formats import read
+from egoview.formats import read, read_segments
 from tests.formats.samples import footage, plan
 
 
@@ -99,3 +99,10 @@ def test_a_boris_table_over_two_videos(test_data):
 def test_one_live_observation_can_be_picked_from_a_boris_project(test_data):
     result = plan(test_data / "label-files/boris/test.boris", [footage(frames=3000)], tracks=["live: subject2"])
     assert result.segments[0].start == pytest.approx(12.509, abs=0.001)
+
+
+def test_vias_regions_are_reported_but_do_not_stop_a_comparison(test_data):
+    path = test_data / "label-files/via3/demo_project.json"
+    assert len(read_segments(path)) == 8
+    problems = plan(path, [long_footage("Alioli_Wikimedia_Wardtmar.mp4")]).problems
+    assert sum("not a span of time" in problem for problem in problems) == 5
