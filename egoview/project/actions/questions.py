@@ -1,11 +1,125 @@
 """Labels with their suggestions, and the questions that improve those."""
 
+import threading
+from collections.abc import Iterable
+from dataclasses import replace
+
+from egoview.assist import Estimate, similar_moments
+from egoview.errors import InputError
 from egoview.labels import Segment
+from egoview.labels.lanes import Lane, new_id, segment_at
 from egoview.project.actions.analyzing import AnalysisActions
 from egoview.project.actions.segments import SegmentActions
+from egoview.project.assistance.advice import Advice, Question
+from egoview.project.assistance.assistant import Assistant
+from egoview.project.core import StrPath
+from egoview.project.snapshot import Answer, Snapshot
 
 
 class QuestionActions(AnalysisActions, SegmentActions):
+    def __init__(self, path: StrPath, *, read_only: bool = False) -> None:
+        self._assisting = threading.Lock()
+        self._kept_assistant: Assistant | None = None
+        super().__init__(path, read_only=read_only)
+
     def labels(self, *, suggested: bool = False, track: str | None = None) -> list[Segment]:
         """One track's segments, by video and time, with the layers resolved and excluded time left out."""
-        return self.snapshot.labels(track, {} if suggested else None)
+        state = self.snapshot
+        return state.labels(track, self._suggestions(state, track) if suggested else None)
+
+    def suggestions(self, track: str | None = None) -> dict[str, Lane]:
+        """By video, before the other layers are laid over them. Empty without an analysis, or without evidence."""
+        return self._suggestions(self.snapshot, track)
+
+    def next_question(
+        self, track: str | None = None, *, spot_check: bool = False, avoid: Iterable[Question] = ()
+    ) -> Question | None:
+        """The moment whose answer should help most, or for a `spot_check`, one at random. None if nothing is left.
+
+        Nothing changes until it is answered or skipped. To look ahead, pass the pending questions as `avoid`.
+        """
+        self.finished_analysis()
+        state = self.snapshot
+        advice = self._advice(state, track)
+        return advice.question(state.answers, list(avoid), spot_check) if advice else None
+
+    def answer(self, question: Question, label: str) -> None:
+        """Say what happens at the question's moment. Its one frame gets the label, which may be a new one."""
+        video, time, track = question.video, question.time, question.track
+        table, state = self.frame_table(video), self.snapshot
+        if any(start <= time < end for start, end in state.video(video).excluded):
+            raise InputError(f"{time:.3f} s of {video} is excluded, and takes no answer.")
+        own = segment_at(state.lane(video, track, "user"), time)
+        said = own.label if own and own.source != "accepted" else None
+        advice = self._advice(state, track) if said is None else None
+        guess, confidence = advice.guess(video, time) if advice else (None, None)
+        with self.step("Answer") as draft:
+            label = draft.ensure_class(label, track)
+            # A moment that the user has labelled since it was drawn no longer checks a guess.
+            self._record(replace(question, random=question.random and advice is not None), label, guess, confidence)
+            if said != label:
+                frame = table.index_at(time)
+                start, end = draft.checked_span(video, *table.edges[frame : frame + 2].tolist())
+                draft.paint([draft.stamped(Segment(video, start, end, label, "manual", track))])
+
+    def skip(self, question: Question) -> None:
+        """Pass over a question for good. Like moments become less likely to be asked."""
+        self._record(question, None, None, None)
+
+    def estimate(self, track: str | None = None) -> Estimate | None:
+        """How much of the analysed footage `labels(suggested=True)` gets right. None before the first spot check."""
+        state = self.snapshot
+        advice = self._advice(state, track) if any(answer.random for answer in state.answers) else None
+        return advice.estimate(state.answers) if advice else None
+
+    def accept_above(self, confidence: float, track: str | None = None) -> int:
+        """Accept, in one step, the suggestions that are at least this sure. Returns how many there were."""
+        if not 0 <= confidence <= 1:
+            raise InputError(f"A confidence is from 0 to 1, not {confidence}.")
+        sure = [
+            segment
+            for segment in self.labels(suggested=True, track=track)
+            if segment.source == "suggested" and (segment.confidence or 0) >= confidence
+        ]
+        self.accept(sure)
+        return len(sure)
+
+    def similar(self, video: str, time: float, count: int = 60) -> list[int]:
+        """The analysis's rows that are most like this moment, best first, spread over time and videos."""
+        self.finished_analysis()
+        assistant = self._assistant()
+        row = assistant.analysis.moment_at(self.snapshot.video(video).name, time) if assistant else None
+        if assistant is None or row is None:
+            raise InputError(f"{time:.3f} s of {video} is not in the analysed footage.")
+        return similar_moments(assistant.corpus, row, count)
+
+    def close(self) -> None:
+        super().close()
+        self._kept_assistant = None
+
+    def _record(self, question: Question, label: str | None, guess: str | None, confidence: float | None) -> None:
+        with self.step("Skip question") as draft:
+            state = draft.state
+            video, track = state.video(question.video), state.track(question.track).name
+            if not 0 <= question.time < video.duration:
+                raise InputError(f"{question.time:g} s is outside {video.name}, which lasts {video.duration:.3f} s.")
+            asked = (video.name, track, float(question.time), label, question.random)
+            answer = Answer(new_id(), *asked, guess, confidence, draft.coder, draft.now)
+            draft.state = replace(state, answers=(*state.answers, answer))
+
+    def _suggestions(self, state: Snapshot, track: str | None) -> dict[str, Lane]:
+        advice = self._advice(state, track)
+        return dict(advice.lanes) if advice else {}
+
+    def _advice(self, state: Snapshot, track: str | None) -> Advice | None:
+        assistant = self._assistant()
+        return assistant.advice(state, track) if assistant else None
+
+    def _assistant(self) -> Assistant | None:
+        with self._assisting:
+            analysis = self.analysis
+            if analysis is None or analysis.provisional or not analysis.visible.any():
+                self._kept_assistant = None
+            elif self._kept_assistant is None or not self._kept_assistant.serves(analysis):
+                self._kept_assistant = Assistant(self.path, analysis)
+            return self._kept_assistant

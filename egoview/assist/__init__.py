@@ -1,0 +1,24 @@
+"""Suggestions, questions and an estimate of accuracy, from an embedding and what the user has said."""
+
+from egoview.assist.corpus import Corpus
+from egoview.assist.estimate import Estimate, estimate_accuracy
+from egoview.assist.evidence import NONE, Evidence, Exemplars
+from egoview.assist.model import Model, Suggestions
+from egoview.assist.questions import best_question, spot_check
+from egoview.assist.regression import Hearsay
+from egoview.assist.similar import similar_moments
+
+__all__ = [
+    "NONE",
+    "Corpus",
+    "Estimate",
+    "Evidence",
+    "Exemplars",
+    "Hearsay",
+    "Model",
+    "Suggestions",
+    "best_question",
+    "estimate_accuracy",
+    "similar_moments",
+    "spot_check",
+]

@@ -1,0 +1,93 @@
+"""The embedding of all the footage, and a fixed set of kernel features over it."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.assist.arrays import Floats, Mask, Rows, evenly
+
+DIMENSIONS = 96
+LANDMARKS = 512
+BLOCK = 8192
+"""Rows worked on at once, which bounds both memory and the cost of a question."""
+_SHARPNESS = 1.3
+_JITTER = 1e-3
+_MOST_KEPT_POINTS = 250_000
+
+
+class Corpus:
+    """Moments in time order. Hidden ones take no part in anything, and at least one must be visible.
+
+    A moment's *point* is its embedding, centred, reduced and scaled to unit length. Its *likeness* is a Gaussian
+    kernel between that point and each of a few hundred landmarks, and its *features* are the likeness, whitened so that
+    their dot products approximate the kernel (Nyström's method). None of these depends on a label.
+    """
+
+    def __init__(self, embedding: NDArray[Any], bounds: Rows, videos: NDArray[Any], visible: Mask, splice: int) -> None:
+        """`bounds` are the edges of the stretches, `videos` has one number a stretch, and `splice` is in moments."""
+        self.embedding = embedding
+        self.visible = visible
+        self.splice = splice
+        self.rows: Rows = np.flatnonzero(visible)
+        self._bounds = bounds
+        self._videos = videos
+        sample = embedding[evenly(self.rows, BLOCK)].astype(np.float32)
+        self._mean = sample.mean(axis=0)
+        sample -= self._mean
+        self._axes = np.linalg.eigh((sample.T @ sample).astype(np.float64))[1][:, -DIMENSIONS:].astype(np.float32)
+        self._landmarks = self.place(embedding[evenly(self.rows, LANDMARKS)])
+        among = self.likeness_of(self._landmarks).astype(np.float64)
+        among[np.diag_indices_from(among)] = 1 + _JITTER
+        self.whitening: Floats = np.linalg.inv(np.linalg.cholesky(among)).T.astype(np.float32)
+
+    def __len__(self) -> int:
+        return len(self.embedding)
+
+    def place(self, vectors: NDArray[Any]) -> Floats:
+        """The points of (n, d) embedding vectors."""
+        points: Floats = (vectors.astype(np.float32) - self._mean) @ self._axes
+        points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-20)
+        return points
+
+    def likeness_of(self, points: Floats) -> Floats:
+        """(n, landmarks)."""
+        likeness: Floats = points @ (_SHARPNESS * self._landmarks.T)
+        likeness -= _SHARPNESS
+        return np.exp(likeness, out=likeness)
+
+    def points(self, rows: Rows) -> Floats:
+        return self._points[rows] if len(self) <= _MOST_KEPT_POINTS else self.place(self.embedding[rows])
+
+    def likeness(self, rows: Rows) -> Floats:
+        """Of ascending, distinct rows. The result must not be changed."""
+        if len(self) > BLOCK:
+            return self.likeness_of(self.points(rows))
+        return self._likeness if len(rows) == len(self) else self._likeness[rows]
+
+    def video_of(self, rows: Rows) -> NDArray[Any]:
+        return self._videos[self._stretch_of(rows)]
+
+    def breaks(self, rows: Rows) -> Mask:
+        """Which of these ascending rows do not follow the one before them in the footage."""
+        return np.concatenate([[True], (np.diff(rows) != 1) | (np.diff(self._stretch_of(rows)) != 0)])
+
+    def around(self, centres: Rows, reach: int) -> Rows:
+        """The visible rows within `reach` of any of the centres, ascending."""
+        rows: Rows = np.unique(np.clip(centres[:, None] + np.arange(-reach, reach + 1), 0, len(self) - 1))
+        return rows[self.visible[rows]]
+
+    def _stretch_of(self, rows: Rows) -> Rows:
+        return np.searchsorted(self._bounds, rows, side="right") - 1
+
+    @cached_property
+    def _points(self) -> Floats:
+        points = np.empty((len(self), self._axes.shape[1]), np.float32)
+        for first in range(0, len(self), BLOCK):
+            points[first : first + BLOCK] = self.place(self.embedding[first : first + BLOCK])
+        return points
+
+    @cached_property
+    def _likeness(self) -> Floats:
+        return self.likeness_of(self._points)

@@ -1,0 +1,106 @@
+"""Class scores joined over time: a probability for every class at every moment."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from egoview.assist.arrays import Classes, Floats, Rows, evenly, normalised
+from egoview.assist.chain import Chain
+from egoview.assist.corpus import BLOCK, Corpus
+from egoview.assist.evidence import NONE, Evidence
+from egoview.assist.regression import Hearsay, Regression
+
+_SCORE_WEIGHT = 25.0
+"""The log odds that a score of 1 gives its class, summed over an action."""
+_SLIP = 1e-3
+"""The odds that what the user said of a moment is wrong."""
+_PRIOR_CHANGES = 2.0
+_SURPRISE = 0.1
+_CONF = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Suggestions:
+    labels: Classes
+    """(moments,), with NONE where hidden."""
+    confidence: Floats
+    """(moments,): the chance that the label is right."""
+
+
+class Model:
+    """Immutable, and the same for the same evidence in whatever order it was given.
+
+    The chain's states are the classes that have evidence, and last, one for all that the user has not named yet.
+    """
+
+    def __init__(self, corpus: Corpus, said: Evidence, hearsay: Hearsay) -> None:
+        self.corpus = corpus
+        self.said = said
+        self.regression = Regression(corpus, said, hearsay)
+        self.classes = self.regression.classes
+        self.action = corpus.splice
+        """The moments that an action typically lasts."""
+        self.reach = 3 * self.action
+        """How far in time the evidence carries."""
+        states = len(self.classes) + 1
+        self._transitions = self._with_changes(np.ones((states, states), np.float32))
+        if len(self.classes) > 1 and len(said.rows):
+            rows = self.neighbourhood(evenly(said.rows, self.windows))
+            counts = self.chain(rows, corpus.likeness(rows)).transition_counts()
+            self._transitions = self._with_changes(counts + _PRIOR_CHANGES / states)
+
+    @property
+    def windows(self) -> int:
+        """How many moments' surroundings make a block."""
+        return BLOCK // (4 * self.reach + 1)
+
+    def neighbourhood(self, centres: Rows) -> Rows:
+        """All the footage if it fits in a block, and otherwise the surroundings of these moments."""
+        corpus = self.corpus
+        return corpus.rows if len(corpus.rows) <= BLOCK else corpus.around(centres, 2 * self.reach)
+
+    def chain(self, rows: Rows, likeness: Floats, boldness: float = 1.0) -> Chain:
+        """Over these ascending, visible rows. With `boldness` below 1, looks count for less against nearness."""
+        emissions = np.ones((len(rows), len(self.classes) + 1), np.float32)
+        scores = self.regression.scores(rows, likeness)
+        scores *= boldness * _SCORE_WEIGHT / self.action
+        np.exp(np.clip(scores, -10, 10, out=scores), out=emissions[:, :-1])
+        labels = self.said.labels[rows]
+        known = np.flatnonzero(labels != NONE)
+        emissions[known] = _SLIP / len(self._transitions)
+        emissions[known, np.searchsorted(self.classes, labels[known])] = 1
+        return Chain(emissions, self.corpus.breaks(rows), self._transitions, self.reach)
+
+    def suggest(self) -> Suggestions:
+        """Needs a class with evidence."""
+        corpus = self.corpus
+        labels, confidence = np.full(len(corpus), NONE, np.int32), np.zeros(len(corpus), np.float32)
+        for first in range(0, len(corpus.rows), BLOCK):
+            margin = min(first, self.reach)
+            rows = corpus.rows[first - margin : first + BLOCK + self.reach]
+            own = slice(margin, margin + BLOCK)
+            chances = self._chances(rows)[own]
+            best = chances.argmax(axis=1)
+            labels[rows[own]] = self.classes[best]
+            confidence[rows[own]] = chances[np.arange(len(best)), best]
+        return Suggestions(labels, confidence)
+
+    def ranking(self, row: int) -> list[tuple[int, float]]:
+        """Each class that has evidence, with its probability at a visible moment, likeliest first."""
+        rows = self.corpus.around(np.array([row]), 2 * self.reach)
+        chances = self._chances(rows)[np.searchsorted(rows, row)]
+        return [(int(self.classes[state]), float(chances[state])) for state in np.argsort(-chances, kind="stable")]
+
+    def _chances(self, rows: Rows) -> Floats:
+        """(rows, classes)."""
+        return normalised(self.chain(rows, self.corpus.likeness(rows)).posterior ** _CONF)[:, :-1]
+
+    def _with_changes(self, changes: Floats) -> Floats:
+        """Transitions under which actions have the typical length, and follow each other in these proportions."""
+        states = len(changes)
+        if states == 1:
+            return np.ones((1, 1), np.float32)
+        leaving = (1 - 1 / states) / self.action
+        same = np.eye(states, dtype=np.float32)
+        following = (1 - _SURPRISE) * normalised(changes * (1 - same)) + _SURPRISE * (1 - same) / (states - 1)
+        return (1 - leaving) * same + leaving * following

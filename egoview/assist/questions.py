@@ -1,0 +1,73 @@
+"""Which moment to ask about."""
+
+import numpy as np
+
+from egoview.assist.arrays import Floats, Mask, Rows, evenly
+from egoview.assist.corpus import Corpus
+from egoview.assist.model import Model
+
+_CANDIDATES = 48
+_MOST_COMPARED = 512
+_BOLDNESS = 0.5
+_GL = 0.5
+_RARE = 0.5
+_CP = 2
+_R = 1.6
+
+
+def best_question(model: Model, askable: Mask, skipped: Rows, seed: int) -> int | None:
+    """The row whose answer should help most, among the askable ones. None if there are none.
+
+    An answer helps twice: it settles the time around it, and it teaches the classifier about like moments elsewhere.
+    """
+    corpus, pool = model.corpus, np.flatnonzero(askable)
+    if not len(pool):
+        return None
+    random = np.random.default_rng([seed, len(pool)])
+    centres = random.choice(pool, model.windows)
+    rows = model.neighbourhood(centres)
+    likeness = corpus.likeness(rows)
+    chain = model.chain(rows, likeness, _BOLDNESS)
+    posterior = chain.posterior
+    worth = posterior @ (posterior.mean(axis=0) + 0.2 / posterior.shape[1]) ** -_RARE
+    if len(skipped):
+        worth *= _answerable(corpus, rows, model.said.rows, skipped)
+    doubt = worth * (1 - posterior[:, :-1].max(axis=1, initial=0) + 1e-4)
+
+    eligible = askable[rows]
+    if len(rows) < len(corpus.rows):
+        # At a window's edge the chain cannot see the answers beyond it.
+        eligible &= np.isin(rows, corpus.around(centres, model.reach))
+    candidates = _draw(np.flatnonzero(eligible), doubt[eligible] ** _CP, random)
+    nearby = chain.clarification(candidates, worth, round(_R * model.action))
+    elsewhere = doubt @ model.regression.influence(likeness[candidates], likeness)
+    gains = (np.maximum(nearby, 0) + 1e-3) * elsewhere**_GL
+    return int(rows[candidates[gains.argmax()]])
+
+
+def spot_check(askable: Mask, seed: int) -> tuple[int, float] | None:
+    """A row drawn uniformly from the askable ones, and a place within it from 0 to 1. None if there are none.
+
+    One seed shuffles the rows once, so a check stays the next until it is no longer askable.
+    """
+    if not askable.any():
+        return None
+    row = int(np.where(askable, np.random.default_rng(seed).random(len(askable)), 2).argmin())
+    return row, np.random.default_rng([seed, row, 1]).random()
+
+
+def _answerable(corpus: Corpus, rows: Rows, said: Rows, skipped: Rows) -> Floats:
+    """Below 1 where a moment is more like a skipped one than like any that the user could name."""
+    points = corpus.points(rows)
+    to_said, to_skipped = (
+        1.01 - (points @ corpus.points(evenly(known, _MOST_COMPARED)).T).max(axis=1, initial=0)
+        for known in (said, skipped)
+    )
+    answerable: Floats = np.minimum(to_skipped / to_said, 1) ** 2
+    return answerable
+
+
+def _draw(places: Rows, weights: Floats, random: np.random.Generator) -> Rows:
+    """A weighted sample without replacement."""
+    keys = random.exponential(size=len(places)) / weights
+    return places[np.argsort(keys)[:_CANDIDATES]]

@@ -1,0 +1,115 @@
+"""A Gaussian process that scores each class from the look of a moment alone."""
+
+import numpy as np
+
+from egoview.assist.arrays import Classes, Floats, Rows
+from egoview.assist.corpus import Corpus
+from egoview.assist.evidence import NONE, Evidence, Exemplars
+
+_NOISE = 0.05
+_FIRST_TRUST = 0.8
+_FIRST_TRUST_WEIGHT = 10.0
+_HEARSAY_WORTH = 1.0
+_EVENING = 0.2
+
+
+class Hearsay:
+    """Evidence that the user did not give for this very time: names given in bulk, and a saved classifier.
+
+    It is where the scores start from, and the user's own word corrects it.
+    """
+
+    def __init__(self, corpus: Corpus, named: Classes, carried: Exemplars | None = None) -> None:
+        self.named = named
+        """(moments,): the class given in bulk, or NONE."""
+        self.exemplars = Exemplars.joined([Evidence.of(named, corpus).exemplars(corpus), *filter(None, [carried])])
+        self.classes: Classes = np.unique(self.exemplars.classes)
+        fit = _Fit(corpus, corpus.likeness_of(corpus.place(self.exemplars.vectors)), self.exemplars.weights)
+        self.coefficients = fit.coefficients(_one_hot(self.exemplars.classes, self.classes))
+        total = max(self.exemplars.weights.sum(), 1)
+        self.information = fit.information * min(1, _HEARSAY_WORTH * len(self.classes) / total)
+
+
+class Regression:
+    """Scores are near 1 for the class of like examples, and all near 0 where no example is alike."""
+
+    def __init__(self, corpus: Corpus, said: Evidence, hearsay: Hearsay) -> None:
+        self.classes: Classes = np.union1d(said.classes, hearsay.classes)
+        self._corpus, self._named = corpus, hearsay.named
+        self._heard = np.zeros((len(corpus.whitening), len(self.classes)), np.float32)
+        self._heard[:, np.searchsorted(self.classes, hearsay.classes)] = hearsay.coefficients
+        likeness = corpus.likeness(said.rows)
+        self._fit = _Fit(corpus, likeness, said.weights, hearsay.information)
+        targets = _one_hot(said.classes, self.classes)
+        self.trust = 0.0
+        """How far the hearsay has held, from 0 to 1."""
+        if len(hearsay.classes):
+            heard = self._hearsay_at(said.rows, likeness)
+            unexplained = self._fit.unexplained(heard)
+            agreement = (unexplained * targets).sum() + _FIRST_TRUST_WEIGHT * _FIRST_TRUST
+            self.trust = float(np.clip(agreement / ((unexplained * heard).sum() + _FIRST_TRUST_WEIGHT), 0, 1))
+            targets = targets - self.trust * heard
+        self._coefficients = self._fit.coefficients(targets)
+        # Regression shrinks a class with few examples most, which would hand its time to the common ones.
+        counts = np.bincount(np.searchsorted(self.classes, said.classes), said.weights, len(self.classes))
+        counts = np.maximum(counts, 1)
+        gains = counts**-_EVENING
+        self._gains = (gains * counts.sum() / max(gains @ counts, 1e-9)).astype(np.float32)
+
+    def scores(self, rows: Rows, likeness: Floats) -> Floats:
+        """(rows, classes), given the rows' likeness."""
+        scores: Floats = likeness @ self._coefficients
+        if self.trust:
+            scores += self.trust * self._hearsay_at(rows, likeness)
+        scores *= self._gains
+        return scores
+
+    def influence(self, asked: Floats, others: Floats) -> Floats:
+        """(others, asked): the variance that an answer at each asked moment would remove. Both are likenesses."""
+        features = asked @ self._corpus.whitening
+        spread = np.linalg.solve(self._fit.precision, features.T).astype(np.float32)
+        variance = (features * spread.T).sum(axis=1) + _noise(features)
+        influence: Floats = (others @ (self._corpus.whitening @ spread)) ** 2 / variance
+        return influence
+
+    def _hearsay_at(self, rows: Rows, likeness: Floats) -> Floats:
+        heard: Floats = likeness @ self._heard
+        named = np.flatnonzero(self._named[rows] != NONE)
+        heard[named] = _one_hot(self._named[rows[named]], self.classes)
+        return heard
+
+
+class _Fit:
+    """Bayesian linear regression on the corpus's features."""
+
+    def __init__(self, corpus: Corpus, likeness: Floats, weights: Floats, prior: Floats | float = 0.0) -> None:
+        self._whitening = corpus.whitening
+        features = likeness @ corpus.whitening
+        self._scale = np.sqrt(weights / _noise(features))[:, None]
+        self._features = features * self._scale
+        self.information: Floats = self._features.T @ self._features
+        self.precision = (self.information + prior).astype(np.float64)
+        self.precision[np.diag_indices_from(self.precision)] += 1
+
+    def coefficients(self, targets: Floats) -> Floats:
+        """(landmarks, columns): what turns a likeness into predicted targets."""
+        return self._whitening @ self._solved(targets)
+
+    def unexplained(self, targets: Floats) -> Floats:
+        """The targets times the inverse of their covariance."""
+        unexplained: Floats = self._scale * (self._scale * targets - self._features @ self._solved(targets))
+        return unexplained
+
+    def _solved(self, targets: Floats) -> Floats:
+        return np.linalg.solve(self.precision, self._features.T @ (self._scale * targets)).astype(np.float32)
+
+
+def _noise(features: Floats) -> Floats:
+    """What the landmarks miss of a moment counts as noise."""
+    noise: Floats = _NOISE + np.maximum(1 - np.einsum("ij,ij->i", features, features), 0)
+    return noise
+
+
+def _one_hot(labels: Classes, classes: Classes) -> Floats:
+    targets: Floats = (labels[:, None] == classes).astype(np.float32)
+    return targets

@@ -1,0 +1,131 @@
+"""What the model makes of one track in one state of the project."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from egoview import assist
+from egoview.assist import NONE, Estimate, Evidence, Exemplars, Model, Suggestions
+from egoview.assist.arrays import Mask
+from egoview.labels import Segment, Track
+from egoview.labels.lanes import Lane
+from egoview.project.analysis.result import Analysis
+from egoview.project.assistance.marks import Marks, rows_at
+from egoview.project.snapshot import Answer
+
+
+@dataclass(frozen=True)
+class Question:
+    """What is happening in `video` at `time` seconds?"""
+
+    video: str
+    time: float
+    track: str
+    random: bool = False
+    """Whether the moment was drawn at random, as a spot check."""
+    likely: tuple[tuple[str, float], ...] = ()
+    """The labels that have evidence, each with its probability, likeliest first."""
+
+
+class Advice:
+    """Immutable, and safe to read from any thread."""
+
+    def __init__(self, analysis: Analysis, track: Track, marks: Marks, model: Model) -> None:
+        self.analysis = analysis
+        self.track = track
+        self.marks = marks
+        self.model = model
+        self._names = [label_class.name for label_class in track.classes]
+
+    @cached_property
+    def lanes(self) -> dict[str, Lane]:
+        """The suggestions by video, over the user's own time too. Empty while there is no evidence."""
+        if not len(self.model.classes):
+            return {}
+        moments, suggested = self.analysis.moments, self._suggested
+        first, last = moments.runs(suggested.labels - NONE)
+        # What the user said is certain, and must not vouch for the rest of its run.
+        weights = np.where(self.marks.said == NONE, 1, 1e-6)
+        total, weight = (np.append(0, np.cumsum(values)) for values in (weights * suggested.confidence, weights))
+        confidence = ((total[last + 1] - total[first]) / (weight[last + 1] - weight[first])).clip(0, 1).round(3)
+        columns = (moments.video[first], moments.start[first], moments.end[last], suggested.labels[first], confidence)
+        lanes: dict[str, list[Segment]] = {}
+        for index, start, end, number, sure in zip(*(column.tolist() for column in columns), strict=True):
+            video = moments.videos[index]
+            lanes.setdefault(video, []).append(
+                Segment(video, start, end, self._names[number], "suggested", self.track.name, confidence=sure)
+            )
+        return {video: tuple(lane) for video, lane in lanes.items()}
+
+    def question(self, answers: Sequence[Answer], avoid: Sequence[Question], spot_check: bool) -> Question | None:
+        moments, seed = self.analysis.moments, self.analysis.options.seed
+        asked = [answer for answer in answers if answer.track == self.track.name]
+        passed = rows_at(moments, [(q.video, q.time) for q in (*avoid, *(a for a in asked if a.label is None))])
+        askable = self._guessed.copy()
+        askable[passed] = askable[rows_at(moments, [(answer.video, answer.time) for answer in asked])] = False
+        if spot_check:
+            if (drawn := assist.spot_check(askable, seed)) is None:
+                return None
+            row, place = drawn
+            # The estimate is of time, so a check may fall on any of the moment's frames, but not on its very end.
+            time = moments.start[row] + 0.999 * place * (moments.end[row] - moments.start[row])
+        else:
+            if (
+                best := assist.best_question(self.model, askable & (self.marks.accepted == NONE), passed, seed)
+            ) is None:
+                return None
+            row, time = best, moments.time[best]
+        return Question(moments.videos[moments.video[row]], float(time), self.track.name, spot_check, self._likely(row))
+
+    def guess(self, video: str, time: float) -> tuple[str | None, float]:
+        """The label that shows at a time which the user has not labelled by hand, and the confidence in it."""
+        row = self.analysis.moment_at(video, time)
+        if row is None or not (likely := self._likely(row)):
+            return None, 0.0
+        label, confidence = likely[0]
+        if self.marks.accepted[row] == NONE or (accepted := self._names[self.marks.accepted[row]]) == label:
+            return label, confidence
+        return accepted, 1 - confidence
+
+    def estimate(self, answers: Sequence[Answer]) -> Estimate | None:
+        checks = [
+            (answer.guess == answer.label, answer.confidence or 0.0)
+            for answer in answers
+            if answer.random and answer.track == self.track.name and answer.label is not None
+            if self.analysis.moment_at(answer.video, answer.time) is not None
+        ]
+        if not checks or not len(self.model.classes):
+            return None
+        moments, suggested, accepted = self.analysis.moments, self._suggested, self.marks.accepted
+        disputed = (accepted != NONE) & (accepted != suggested.labels)
+        doubt = np.where(disputed, suggested.confidence, 1 - suggested.confidence)
+        seconds = moments.end - moments.start
+        guessed = seconds[self._guessed].sum()
+        mean_doubt = (doubt * seconds)[self._guessed].sum() / guessed if guessed else 0.0
+        return assist.estimate_accuracy(
+            checks, float(mean_doubt), float(guessed / seconds[self.analysis.visible].sum())
+        )
+
+    def exemplars(self, carried: Exemplars | None) -> Exemplars:
+        """All the evidence, less the names given in bulk that have been overruled."""
+        corpus, named = self.model.corpus, self.marks.named
+        if len(self.model.classes):
+            named = np.where((named == self._suggested.labels) & (self.marks.said == NONE), named, NONE)
+        own = [evidence.exemplars(corpus) for evidence in (self.model.said, Evidence.of(named, corpus))]
+        return Exemplars.joined([*own, *filter(None, [carried])])
+
+    @cached_property
+    def _suggested(self) -> Suggestions:
+        return self.model.suggest()
+
+    @cached_property
+    def _guessed(self) -> Mask:
+        """The moments whose label is not the user's own word."""
+        moments = self.analysis.moments
+        guessed: Mask = self.analysis.visible & (self.marks.said == NONE) & (moments.start < moments.end)
+        return guessed
+
+    def _likely(self, row: int) -> tuple[tuple[str, float], ...]:
+        return tuple((self._names[number], chance) for number, chance in self.model.ranking(row))

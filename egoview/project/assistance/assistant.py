@@ -1,0 +1,58 @@
+"""Keeps the models of one analysis in step with the project, refitting only what an edit changed."""
+
+import threading
+from pathlib import Path
+
+import numpy as np
+
+from egoview.assist import Corpus, Evidence, Exemplars, Hearsay, Model
+from egoview.clip import MOMENT_RATE
+from egoview.labels import Track
+from egoview.project.analysis.result import Analysis
+from egoview.project.analysis.weights import Weights
+from egoview.project.assistance.advice import Advice
+from egoview.project.assistance.classifier import CLASSIFIER, Classifier
+from egoview.project.assistance.marks import Marker
+from egoview.project.snapshot import Snapshot
+
+
+class Assistant:
+    """Needs an analysis with a visible moment. Any thread may call it."""
+
+    def __init__(self, project: Path, analysis: Analysis) -> None:
+        self.analysis = analysis
+        moments, splice = analysis.moments, round(analysis.options.splice_seconds * MOMENT_RATE)
+        videos = moments.video[moments.bounds[:-1]]
+        self.corpus = Corpus(analysis.embedding, moments.bounds, videos, analysis.visible, splice)
+        folder = Weights(project).folder_of(analysis.model)
+        self._classifier = None
+        if folder and (folder / CLASSIFIER).exists():
+            self._classifier = Classifier.read(folder / CLASSIFIER, width=analysis.embedding.shape[1])
+        self._lock = threading.Lock()
+        self._markers: dict[str, Marker] = {}
+        self._latest: dict[str, tuple[Advice, Hearsay]] = {}
+
+    def serves(self, analysis: Analysis) -> bool:
+        own = self.analysis
+        return own is analysis or (own.key == analysis.key and np.array_equal(own.visible, analysis.visible))
+
+    def carried(self, track: Track) -> Exemplars | None:
+        """The examples that came with an applied model, for the classes that the track still has."""
+        return self._classifier.exemplars_for(track) if self._classifier else None
+
+    def advice(self, state: Snapshot, track_name: str | None) -> Advice:
+        track = state.track(track_name)
+        with self._lock:
+            if track.id not in self._markers:
+                self._markers[track.id] = Marker(self.analysis.moments)
+            marks = self._markers[track.id].marks(state, track)
+            old, hearsay = self._latest.get(track.id, (None, None))
+            if old and old.track == track and all(map(np.array_equal, marks, old.marks)):
+                return old
+            if not (old and hearsay and old.track == track and np.array_equal(marks.named, old.marks.named)):
+                hearsay = Hearsay(self.corpus, marks.named, self.carried(track))
+            advice = Advice(
+                self.analysis, track, marks, Model(self.corpus, Evidence.of(marks.said, self.corpus), hearsay)
+            )
+            self._latest[track.id] = advice, hearsay
+            return advice

@@ -1,0 +1,84 @@
+"""The labels' classifier as a file: arrays, and the classes as JSON."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from egoview.assist import NONE, Exemplars
+from egoview.errors import ProjectError
+from egoview.labels import LabelClass, Track
+
+CLASSIFIER = "classifier.safetensors"
+_MOST_WEIGHT = 1e7
+
+
+@dataclass(frozen=True)
+class Classifier:
+    tracks: tuple[Track, ...]
+    exemplars: Exemplars
+    """Their classes count through all the tracks in order."""
+
+    @classmethod
+    def of(cls, tracks: Sequence[Track], exemplars: Sequence[Exemplars]) -> Self:
+        """From each track's own exemplars."""
+        firsts = np.cumsum([0, *(len(track.classes) for track in tracks[:-1])])
+        whole = Exemplars(
+            np.concatenate([own.vectors for own in exemplars]),
+            np.concatenate([own.classes + first for own, first in zip(exemplars, firsts, strict=True)]),
+            np.concatenate([own.weights for own in exemplars]),
+        )
+        return cls(tuple(tracks), whole)
+
+    def exemplars_for(self, track: Track) -> Exemplars:
+        """Classes are matched by id, so that they can be renamed."""
+        numbers = {label_class.id: number for number, label_class in enumerate(track.classes)}
+        renumbered = np.array([numbers.get(c.id, NONE) for own in self.tracks for c in own.classes], np.int32)
+        classes = renumbered[self.exemplars.classes]
+        kept = classes != NONE
+        return Exemplars(self.exemplars.vectors[kept], classes[kept], self.exemplars.weights[kept])
+
+    def to_bytes(self) -> bytes:
+        arrays: dict[str, Any] = {
+            "vectors": self.exemplars.vectors.astype(np.float16),
+            "classes": self.exemplars.classes.astype(np.int32),
+            "weights": self.exemplars.weights.astype(np.float32),
+        }
+        return safetensors.numpy.save(arrays, {"tracks": json.dumps([asdict(track) for track in self.tracks])})
+
+    @classmethod
+    def read(cls, path: Path, width: int | None = None) -> Self:
+        """`width` is that of the embedding which it must fit."""
+        try:
+            with safetensors.safe_open(path, "numpy") as file:
+                tracks = tuple(map(_track, json.loads((file.metadata() or {})["tracks"])))
+                vectors, classes, weights = (file.get_tensor(name) for name in ("vectors", "classes", "weights"))
+            sound = (
+                (vectors.dtype, classes.dtype, weights.dtype) == (np.float16, np.int32, np.float32)
+                and vectors.ndim == 2
+                and width in (None, vectors.shape[1])
+                and classes.shape == weights.shape == vectors.shape[:1]
+                and np.isfinite(vectors).all()
+                and ((weights > 0) & (weights < _MOST_WEIGHT)).all()
+                and ((classes >= 0) & (classes < sum(len(track.classes) for track in tracks))).all()
+            )
+            if not sound:
+                raise ValueError("its arrays do not fit")
+        except (OSError, KeyError, TypeError, ValueError, RecursionError, safetensors.SafetensorError) as error:
+            raise ProjectError(f"The classifier in {path} is damaged. Apply the saved model again.") from error
+        return cls(tracks, Exemplars(vectors, classes, weights))
+
+
+def _track(fields: dict[str, Any]) -> Track:
+    classes = tuple(LabelClass(**own) for own in fields["classes"])
+    for label_class in classes:
+        texts = all(isinstance(value, str) for value in asdict(label_class).values())
+        if not (texts and re.fullmatch("(#[0-9a-fA-F]{6})?", label_class.colour) and len(label_class.key) <= 1):
+            raise ValueError("a class is malformed")
+    return Track(fields["name"], classes, fields["id"])
