@@ -1,6 +1,8 @@
 """Finding a hardware decoder that works for a file."""
 
 import itertools
+from functools import lru_cache
+from pathlib import Path
 
 import av
 from av.codec.hwaccel import HWAccel, hwdevices_available
@@ -16,16 +18,17 @@ def find_hardware(source: Source) -> HWAccel | None:
     """The first device that decodes the file's first frame, or None. Being listed does not mean being present."""
     if source.is_large:
         for device in _DEVICES:
-            if device in hwdevices_available() and _decodes(source, HWAccel(device, allow_software_fallback=False)):
+            if device in hwdevices_available() and _decodes(source.path, device):
                 return HWAccel(device, allow_software_fallback=True)
     return None
 
 
-def _decodes(source: Source, hardware: HWAccel) -> bool:
+@lru_cache(maxsize=256)
+def _decodes(path: Path, device: str) -> bool:
     try:
-        with open_container(source.path, hardware) as container:
-            stream = video_stream(container, source.path)
+        with open_container(path, HWAccel(device, allow_software_fallback=False)) as container:
+            stream = video_stream(container, path)
             packets = [*itertools.islice(read_packets(container, stream), _TRIAL_PACKETS), None]
             return any(stream.codec_context.decode(packet) for packet in packets)
-    except (VideoError, av.FFmpegError, RuntimeError, NotImplementedError):
+    except (VideoError, av.FFmpegError, RuntimeError):
         return False

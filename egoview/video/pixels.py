@@ -9,7 +9,7 @@ import av
 import cv2
 import numpy as np
 from av.sidedata.sidedata import Type as SideDataType
-from av.video.reformatter import ColorTrc, Interpolation, VideoReformatter
+from av.video.reformatter import Colorspace, ColorTrc, Interpolation, VideoReformatter
 from numpy.typing import NDArray
 
 Size = tuple[int, int]
@@ -20,6 +20,8 @@ Image = NDArray[np.uint8]
 _MAX_PIXEL_ASPECT = 4
 _SAME_SHAPE = 0.02
 _SHRINK_THAT_HIDES_INTERLACING = 4
+# The scaler refuses other colour matrices of ITU-T H.273, such as the reserved value that some cameras write.
+_SCALER_MATRICES = (0, 1, 2, 4, 5, 6, 7, 9)
 _BT2020_TO_BT709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]])
 
 
@@ -103,7 +105,10 @@ class Converter:
         return geometry.orient(image)
 
     def _scale(self, frame: av.VideoFrame, width: int, height: int) -> Image:
-        scaled = self._scaler.reformat(frame, width, height, "rgb24", interpolation=Interpolation.AREA, threads=1)
+        matrix = None if frame.colorspace in _SCALER_MATRICES else Colorspace.ITU709
+        scaled = self._scaler.reformat(
+            frame, width, height, "rgb24", src_colorspace=matrix, interpolation=Interpolation.AREA, threads=1
+        )
         return cast(Image, scaled.to_ndarray())
 
 

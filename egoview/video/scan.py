@@ -31,6 +31,7 @@ Report = Callable[[int], None]
 
 # VP8 and MPEG-4 part 2 are absent because they have packets that show no frame.
 _ONE_FRAME_A_PACKET = {"h264", "hevc", "vp9", "av1", "mjpeg", "prores", "dnxhd", "ffv1", "rawvideo"}
+MAX_HOURS = 240
 _NO_STAMP = np.iinfo(np.int64).min
 _FRAMES_CHECKED = 6
 _PACKETS_A_REPORT = 32
@@ -85,8 +86,10 @@ class _PacketLog:
         """`shown` holds, for each frame in turn, the number of its packet."""
         stamps = np.array(self.stamps)[shown]
         times = (stamps - stamps[0]) * float(self.source.time_base) if stamped else self._repair(stamps)
-        last = float(self.last_duration * self.source.time_base) or self._usual_gap(times)
+        last = float(max(self.last_duration, 0) * self.source.time_base) or self._usual_gap(times)
         edges = np.append(times, times[-1] + last)
+        if not 0 < edges[-1] <= MAX_HOURS * 3600:
+            raise unreadable(self.source.path, f"its timestamps are damaged, or pass the limit of {MAX_HOURS} hours")
 
         frame_of_packet = np.full(len(self.stamps), -1)
         frame_of_packet[shown] = np.arange(len(shown))
@@ -96,7 +99,7 @@ class _PacketLog:
         keyframes = np.vstack([[0, 0, -1], keyframes[keyframes[:, 0] > 0]])
 
         missing = self.source.declared_seconds - float(edges[-1])
-        missing = missing if missing >= _MIN_MISSING_SECONDS else 0.0
+        missing = missing if missing >= _MIN_MISSING_SECONDS and not self._clock_may_jump else 0.0
         return FrameTable(edges, keyframes, np.array([[0, stamped]], np.int64), missing)
 
     def _repair(self, stamps: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -1,6 +1,7 @@
 """One file of footage: opening it safely, and what its header and first frame say."""
 
 import itertools
+import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -137,14 +138,15 @@ class Source:
             if frame is None:
                 raise unreadable(path, "none of its first frames can be decoded")
             time_base = fraction(stream.time_base)
+            origin = float((frame.pts or 0) * time_base)
             return cls(
                 path=path,
                 file_size=path.stat().st_size,
                 geometry=Geometry.of(frame, fraction(stream.sample_aspect_ratio, default=1)),
                 first_frame=frame,
                 time_base=time_base,
-                origin=float((frame.pts or 0) * time_base),
-                declared_seconds=_declared_seconds(container, stream),
+                origin=origin,
+                declared_seconds=_declared_seconds(container, stream, origin),
                 has_audio=bool(container.streams.audio),
                 started=_clock_time(container.metadata),
             )
@@ -161,14 +163,17 @@ class Source:
                 raise unreadable(self.path, "it became shorter while it was being read")
 
 
-def _declared_seconds(container: InputContainer, stream: av.VideoStream) -> float:
+def _declared_seconds(container: InputContainer, stream: av.VideoStream, origin: float) -> float:
     time_base = fraction(stream.time_base)
     if container.format.name == "avi" and stream.frames:
         # FFmpeg scales the duration of a cut AVI down to what is left, but not its frame count.
         return float(stream.frames * time_base)
-    if stream.duration:
+    if stream.duration and stream.duration > 0:
         return float(stream.duration * time_base)
-    return (container.duration or 0) / av.time_base
+    # Matroska gives the time at which a track ends; the file's own duration also covers sound that runs on.
+    if end := re.fullmatch(r"(\d{1,9}):(\d\d):(\d\d\.\d+)", stream.metadata.get("DURATION", "")):
+        return max(int(end[1]) * 3600 + int(end[2]) * 60 + float(end[3]) - origin, 0)
+    return max(container.duration or 0, 0) / av.time_base
 
 
 def _clock_time(tags: dict[str, str]) -> str | None:

@@ -1,6 +1,10 @@
 """Single small pictures: keyframes for a first look, and thumbnails."""
 
-from collections.abc import Iterable
+import os
+import threading
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, closing
+from functools import partial
 from typing import NamedTuple, cast
 
 import cv2
@@ -10,9 +14,11 @@ from numpy.typing import NDArray
 from egoview.clip import PICTURE_SIZE, STEPS_PER_MOMENT, Clip
 from egoview.errors import VideoError
 from egoview.progress import Tick, ignore_tick
+from egoview.video.ahead import run_ahead
 from egoview.video.pixels import Converter, Image, Size, centred, fit
 from egoview.video.recording import Video
 
+_MAX_DECODERS = 4
 _JPEG_OPTIONS = (cv2.IMWRITE_JPEG_QUALITY, 75, cv2.IMWRITE_JPEG_OPTIMIZE, 1)
 
 
@@ -33,16 +39,31 @@ def read_keyframes(
     midpoints = (video.edges[keys[1:]] + video.edges[keys[:-1]]) / 2
     chosen = keys[np.unique(np.searchsorted(midpoints, list(times)))]
     content = fit(video.size, size)
-    convert = Converter(content)
     pictures = np.zeros((len(chosen), size[1], size[0], 3), np.uint8)
     found = np.zeros(len(chosen), bool)
-    with video.decoder(rough=True) as decoder:
-        for place, index in enumerate(chosen.tolist()):
+    # A lone frame keeps only one of a decoder's threads busy, so several decoders take turns.
+    count = min(os.cpu_count() or 1, _MAX_DECODERS)
+    shares = (partial(_decode_keyframes, video, chosen[turn::count].tolist(), content) for turn in range(count))
+    with ExitStack() as stack:
+        readers = [stack.enter_context(closing(run_ahead(share, depth=2))) for share in shares]
+        for place in range(len(chosen)):
             tick("Taking a first look", place, len(chosen))
-            if decoded := decoder.keyframe(index):
-                pictures[place][centred(content, size)] = convert(decoded.frame, decoded.geometry)
+            if (picture := next(readers[place % count])) is not None:
+                pictures[place][centred(content, size)] = picture
                 found[place] = True
     return Keyframes(video.edges[chosen[found]], pictures[found], (content[0] / size[0], content[1] / size[1]))
+
+
+def _decode_keyframes(
+    video: Video, indices: list[int], size: Size, stopping: threading.Event
+) -> Generator[Image | None, None, None]:
+    convert = Converter(size)
+    with video.decoder(rough=True) as decoder:
+        for index in indices:
+            if stopping.is_set():
+                return
+            decoded = decoder.keyframe(index)
+            yield None if decoded is None else convert(decoded.frame, decoded.geometry)
 
 
 def thumbnails(clip: Clip) -> list[bytes]:

@@ -20,7 +20,7 @@ HD_PIECE_SECONDS = 8
 
 
 def write_log(path, seconds, seed=0, stint_seconds=(90, 300)):
-    """A low-resolution life log, with its labels beside it. Every stint has new scenery, so only motion tells them apart."""
+    """A low-resolution life log, with its labels beside it. Each stint has new scenery, so only motion counts."""
     random = np.random.default_rng(seed)
     frames, stints, start = round(seconds * STEP_RATE), [], 0
     while start < frames:

@@ -1,6 +1,7 @@
 import http.server
 import threading
 import urllib.request
+from fractions import Fraction
 
 import av
 import numpy as np
@@ -74,6 +75,12 @@ def test_damage_in_the_middle_moves_no_later_frame(tmp_path):
             video.frame(lost)
         assert read_number(video.frame(100)) == 100
         assert read_number(list(read_clips(video))[-1].pictures[-1]) == 149
+
+
+def test_a_file_of_absurd_length_is_refused(tmp_path):
+    write_numbered(tmp_path / "endless.mkv", frames=3, rate=Fraction(1, 400_000), codec="ffv1", options={})
+    with Video(tmp_path / "endless.mkv") as video, pytest.raises(VideoError, match="limit of 240 hours"):
+        video.scan()
 
 
 def test_a_table_kept_from_other_footage_is_noticed(tmp_path):

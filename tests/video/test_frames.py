@@ -16,7 +16,7 @@ CLIPS = AWKWARD_CLIPS | {
     "open-gop.mp4": {"options": OPEN_GOP},
     "fragmented.mp4": {"muxer": {"movflags": "frag_keyframe+empty_moov"}},
     "hevc.mp4": {"codec": "libx265", "options": {"x265-params": "keyint=24:log-level=none:pools=none"}},
-    "open-gop.mkv": {"options": OPEN_GOP, "rate": Fraction(30000, 1001)},
+    "open-gop.mkv": {"options": OPEN_GOP, "rate": Fraction(30000, 1001), "late_start": 60},
     "transport.ts": {"options": OPEN_GOP, "late_start": 45},
     "h264-with-b-frames.avi": {"options": OPEN_GOP},
     "mpeg4.avi": {"codec": "mpeg4", "options": {"bf": "2", "g": "15"}},

@@ -37,6 +37,13 @@ def test_wide_pixels_are_made_square(tmp_path):
         assert video.frame(1).shape == (108, 192, 3)
 
 
+def test_a_colour_matrix_that_the_scaler_lacks_still_gives_a_picture(tmp_path):
+    write_numbered(tmp_path / "odd.mp4", frames=2, options={"x264-params": "colormatrix=bt2020c"})
+    with Video(tmp_path / "odd.mp4") as video:
+        assert video.sources[0].first_frame.colorspace == 10
+        assert read_number(video.frame(1)) == 1
+
+
 def test_a_change_of_shape_is_centred_and_not_stretched(tmp_path):
     write_numbered(tmp_path / "a.ts", frames=10)
     write_numbered(tmp_path / "b.ts", frames=10, first_number=10, late_start=12, size=(120, 120))

@@ -6,7 +6,7 @@ import time
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QIODevice, QLoggingCategory, QObject, QTimer
+from PySide6.QtCore import QIODevice, QObject, QTimer, qInstallMessageHandler
 
 from egoview.errors import VideoError
 from egoview.video import Video, read_audio
@@ -103,12 +103,16 @@ class _SoundReader(threading.Thread):
 
 
 def _open_sink(parent: QObject) -> "QAudioSink | None":
-    QLoggingCategory.setFilterRules("qt.multimedia*=false")
+    # Qt prints a line for each sound system that it fails to find.
+    handler = qInstallMessageHandler(lambda *message: None)
     try:
         from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
+
+        device = QMediaDevices.defaultAudioOutput()
     except ImportError:
         return None
-    device = QMediaDevices.defaultAudioOutput()
+    finally:
+        qInstallMessageHandler(handler)
     if device.isNull():
         return None
     layout = QAudioFormat()
