@@ -11,6 +11,10 @@ from egoview.gui.preferences import preferences
 from egoview.gui.state import Session
 from egoview.project import Project
 from egoview.project.core import explained
+from egoview.video import VIDEO_SUFFIXES
+
+_PATTERNS = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(VIDEO_SUFFIXES))
+VIDEO_KINDS = f"Videos ({_PATTERNS});;All files (*)"
 
 
 def ask_open_paths(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
@@ -50,6 +54,7 @@ def save_picture(parent: QWidget, session: Session, picture: QImage | QPixmap, n
 
 def _ask(dialog: QFileDialog, mode: QFileDialog.FileMode, name: str = "") -> list[Path]:
     dialog.setFileMode(mode)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setDirectory(preferences().folder)
     if name:
         dialog.selectFile(name)

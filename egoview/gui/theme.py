@@ -4,14 +4,12 @@ from dataclasses import dataclass, fields
 from importlib.resources import files
 from pathlib import Path
 from string import Template
-from typing import Literal
 
 import qtawesome
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-Mode = Literal["system", "light", "dark"]
 RESOURCES = Path(str(files("egoview.resources")))
 INK = QColor("#14171c")
 """For text on a cluster's or a label's colour."""
@@ -55,9 +53,10 @@ class Theme(QObject):
         self.dark = False
         self.colours = _colours(" ".join(getattr(LIGHT, field.name).name()[1:] for field in fields(Colours)))
         """These objects are recoloured in place, so that icons made from them follow the theme."""
-        self._mode: Mode | None = None
+        self._mode: str | None = None
 
-    def apply(self, mode: Mode) -> None:
+    def apply(self, mode: str) -> None:
+        """`mode` is "light", "dark" or "system"."""
         application, hints = QApplication.instance(), QGuiApplication.styleHints()
         assert isinstance(application, QApplication)
         first, self._mode = self._mode is None, mode
@@ -98,6 +97,11 @@ class Theme(QObject):
 
 
 theme = Theme()
+
+
+def ink_on(colour: QColor) -> QColor:
+    """For text on a colour that the user may have chosen."""
+    return INK if colour.lightness() > 95 else QColor("white")
 
 
 def icon(name: str, colour: QColor | None = None) -> QIcon:

@@ -4,8 +4,19 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, QStringListModel, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QIcon, QKeyEvent, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QCompleter, QLabel, QLineEdit, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QAction, QColor, QFocusEvent, QIcon, QKeyEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import (
+    QCompleter,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from egoview.gui.state import Session
 from egoview.gui.theme import icon, theme
@@ -46,6 +57,39 @@ def tool_button(icon_name: str, tip: str, clicked: Callable[[], object] | None =
     if clicked is not None:
         made.clicked.connect(lambda: clicked())
     return made
+
+
+def action_button(action: QAction) -> QToolButton:
+    made = QToolButton(autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    made.setIconSize(QSize(18, 18))
+    made.setDefaultAction(action)
+    return made
+
+
+def row_of(*items: QWidget | int | None, spacing: int = 6) -> QHBoxLayout:
+    """Widgets side by side. A number is a gap of that many pixels, and None takes the spare room."""
+    layout = QHBoxLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for item in items:
+        if isinstance(item, QWidget):
+            layout.addWidget(item, 1 if isinstance(item, ElidedLabel) else 0)
+        elif item is None:
+            layout.addStretch(1)
+        else:
+            layout.addSpacing(item)
+    return layout
+
+
+class Panel(QFrame):
+    """A rounded surface, filled from top to bottom."""
+
+    def __init__(self, margin: int = 8) -> None:
+        super().__init__()
+        self.setProperty("role", "panel")
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(margin, margin, margin, margin)
+        self.column.setSpacing(6)
 
 
 def swatch(colour: str) -> QIcon:
@@ -108,8 +152,11 @@ class LabelField(QLineEdit):
                 popup.hide()
             if event.key() == Qt.Key.Key_Escape:
                 self.escaped.emit()
-            elif name := self.text().strip():
-                self.entered.emit(name)
-            event.accept()
+                # Unless a listener moved the focus, the window gets the key and takes the focus back.
+                event.setAccepted(not self.hasFocus())
+            else:
+                if name := self.text().strip():
+                    self.entered.emit(name)
+                event.accept()
         else:
             super().keyPressEvent(event)

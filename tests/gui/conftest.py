@@ -6,6 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QThread
 from egoview import Project
 from egoview.gui.state import Session
 from egoview.gui.theme import theme
+from tests.gui.driving import User
 
 
 def delete_now(owner):
@@ -65,3 +66,27 @@ def show(qtbot, session):
     for widget in widgets:
         widget.close()
         delete_now(widget)
+
+
+@pytest.fixture
+def open_window(themed, qtbot):
+    """Makes real windows, each with a `User` at it, and closes them."""
+    users = []
+
+    def open_window(*paths):
+        users.append(User(qtbot))
+        users[-1].open(*paths)
+        return users[-1]
+
+    yield open_window
+    for user in users:
+        complaints = user.complaints
+        user.window.close()
+        delete_now(user.window)
+        assert complaints == [], "a test that expects an error takes it out of user.complaints"
+
+
+@pytest.fixture
+def user(open_window, analysed_path):
+    """At a window on the analysed sample, whose videos have 15 frames a second."""
+    return open_window(analysed_path)

@@ -43,6 +43,15 @@ class Clustering(QObject):
         if self.can_split(number):
             self._choose(self.count, (*self.splits, number))
 
+    def edges_in(self, video: str) -> NDArray[np.float64]:
+        """The seconds at which the video passes from one cluster to another, ascending."""
+        if self._analysis is None:
+            return np.zeros(0)
+        moments = self._analysis.moments
+        rows = moments.rows(video)
+        changes = np.flatnonzero(np.diff(self.numbers[rows], prepend=0, append=0))
+        return np.unique(np.append(moments.start[rows], moments.end[rows][-1:])[changes])
+
     def _choose(self, count: int, splits: tuple[int, ...]) -> None:
         if self._analysis is not None and (count, splits) != (self.count, self.splits):
             self.choice = {"count": count, "splits": splits, "analysis": self._analysis.key}

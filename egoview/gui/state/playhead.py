@@ -13,6 +13,8 @@ from egoview.project import Project, Snapshot, VideoEntry
 from egoview.project.actions.videos import require_ready
 from egoview.video import FrameTable
 
+_INSTANT = 1e-5
+
 
 class Playhead(QObject):
     """It moves at once, before the picture arrives, and also in a video whose footage is missing."""
@@ -21,6 +23,8 @@ class Playhead(QObject):
     video_changed = Signal()
     """Another video, or the same one opened afresh. `moved` follows."""
     problem_changed = Signal()
+    mode_changed = Signal()
+    """The speed, or whether spans loop."""
 
     def __init__(self, project: Project, parent: QObject) -> None:
         super().__init__(parent)
@@ -57,25 +61,59 @@ class Playhead(QObject):
     def playing(self) -> bool:
         return self.playback.playing
 
+    @property
+    def looping(self) -> bool:
+        return self._loops and self.playing
+
+    @property
+    def frame_end(self) -> float:
+        """When the frame on screen ends."""
+        return self.edge_after(self.time)
+
+    def edge_after(self, time: float) -> float:
+        return float(self.table.edges[self.table.index_at(time) + 1]) if self.table else time
+
+    def edge_before(self, end: float) -> float:
+        """The start of the last frame of a span that ends then."""
+        return float(self.table.edges[self.table.index_at(end - _INSTANT)]) if self.table else end
+
+    def nearest_edge(self, time: float) -> float:
+        """The frame edge nearest to a time in this video."""
+        time = min(max(time, 0.0), self.duration)
+        if self.table is None:
+            return time
+        index = self.table.index_at(time)
+        return float(min(self.table.edges[index : index + 2], key=lambda edge: abs(edge - time)))
+
+    def seek_within(self, video: str, start: float, end: float) -> None:
+        """Show a span's first frame, also where an imported span starts between two."""
+        self.seek(video, start)
+        if self.time < start - _INSTANT and self.frame_end < end:
+            self.seek(video, self.frame_end)
+
+    def seek_before(self, video: str, end: float) -> None:
+        """Show the last frame of a span that ends then."""
+        self.seek(video, end - _INSTANT)
+
     def seek(self, video: str, time: float) -> None:
-        self._tour.clear()
+        self._end_tour()
         if self._show(video):
-            self.playback.seek(time)
-            self._move(time)
+            self.playback.seek(float(time))
+            self._move(float(time))
 
     def step(self, frames: int) -> None:
-        self._tour.clear()
+        self._end_tour()
         self.playback.step(frames)
         if self.table is not None:
             stored = self.table.edges[min(max(self.table.index_at(self.time) + frames, 0), len(self.table) - 1)]
             self._move(self.playback.position if self.playback.table else float(stored))
 
     def play(self) -> None:
-        self._tour.clear()
+        self._end_tour()
         self.playback.play()
 
     def pause(self) -> None:
-        self._tour.clear()
+        self._end_tour()
         self.playback.pause()
 
     def play_spans(self, spans: Iterable[VideoSpan], loop: bool = False) -> None:
@@ -85,6 +123,11 @@ class Playhead(QObject):
             grouped.setdefault(video, []).append((start, end))
         self._tour, self._loops = deque(grouped.items()), loop
         self._play_next()
+        self.mode_changed.emit()
+
+    def set_speed(self, speed: float) -> None:
+        self.playback.set_speed(speed)
+        self.mode_changed.emit()
 
     def follow(self, snapshot: Snapshot) -> None:
         self._snapshot, old = snapshot, self._entry
@@ -132,6 +175,13 @@ class Playhead(QObject):
         time = min(max(time, 0.0), self.duration)
         self.time = float(self.table.edges[self.table.index_at(time)]) if self.table else time
         self.moved.emit()
+
+    def _end_tour(self) -> None:
+        self._tour.clear()
+        if self._loops:
+            self._loops = False
+            self.playback.pause()
+            self.mode_changed.emit()
 
     def _play_next(self) -> None:
         while self._tour:

@@ -26,6 +26,8 @@ class Selection(QObject):
         self.rows = _NO_ROWS
         """Moments, as ascending rows of the analysis."""
         self.span: VideoSpan | None = None
+        self.mark: tuple[str, float] | None = None
+        """The video and start of a span that has no end yet."""
         self._analysis: Analysis | None = None
 
     def __bool__(self) -> bool:
@@ -40,8 +42,11 @@ class Selection(QObject):
     def select_span(self, video: str, start: float, end: float) -> None:
         self._set(span=(video, start, end) if start < end else None)
 
+    def set_mark(self, video: str, start: float) -> None:
+        self._set(mark=(video, start))
+
     def clear(self) -> None:
-        if self:
+        if self or self.mark:
             self._set()
 
     def spans(self) -> list[VideoSpan]:
@@ -61,13 +66,17 @@ class Selection(QObject):
         elif len(self.rows) and analysis is not before:
             same = analysis and before and analysis.moments is before.moments
             self._set(rows=self.rows[analysis.visible[self.rows]] if analysis and same else _NO_ROWS)
-        elif self.span and all(video.name != self.span[0] for video in state.snapshot.videos):
+        elif (place := self.span or self.mark) and all(video.name != place[0] for video in state.snapshot.videos):
             self._set()
 
     def _set(
-        self, segments: tuple[Segment, ...] = (), rows: NDArray[np.intp] = _NO_ROWS, span: VideoSpan | None = None
+        self,
+        segments: tuple[Segment, ...] = (),
+        rows: NDArray[np.intp] = _NO_ROWS,
+        span: VideoSpan | None = None,
+        mark: tuple[str, float] | None = None,
     ) -> None:
-        self.segments, self.rows, self.span = segments, rows, span
+        self.segments, self.rows, self.span, self.mark = segments, rows, span, mark
         self.changed.emit()
 
 

@@ -12,6 +12,7 @@ from egoview.gui.state.playhead import Playhead
 from egoview.gui.state.resolved import Resolved, Row, Suggestions, resolve
 from egoview.gui.state.selection import Selection
 from egoview.gui.state.thumbnails import Thumbnails
+from egoview.gui.wording import title_of
 from egoview.gui.workers import Queries, Worker, sentence
 from egoview.labels import LabelClass, Segment
 from egoview.labels.lanes import Lane
@@ -74,6 +75,10 @@ class Session(QObject):
         return self.state.analysis
 
     @property
+    def title(self) -> str:
+        return title_of(self.project.path)
+
+    @property
     def busy(self) -> bool:
         """Whether an edit or a query is under way."""
         return bool(self._writer.pending or self._queries.pending)
@@ -94,9 +99,18 @@ class Session(QObject):
     def labels(self, track: str | None = None) -> list[Segment]:
         return [segment for video in self.snapshot.videos for segment in self.lane(video.name, track)]
 
+    def select_cluster_run(self, video: str, time: float) -> None:
+        """Mark the stretch of one cluster around a time."""
+        edges = self.clusters.edges_in(video)
+        after = int(edges.searchsorted(time + 1e-6))
+        if 0 < after < len(edges) and self.analysis and self.analysis.moment_at(video, time) is not None:
+            self.selection.select_span(video, float(edges[after - 1]), float(edges[after]))
+
     def set_track(self, track: str) -> None:
         if track != self.track:
             self.track = track
+            if any(segment.track != track for segment in self.selection.segments):
+                self.selection.clear()
             self.track_changed.emit()
             self.labels_changed.emit()
             self._suggest()
@@ -175,6 +189,10 @@ class Session(QObject):
         self.analysis_changed.emit()
         self.clusters.changed.emit()
 
+    def finish_edits(self) -> None:
+        """Block until every edit, and every key that waits for one, is stored."""
+        self._writer.settle()
+
     def settle(self) -> None:
         """Block until every edit and query has been answered."""
         while self.busy:
@@ -187,7 +205,7 @@ class Session(QObject):
             return
         self._remembering.stop()
         self._remember()
-        self._writer.settle()
+        self.finish_edits()
         self.closed = True
         self._writer.stop()
         self._queries.stop()

@@ -1,0 +1,1 @@
+"""All that menus, buttons and keys can do."""

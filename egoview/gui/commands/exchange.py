@@ -1,0 +1,49 @@
+"""Labels and models, in and out. The formats load on first use."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from egoview.gui.files import ask_folder, ask_open_path, ask_save_path
+from egoview.gui.state import Session
+from egoview.gui.state.analyser import Analyser
+
+_MODEL_SUFFIX = ".egomodel"
+_MODEL_KINDS = f"egoview model (*{_MODEL_SUFFIX});;All files (*)"
+
+
+class Exchange:
+    def __init__(self, session: Session, analyser: Analyser, parent: QWidget) -> None:
+        self._session = session
+        self._analyser = analyser
+        self._parent = parent
+
+    def export(self) -> None:
+        from egoview.gui.dialogs.export import ExportDialog
+
+        ExportDialog(self._parent, self._session).open()
+
+    def import_from(self, path: Path | None) -> None:
+        from egoview.gui.dialogs.importing import ImportDialog
+
+        if path is not None:
+            ImportDialog(self._parent, self._session, path).open()
+
+    def import_file(self) -> None:
+        self.import_from(ask_open_path(self._parent, "Import labels"))
+
+    def import_folder(self) -> None:
+        self.import_from(ask_folder(self._parent, "Import a folder of label files"))
+
+    def save_model(self) -> None:
+        session = self._session
+        if path := ask_save_path(self._parent, "Save model", session.title + _MODEL_SUFFIX, _MODEL_KINDS):
+            session.query(f"save {path}", lambda p: p.save_model(path), lambda _: session.told.emit(f"Saved {path}"))
+
+    def apply_model(self) -> None:
+        def use(_: object) -> None:
+            self._session.show_suggestions(True)
+            self._analyser.start_if_needed()
+
+        if path := ask_open_path(self._parent, "Apply a model", _MODEL_KINDS):
+            self._session.edit(lambda project: project.apply_model(path), use)

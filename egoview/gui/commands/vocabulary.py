@@ -1,0 +1,66 @@
+"""Tracks and their labels."""
+
+from PySide6.QtWidgets import QWidget
+
+from egoview.gui.dialogs.details import LabelDialog
+from egoview.gui.dialogs.forms import Form, ask_text, confirm
+from egoview.gui.files import ask_open_path
+from egoview.gui.state import Session
+from egoview.gui.wording import counted
+
+
+class Vocabulary:
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        self._session = session
+        self._parent = parent
+        self.keys = ""
+        """Those that a label may have."""
+
+    def add_label(self) -> None:
+        track = self._session.track
+
+        def submit(form: Form, name: str) -> None:
+            form.save(self._session, lambda project: project.add_class(name, track=track))
+
+        ask_text(self._parent, "New label", "Add", "Name", "", submit)
+
+    def edit_label(self, name: str) -> None:
+        label = self._session.snapshot.label_class(name, self._session.track)
+        LabelDialog(self._parent, self._session, label, self.keys).open()
+
+    def delete_label(self, name: str) -> None:
+        session, track = self._session, self._session.track
+        count = sum(segment.label == name and segment.source != "suggested" for segment in session.labels())
+        question = f"Delete “{name}” and its {counted(count, 'segment')} from all videos? Undo brings them back."
+        confirm(
+            self._parent,
+            "Delete label",
+            question,
+            "Delete",
+            lambda: session.edit(lambda project: project.delete_class(name, track=track)),
+        )
+
+    def load(self) -> None:
+        track = self._session.track
+        if path := ask_open_path(self._parent, "A text file with a label on each line"):
+            self._session.edit(lambda project: project.load_vocabulary(path, track=track))
+
+    def add_track(self) -> None:
+        def submit(form: Form, name: str) -> None:
+            form.save(self._session, lambda p: p.add_track(name), lambda: self._session.set_track(name.strip()))
+
+        hint = "A track is one question about the footage, such as posture or object, with labels of its own."
+        ask_text(self._parent, "New track", "Add", "Name", "", submit, hint)
+
+    def rename_track(self) -> None:
+        track = self._session.track
+
+        def submit(form: Form, name: str) -> None:
+            form.save(self._session, lambda project: project.rename_track(track, name))
+
+        ask_text(self._parent, "Rename track", "Rename", "Name", track, submit)
+
+    def delete_track(self) -> None:
+        session, track = self._session, self._session.track
+        question = f"Delete the track “{track}” with its labels and segments? Undo brings them back."
+        confirm(self._parent, "Delete track", question, "Delete", lambda: session.edit(lambda p: p.delete_track(track)))

@@ -1,0 +1,1 @@
+"""Dialogs. Each is opened without a nested event loop, and calls back."""

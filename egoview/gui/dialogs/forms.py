@@ -1,0 +1,148 @@
+"""The frame that all dialogs share, and the simplest ones."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
+
+from egoview.errors import EgoviewError, InputError
+from egoview.gui.state import Session
+from egoview.gui.widgets import button, row_of, text_label
+from egoview.project import Project
+
+
+class Form(QDialog):
+    """Labelled fields over a line for a problem and two buttons. It stays open until `submit` accepts it."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, intro: str = "", *, width: int = 440) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(width)
+        self.submit: Callable[[], object] = self.accept
+        self.fields = new_fields()
+        self.problem = text_label(role="danger", wrap=True)
+        self.problem.hide()
+        self.ok = button(verb, self._try_to_submit, primary=True)
+        self.cancel = button("Cancel", self.reject)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(20, 18, 20, 16)
+        self.column.setSpacing(12)
+        self.column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMinimumSize)
+        self.column.addStrut(width - 40)
+        if intro:
+            self.column.addWidget(text_label(intro, wrap=True))
+        self.column.addLayout(self.fields, 1)
+        self.column.addWidget(self.problem)
+        self.column.addLayout(row_of(None, self.cancel, self.ok, spacing=8))
+        self.ok.setDefault(True)
+        self.cancel.setAutoDefault(True)
+
+    def open(self) -> None:
+        # The buttons were made first, but come last for the Tab key.
+        last = self.previousInFocusChain()
+        if last is not None and last is not self.ok:
+            self.setTabOrder(last, self.cancel)
+        self.setTabOrder(self.cancel, self.ok)
+        if self.fields.isEmpty():
+            self.ok.setFocus()
+        super().open()
+
+    def complain(self, sentence: str) -> None:
+        self.problem.setText(sentence)
+        self.problem.setVisible(bool(sentence))
+
+    def save(
+        self, session: Session, change: Callable[[Project], object], then: Callable[[], object] | None = None
+    ) -> None:
+        """Close once the edit is stored. If it is refused, say why, and keep what the user typed."""
+
+        def finish(_: object) -> None:
+            self.setEnabled(True)
+            self.accept()
+            if then is not None:
+                then()
+
+        def refuse(sentence: str) -> None:
+            self.setEnabled(True)
+            self.complain(sentence)
+            self.focusNextChild()
+
+        self.setEnabled(False)
+        session.edit(change, finish, refuse)
+
+    def reject(self) -> None:
+        if self.isEnabled():
+            super().reject()
+
+    def _try_to_submit(self) -> None:
+        try:
+            self.submit()
+        except EgoviewError as error:
+            self.complain(str(error))
+
+
+def new_fields() -> QFormLayout:
+    fields = QFormLayout(horizontalSpacing=14, verticalSpacing=9)
+    fields.setContentsMargins(0, 0, 0, 0)
+    fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    return fields
+
+
+def choice(options: Mapping[Any, str], current: object = None) -> QComboBox:
+    """`options` maps each value to its text. The value is `currentData()`."""
+    box = QComboBox(maxVisibleItems=16, minimumContentsLength=14)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    for value, text in options.items():
+        box.addItem(text, value)
+    box.setCurrentIndex(max(box.findData(current), 0))
+    return box
+
+
+def text_box(text: str, hint: str = "") -> QPlainTextEdit:
+    box = QPlainTextEdit(text, tabChangesFocus=True, placeholderText=hint)
+    box.setFixedHeight(84)
+    return box
+
+
+class PairsBox(QPlainTextEdit):
+    """Free fields, as a "name: value" on each line."""
+
+    def __init__(self, pairs: Mapping[str, str], example: str) -> None:
+        # Lines left as they were keep their pair exactly, also one with a colon in its name or a line break.
+        self._known = {" ".join(f"{name}: {value}".split()): (name, value) for name, value in pairs.items()}
+        super().__init__("\n".join(self._known), tabChangesFocus=True, placeholderText=f"One a line, such as {example}")
+        self.setFixedHeight(84)
+
+    def pairs(self) -> dict[str, str]:
+        pairs: dict[str, str] = {}
+        for line in filter(str.strip, self.toPlainText().splitlines()):
+            name, colon, value = map(str.strip, line.partition(":"))
+            if line in self._known:
+                name, value = self._known[line]
+            elif not (name and colon) or name in pairs:
+                raise InputError(f"The line “{line}” needs a name of its own, a colon and a value.")
+            pairs[name] = value
+        return pairs
+
+
+def confirm(
+    parent: QWidget, title: str, question: str, verb: str, then: Callable[[], object], *, final: bool = False
+) -> None:
+    """With `final`, for what cannot be undone, Enter cancels."""
+    form = Form(parent, title, verb, question)
+    form.accepted.connect(then)
+    form.open()
+    if final:
+        form.cancel.setFocus()
+
+
+def ask_text(
+    parent: QWidget, title: str, verb: str, name: str, text: str, submit: Callable[[Form, str], object], intro: str = ""
+) -> None:
+    form, field = Form(parent, title, verb, intro), QLineEdit(text)
+    field.selectAll()
+    form.fields.addRow(name, field)
+    form.submit = lambda: submit(form, field.text())
+    form.open()

@@ -1,0 +1,125 @@
+"""The user's settings, and the open project's options for analysis."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSpinBox, QTabWidget, QWidget
+
+from egoview.gui.dialogs.forms import Form, choice, confirm, new_fields
+from egoview.gui.dialogs.job import JobDialog
+from egoview.gui.files import ask_folder
+from egoview.gui.preferences import preferences
+from egoview.gui.state.analyser import Analyser
+from egoview.gui.theme import theme
+from egoview.gui.widgets import button, row_of, text_label
+from egoview.options import Options
+from egoview.progress import Tick
+
+_CHOICES = {
+    "actions": {"short": "Short: seconds, such as pour or stir", "long": "Long: minutes, such as cook or commute"},
+    "encoder": {"ensemble": "Learned from this footage", "dinov2": "Pretrained (DINOv2)"},
+    "method": {"default": "egoview’s own", "paper": "The paper’s exact method"},
+    "streams": {"both": "Frames and motion", "frame": "Frames only", "flow": "Motion only"},
+    "clusterer": {"kmeans": "k-means", "som": "Self-organising map"},
+}
+_DEVICES = {"auto": "An NVIDIA GPU if there is one", "cpu": "CPU", "cuda": "NVIDIA GPU", "mps": "Apple GPU"}
+_THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
+_CONSENT = (
+    "The pretrained encoder is not on this computer. egoview can download it from huggingface.co, once. "
+    "No footage or label is sent. To stay offline, cancel and choose a folder that holds it."
+)
+
+
+class SettingsDialog(Form):
+    def __init__(self, parent: QWidget, analyser: Analyser | None) -> None:
+        super().__init__(parent, "Settings", "Save", width=540)
+        settings = preferences()
+        self._analyser = analyser
+        self._options = analyser.session.project.options if analyser else Options()
+        self.tabs = QTabWidget()
+        self.fields.addRow(self.tabs)
+        self.coder = QLineEdit(settings.coder, placeholderText="Stored with each label that you set")
+        self.theme = choice(_THEMES, settings.theme)
+        self.device = choice(_DEVICES, settings.device)
+        self.choices = {name: choice(texts, getattr(self._options, name)) for name, texts in _CHOICES.items()}
+        self.encoder_folder = QLineEdit(settings.encoder_folder, placeholderText="Optional: a copy that you have")
+        self.seed = QSpinBox(maximum=2**31 - 1, value=self._options.seed)
+        self.schedule = QDoubleSpinBox(minimum=0.01, maximum=1000, value=self._options.schedule, suffix=" ×")
+        self._add_page("General", {"Coder’s name": self.coder, "Theme": self.theme, "Device": self.device})
+        if analyser is not None:
+            self._add_project_pages()
+        else:
+            for unused in (*self.choices.values(), self.encoder_folder, self.seed, self.schedule):
+                unused.setParent(self)
+                unused.hide()
+        self.submit = self._check_encoder
+
+    def _add_project_pages(self) -> None:
+        choices, folder = self.choices, QWidget()
+        folder.setLayout(row_of(self.encoder_folder, button("Browse…", self._browse)))
+        note = "For this project. A change starts a new analysis, and your labels stay as they are."
+        usual = {"Action length": choices["actions"], "Picture encoder": choices["encoder"], "Encoder’s folder": folder}
+        self._add_page("Analysis", usual, note)
+        research = {"Method": choices["method"], "Streams": choices["streams"], "Clustering": choices["clusterer"]}
+        self._add_page("Advanced", {**research, "Seed": self.seed, "Training length": self.schedule}, note)
+
+    def _add_page(self, title: str, rows: dict[str, QWidget], note: str = "") -> None:
+        page, fields = QWidget(), new_fields()
+        fields.setContentsMargins(0, 14, 0, 0)
+        page.setLayout(fields)
+        for name, field in rows.items():
+            fields.addRow(name, field)
+        if note:
+            fields.addRow(text_label(note, "muted", wrap=True))
+        self.tabs.addTab(page, title)
+
+    def _browse(self) -> None:
+        if folder := ask_folder(self, "The folder that holds the encoder"):
+            self.encoder_folder.setText(str(folder))
+
+    def _chosen(self) -> dict[str, Any]:
+        boxes = {name: box.currentData() for name, box in self.choices.items()}
+        rounded = round(self._options.schedule, self.schedule.decimals()) == self.schedule.value()
+        schedule = self._options.schedule if rounded else self.schedule.value()
+        return {**boxes, "seed": self.seed.value(), "schedule": schedule}
+
+    def _check_encoder(self) -> None:
+        if self._chosen()["encoder"] != "dinov2":
+            self._apply()
+            return
+        folder = self.encoder_folder.text().strip()
+
+        def ready(tick: Tick) -> bool:
+            from egoview.learn import encoder_ready
+
+            return encoder_ready(Path(folder) if folder else None)
+
+        def go_on(found: bool) -> None:
+            if found:
+                self._apply()
+            elif folder:
+                self.complain(f"{folder} does not hold the pretrained encoder.")
+            else:
+                confirm(self, "Download the encoder?", _CONSENT, "Download", self._download, final=True)
+
+        JobDialog(self, "Looking for the encoder", ready, go_on, self.complain).open()
+
+    def _download(self) -> None:
+        def download(tick: Tick) -> None:
+            from egoview.learn import download_encoder
+
+            download_encoder()
+
+        JobDialog(self, "Downloading the encoder", download, lambda _: self._apply(), self.complain).open()
+
+    def _apply(self) -> None:
+        settings, chosen = preferences(), self._chosen()
+        settings.coder, settings.device = self.coder.text().strip(), self.device.currentData()
+        settings.theme, settings.encoder_folder = self.theme.currentData(), self.encoder_folder.text().strip()
+        theme.apply(settings.theme)
+        if self._analyser is not None:
+            self._analyser.session.project.coder = settings.coder
+            if chosen != asdict(self._options):
+                self._analyser.set_options(chosen)
+        self.accept()

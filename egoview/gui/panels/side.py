@@ -1,0 +1,60 @@
+"""The tabs on the right, which hold the views."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget
+
+from egoview.gui.state import Session
+from egoview.gui.views import ClusterPanel, MapView, ReviewPanel, SimilarPanel, SummaryPanel
+
+
+class SideTabs(QTabWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.map = MapView(session, self)
+        self.cards = ClusterPanel(session, self)
+        self.review = ReviewPanel(session, self)
+        self.similar = SimilarPanel(session, self)
+        self.summary = SummaryPanel(session, self)
+        self.clusters = QSplitter(Qt.Orientation.Vertical, objectName="clusters", handleWidth=6)
+        self.clusters.addWidget(self.map)
+        self.clusters.addWidget(self.cards)
+        self.clusters.setFocusProxy(self.cards)
+        for title, page in (
+            ("Clusters", self.clusters),
+            ("Review", self.review),
+            ("Similar", self.similar),
+            ("Summary", self.summary),
+        ):
+            self.addTab(page, title)
+
+    def enter(self, index: int) -> None:
+        self.setCurrentIndex(index)
+        self.currentWidget().setFocus()
+
+    def save_map(self) -> None:
+        self.setCurrentWidget(self.clusters)
+        self.map.save_picture()
+
+    def find_similar(self) -> None:
+        self.enter(self.indexOf(self.similar))
+        self.similar.find()
+
+    def ask(self) -> None:
+        self._reviewing().ask()
+
+    def spot_check(self) -> None:
+        self._reviewing().spot_check()
+
+    def check_all(self) -> None:
+        self._reviewing().check_all()
+
+    def accept_above(self) -> None:
+        self._reviewing().accept_above()
+
+    def go_to_least_sure(self) -> None:
+        self.review.go_to_least_sure()
+
+    def _reviewing(self) -> ReviewPanel:
+        self.enter(self.indexOf(self.review))
+        return self.review

@@ -1,0 +1,127 @@
+"""Running the analysis beside the user's work."""
+
+import threading
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from egoview.errors import Cancelled
+from egoview.gui.preferences import preferences
+from egoview.gui.state.session import Session
+from egoview.gui.workers import Worker, sentence
+from egoview.progress import Progress
+from egoview.project import Report
+
+
+class Analyser(QObject):
+    """Starts by itself when the footage has time without clusters."""
+
+    changed = Signal()
+    """Any of `running`, `progress`, `report` and `needed`."""
+    advised = Signal(str)
+    """What the user should know of a finished analysis, such as why a GPU went unused."""
+    _progressed = Signal(object)
+    _previewed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.progress: Progress | None = None
+        self.report: Report | None = None
+        self.needed = False
+        self.session = session
+        self._worker = Worker(self)
+        self._cancel = threading.Event()
+        self._footage: object = None
+        self._options: dict[str, Any] = {}
+        self._progressed.connect(self._on_progress, Qt.ConnectionType.QueuedConnection)
+        self._previewed.connect(session.refresh, Qt.ConnectionType.QueuedConnection)
+        session.edited.connect(self._on_edited)
+        self._on_edited()
+
+    @property
+    def running(self) -> bool:
+        return self._worker.pending > 0
+
+    @property
+    def stopping(self) -> bool:
+        return self.running and self._cancel.is_set()
+
+    def set_options(self, options: dict[str, Any]) -> None:
+        """Analyse with these options: now, or once there is footage."""
+        self._options = options
+        if self.session.snapshot.videos:
+            self.start()
+
+    def start(self, *, retrain: bool = False) -> None:
+        """An analysis under way gives way to this one."""
+        self._cancel.set()
+        cancel = self._cancel = threading.Event()
+        project, settings = self.session.project, preferences()
+        device, folder, options = settings.device, settings.encoder_folder, self._options
+        self.progress = Progress("Starting", 0.0, None)
+        self._worker.submit(
+            lambda: project.analyze(
+                device=device,
+                retrain=retrain,
+                encoder_folder=folder,
+                progress=self._progressed.emit,
+                cancel=cancel,
+                preview=lambda _: self._previewed.emit(),
+                **options,
+            ),
+            self._on_finished,
+            self._on_failed,
+        )
+        self.changed.emit()
+
+    def start_if_needed(self) -> None:
+        self._check(start=True)
+
+    def cancel(self) -> None:
+        self._cancel.set()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        """Cancel, and wait for the thread to end."""
+        self._cancel.set()
+        self._worker.stop()
+
+    def _check(self, *, start: bool) -> None:
+        def decide(needed: bool) -> None:
+            self.needed = needed
+            if needed and start and (self.stopping or not self.running):
+                self.start()
+            self.changed.emit()
+
+        channel = "analysis wanted" if start else "analysis needed"
+        self.session.query(channel, lambda project: project.needs_analysis, decide)
+
+    def _on_edited(self) -> None:
+        footage = [(video.id, video.files, video.content, video.excluded) for video in self.session.snapshot.videos]
+        if footage != self._footage:
+            self._footage = footage
+            self.start_if_needed()
+
+    def _on_progress(self, progress: Progress) -> None:
+        self.progress = progress
+        self.changed.emit()
+
+    def _on_finished(self, report: Report) -> None:
+        self.report = report
+        if not self.running:
+            self._options = {}
+        if report.problems:
+            self.session.failed.emit(" ".join([*report.problems, *report.notes]))
+        elif report.notes:
+            self.advised.emit(" ".join(report.notes))
+        self._end()
+
+    def _on_failed(self, error: Exception) -> None:
+        if not isinstance(error, Cancelled):
+            self.session.failed.emit(sentence(error))
+        self._end()
+
+    def _end(self) -> None:
+        self.session.refresh()
+        self._check(start=False)
+        self.changed.emit()

@@ -1,0 +1,163 @@
+"""Spans of all videos on one axis, as arrays, so that drawing costs by the pixel and not by the segment."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QColor, QImage
+
+from egoview.gui.state import Session
+from egoview.gui.state.resolved import Row
+from egoview.gui.state.selection import VideoSpan
+from egoview.labels import Segment
+from egoview.labels.colours import colour_at
+from egoview.project import VideoEntry
+
+_OPAQUE = 0xFF000000
+_ALPHA = {"suggested": 0x70000000, "cluster": 0xC0000000}
+
+
+class Axis:
+    """The videos end to end. A position is in seconds from the start of the first."""
+
+    def __init__(self, videos: Sequence[VideoEntry]) -> None:
+        self.videos = videos
+        self.edges = list(accumulate((video.duration for video in videos), initial=0.0))
+        self.offsets = {video.name: edge for video, edge in zip(videos, self.edges, strict=False)}
+        self.length = self.edges[-1]
+
+    def index_at(self, position: float) -> int:
+        return min(max(bisect_right(self.edges, position) - 1, 0), len(self.videos) - 1)
+
+    def locate(self, position: float) -> tuple[str, float]:
+        video = self.videos[self.index_at(position)]
+        return video.name, min(max(position - self.offsets[video.name], 0.0), video.duration)
+
+    def between(self, start: float, end: float) -> Sequence[VideoEntry]:
+        return self.videos[self.index_at(start) : self.index_at(end) + 1]
+
+
+@dataclass(frozen=True)
+class Band:
+    """Ordered, disjoint spans of an axis."""
+
+    starts: NDArray[np.float64]
+    ends: NDArray[np.float64]
+    colours: NDArray[np.uint32]
+    """ARGB."""
+    items: Sequence[Any] | NDArray[Any] = ()
+    """What each span stands for: a segment, or a cluster's number."""
+
+    def at(self, position: float) -> int | None:
+        index = int(np.searchsorted(self.ends, position, "right"))
+        return index if index < len(self.ends) and self.starts[index] <= position else None
+
+    def between(self, start: float, end: float) -> NDArray[np.intp]:
+        return np.arange(np.searchsorted(self.ends, start, "right"), np.searchsorted(self.starts, end))
+
+    def raster(self, indices: NDArray[np.intp], start: float, end: float, width: int) -> QImage:
+        """Those spans as a line of pixels. One narrower than a pixel takes a pixel that would stay empty."""
+        pixels = np.zeros(width, np.uint32)
+        if len(indices) and width:
+            starts, ends, colours = self.starts[indices], self.ends[indices], self.colours[indices]
+            step = (end - start) / width
+            pixels[np.clip((starts - start) / step, 0, width - 1).astype(np.intp)] = colours
+            middles = start + step * (np.arange(width) + 0.5)
+            under = np.minimum(np.searchsorted(ends, middles, "right"), len(ends) - 1)
+            covered = (starts[under] <= middles) & (middles < ends[under])
+            pixels[covered] = colours[under[covered]]
+        return QImage(pixels.tobytes(), width, 1, QImage.Format.Format_ARGB32).copy()
+
+
+class Bands(QObject):
+    """The session's clusters, labels and selection as bands, each built when it is first drawn."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.axis = Axis(session.snapshot.videos)
+        self._tracks: dict[str, Band] = {}
+        self._row_colours: dict[tuple[str, str], tuple[Row, object, NDArray[np.uint32]]] = {}
+        for signal in (session.labels_changed, session.clusters.changed, session.selection.changed):
+            signal.connect(self._follow)
+        self._state = session.state
+
+    def track(self, name: str) -> Band:
+        if name not in self._tracks:
+            rows = [(video.name, self._session.row(video.name, name)) for video in self.axis.videos]
+            segments: list[Segment] = []
+            for _, row in rows:
+                segments += row.segments
+            self._tracks[name] = Band(
+                np.concatenate([[], *(row.starts + self.axis.offsets[video] for video, row in rows)]),
+                np.concatenate([[], *(row.ends + self.axis.offsets[video] for video, row in rows)]),
+                np.concatenate([np.zeros(0, np.uint32), *(self._colours(video, name, row) for video, row in rows)]),
+                segments,
+            )
+        return self._tracks[name]
+
+    @cached_property
+    def clusters(self) -> Band:
+        numbers = self._session.clusters.numbers
+        starts, ends, first = self._runs(numbers)
+        colours = [_OPAQUE | _rgb(colour_at(index)) for index in range(numbers.max(initial=0))]
+        return Band(starts, ends, np.array([0, *colours], np.uint32)[numbers[first]], numbers[first])
+
+    @cached_property
+    def selected(self) -> Band:
+        """The selected time, whichever its kind, in white."""
+        selection = self._session.selection
+        if len(selection.rows):
+            chosen = np.zeros(len(self._session.clusters.numbers), bool)
+            chosen[selection.rows] = True
+            starts, ends, _ = self._runs(chosen)
+        else:
+            starts, ends = self._placed(selection.spans())
+        return Band(starts, ends, np.full(len(starts), 0xFFFFFFFF, np.uint32))
+
+    def _placed(self, spans: Iterable[VideoSpan]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        offsets = self.axis.offsets
+        placed = np.array(sorted((offsets[video] + start, offsets[video] + end) for video, start, end in spans))
+        return placed.reshape(-1, 2)[:, 0], placed.reshape(-1, 2)[:, 1]
+
+    def _runs(self, values: NDArray[Any]) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.intp]]:
+        if self._session.analysis is None:
+            return np.zeros(0), np.zeros(0), np.zeros(0, np.intp)
+        moments = self._session.analysis.moments
+        first, last = moments.runs(values)
+        offsets = np.array([self.axis.offsets.get(video, 0.0) for video in moments.videos])[moments.video[first]]
+        order = np.argsort(offsets, kind="stable")
+        return (offsets + moments.start[first])[order], (offsets + moments.end[last])[order], first[order]
+
+    def _colours(self, video: str, track: str, row: Row) -> NDArray[np.uint32]:
+        classes, known = self._session.classes(track), self._row_colours.get((video, track))
+        if known is None or known[0] is not row or known[1] is not classes:
+            rgb = {label_class.name: _rgb(label_class.colour) for label_class in classes}
+            colours = np.array([rgb[s.label] | _ALPHA.get(s.source, _OPAQUE) for s in row.segments], np.uint32)
+            known = self._row_colours[video, track] = row, classes, colours
+        return known[2]
+
+    def _follow(self) -> None:
+        state, sender = self._session.state, self.sender()
+        if state is not self._state:
+            self._state = state
+            self._tracks.clear()
+        if state.snapshot.videos is not self.axis.videos:
+            self.axis = Axis(state.snapshot.videos)
+            sender = self._session.clusters
+        if sender is self._session.clusters:
+            vars(self).pop("clusters", None)
+        vars(self).pop("selected", None)
+        self.changed.emit()
+
+
+def _rgb(colour: str) -> int:
+    return QColor(colour).rgb() & 0xFFFFFF

@@ -1,0 +1,125 @@
+"""Drawing bands: a block for each span that is wide enough to see, and a line of pixels for the rest."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QTransform
+
+from egoview.gui.theme import INK, ink_on, theme
+from egoview.gui.timeline.bands import Band
+from egoview.labels import Segment
+
+SOURCES = {
+    "manual": "set by hand",
+    "imported": "imported",
+    "accepted": "accepted",
+    "cluster": "named in bulk",
+    "suggested": "suggested",
+}
+_NARROWEST_BLOCK = 7
+_NARROWEST_TEXT = 22
+_SIGNS = {"accepted": "✓ ", "imported": "↓ "}
+_TILE = 8
+_TILE_SCALE = 4
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextSingleLine
+
+Block = Callable[[QPainter, QRectF, QColor, Any], None]
+
+
+def draw_band(
+    painter: QPainter, band: Band, area: QRectF, start: float, end: float, block: Block | None = None
+) -> None:
+    """Draw the part of a band from `start` to `end` across `area`."""
+    indices, scale = band.between(start, end), area.width() / (end - start)
+    wide = (band.ends[indices] - band.starts[indices]) * scale >= (_NARROWEST_BLOCK if block else np.inf)
+    if not wide.all():
+        pixels = round(area.width() * painter.device().devicePixelRatioF())
+        painter.drawImage(area, band.raster(indices[~wide], start, end, pixels))
+    if block is not None:
+        indices = indices[wide]
+        lefts, rights = (
+            (area.left() + np.clip(np.round((edges[indices] - start) * scale), -3, area.width() + 3)).tolist()
+            for edges in (band.starts, band.ends)
+        )
+        top, height = area.top(), area.height()
+        for index, left, right, rgb in zip(
+            indices.tolist(), lefts, rights, band.colours[indices].tolist(), strict=True
+        ):
+            block(painter, QRectF(left, top, right - left - 1, height), QColor.fromRgb(rgb), band.items[index])
+
+
+def draw_lit(painter: QPainter, band: Band, area: QRectF, start: float, end: float, colour: QColor) -> None:
+    """Cover a band's spans with one colour."""
+    tinted = Band(band.starts, band.ends, np.full(len(band.starts), colour.rgba(), np.uint32))
+    draw_band(painter, tinted, area, start, end)
+
+
+def cluster_block(painter: QPainter, box: QRectF, colour: QColor, number: int) -> None:
+    _fill(painter, box, colour)
+    if box.width() >= 5 + 7 * len(text := str(number)):
+        painter.setPen(INK)
+        painter.drawText(box.adjusted(min(7, (box.width() - 7 * len(text)) / 2), 0, 0, 0), _LEFT, text)
+
+
+def segment_block(painter: QPainter, box: QRectF, colour: QColor, segment: Segment) -> None:
+    """The user's word is solid. A name given in bulk is pale over a bar, and a suggestion is hatched."""
+    ink = ink_on(colour)
+    if segment.source in ("cluster", "suggested"):
+        ink = theme.colours.text
+        _fill(painter, box, faded(colour, 40 if segment.source == "suggested" else 105))
+        if segment.source == "suggested":
+            painter.fillRect(box, hatching(faded(colour, 135).rgba()))
+        else:
+            painter.fillRect(QRectF(box.left(), box.bottom() - 4, box.width(), 4), colour)
+    else:
+        _fill(painter, box, colour)
+    if segment.note or segment.attributes:
+        painter.fillRect(QRectF(box.right() - 6, box.top() + 2, 4, 4), ink)
+    if box.width() >= _NARROWEST_TEXT:
+        text = _SIGNS.get(segment.source, "") + segment.label
+        if segment.source == "suggested" and segment.confidence is not None:
+            text += f" {segment.confidence:.0%}"
+        draw_text(painter, box.adjusted(6 if box.width() > 50 else 3, 0, -1, 0), text, ink)
+
+
+def draw_text(painter: QPainter, box: QRectF, text: str, colour: QColor) -> None:
+    painter.setPen(colour)
+    painter.drawText(box, _LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width())))
+
+
+def draw_excluded(painter: QPainter, box: QRectF, *, named: bool = True) -> None:
+    painter.fillRect(box, theme.colours.panel)
+    painter.fillRect(box, hatching(theme.colours.line.rgba()))
+    if named and box.width() > 70:
+        painter.setPen(theme.colours.muted)
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "Excluded")
+
+
+def faded(colour: QColor, alpha: int) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), alpha)
+
+
+@lru_cache(512)
+def hatching(rgba: int) -> QBrush:
+    side = _TILE * _TILE_SCALE
+    tile = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    tile.fill(0)
+    with QPainter(tile) as painter:
+        painter.setPen(QPen(QColor.fromRgba(rgba), 2 * _TILE_SCALE))
+        for shift in (-side, 0, side):
+            painter.drawLine(QLineF(shift - side, 2 * side, shift + 2 * side, -side))
+    brush = QBrush(tile)
+    brush.setTransform(QTransform.fromScale(1 / _TILE_SCALE, 1 / _TILE_SCALE))
+    return brush
+
+
+def _fill(painter: QPainter, box: QRectF, colour: QColor) -> None:
+    if box.width() < _NARROWEST_TEXT:
+        painter.fillRect(box, colour)
+    else:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawRoundedRect(box, 3, 3)

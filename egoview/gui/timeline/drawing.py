@@ -1,0 +1,164 @@
+"""The timeline's picture, without the playhead and the gesture under way."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from egoview.gui.state import Session
+from egoview.gui.theme import theme
+from egoview.gui.timeline import blocks
+from egoview.gui.timeline.bands import Bands
+from egoview.gui.timeline.viewport import GUTTER, Strip, Viewport
+from egoview.gui.wording import timecode
+from egoview.project import Analysis, VideoEntry
+
+_STEPS = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 18000, 36000, 360000)
+_TICK_PIXELS = 86
+_FRAME_PIXELS = 7
+_MOST_OUTLINES = 300
+
+
+class Drawing:
+    def __init__(self, painter: QPainter, session: Session, bands: Bands, view: Viewport, strips: Sequence[Strip]):
+        self._painter = painter
+        self._session = session
+        self._bands = bands
+        self._view = view
+        self._strips = strips
+        self._body = QRectF(GUTTER, strips[1].top, view.width, strips[-1].top + strips[-1].height - strips[1].top)
+        self._videos = bands.axis.between(view.start, view.end - view.seconds_in(0.5))
+
+    def draw(self) -> None:
+        painter, view = self._painter, self._view
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for strip in self._strips[1:]:
+            self._name(strip)
+            painter.fillRect(self._area(strip), theme.colours.sunken)
+        painter.setClipRect(QRectF(GUTTER, 0, view.width, self._body.bottom() + 2))
+        for video in self._videos:
+            self._ruler(video, self._strips[0])
+        for strip in self._strips[1:]:
+            area = self._area(strip)
+            if strip.kind == "track":
+                band = self._bands.track(strip.track)
+                blocks.draw_band(painter, band, area, view.start, view.end, blocks.segment_block)
+                if not len(band.starts) and strip.track == self._session.track:
+                    self._hint(area, "Drag here, or press I and O, to mark a span. Then type its label.")
+            elif strip.kind == "clusters":
+                self._clusters(area)
+            elif self._session.analysis is not None:
+                self._film(self._session.analysis, area)
+        self._frame_lines()
+        for video in self._videos:
+            self._bounds(video)
+        self._selection()
+
+    def _area(self, strip: Strip) -> QRectF:
+        return QRectF(GUTTER, strip.top, self._view.width, strip.height)
+
+    def _x(self, video: str, time: float) -> float:
+        return min(max(self._view.x_of(self._bands.axis.offsets[video] + time), 0), self._body.right() + GUTTER)
+
+    def _hint(self, area: QRectF, text: str) -> None:
+        blocks.draw_text(self._painter, area.adjusted(10, 0, 0, 0), text, theme.colours.muted)
+
+    def _name(self, strip: Strip) -> None:
+        analysis, colours = self._session.analysis, theme.colours
+        text, colour = strip.track or strip.kind.capitalize(), colours.muted
+        if strip.kind == "clusters" and analysis and analysis.provisional:
+            text, colour = "Provisional", colours.warning
+        if strip.track == self._session.track:
+            colour = colours.text
+            self._painter.fillRect(QRectF(0, strip.top + 4, 3, strip.height - 8), colours.accent)
+        blocks.draw_text(self._painter, QRectF(8, strip.top, GUTTER - 12, strip.height), text, colour)
+
+    def _ruler(self, video: VideoEntry, strip: Strip) -> None:
+        painter, view, colours = self._painter, self._view, theme.colours
+        free, right = max(self._x(video.name, 0), GUTTER) + 4, self._x(video.name, video.duration)
+        if len(self._videos) > 1 and right - free > 24:
+            blocks.draw_text(painter, QRectF(free, 0, right - free - 4, strip.height - 2), video.name, colours.text)
+            free += painter.fontMetrics().horizontalAdvance(video.name) + 8
+        step = next((step for step in _STEPS if step >= view.seconds_in(_TICK_PIXELS)), _STEPS[-1])
+        offset = self._bands.axis.offsets[video.name]
+        first, last = max(view.start - offset, 0), min(view.end - offset, video.duration)
+        for count in range(math.ceil(first / step - 1e-9), math.floor(last / step) + 1):
+            x = round(self._x(video.name, count * step)) + 0.5
+            text = timecode(count * step, 0 if step >= 1 else 1 if step >= 0.1 else 2)
+            if free - 5 <= x < min(right, self._body.right()) - 7.5 * len(text):
+                painter.setPen(colours.faint)
+                painter.drawLine(QLineF(x, strip.height - 14, x, strip.height))
+                painter.setPen(colours.muted)
+                painter.drawText(QPointF(x + 4, strip.height - 6), text)
+
+    def _film(self, analysis: Analysis, area: QRectF) -> None:
+        """Tiles keep to a grid in time, so that they do not flicker in a pan."""
+        painter, view, axis = self._painter, self._view, self._bands.axis
+        width = round(area.height() * 16 / 9)
+        step = view.seconds_in(width)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        for count in range(math.floor(view.start / step), math.ceil(view.end / step)):
+            row = analysis.moment_at(*axis.locate((count + 0.5) * step))
+            if row is not None and (picture := self._session.thumbnails.get(row)):
+                tile = QRectF(round(view.x_of(count * step)), area.top(), width - 1, area.height())
+                part = QRectF(QPointF(), tile.size().scaled(picture.size(), Qt.AspectRatioMode.KeepAspectRatio))
+                part.moveCenter(QRectF(picture.rect()).center())
+                painter.drawPixmap(tile, picture, part)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+    def _clusters(self, area: QRectF) -> None:
+        analysis = self._session.analysis
+        if analysis is None:
+            self._hint(area, "Clusters appear here once the footage has been analysed.")
+            return
+        self._painter.setOpacity(0.6 if analysis.provisional else 1)
+        view = self._view
+        blocks.draw_band(self._painter, self._bands.clusters, area, view.start, view.end, blocks.cluster_block)
+        self._painter.setOpacity(1)
+
+    def _frame_lines(self) -> None:
+        playhead, view = self._session.playhead, self._view
+        if playhead.table is None or playhead.video not in self._bands.axis.offsets:
+            return
+        offset = self._bands.axis.offsets[playhead.video]
+        frames = playhead.table.frames_in(view.start - offset, view.end - offset)
+        if len(frames) * _FRAME_PIXELS < view.width and view.span < 10:
+            self._painter.setPen(blocks.faded(theme.colours.muted, 70))
+            for edge in playhead.table.edges[frames.start : frames.stop].tolist():
+                x = round(view.x_of(offset + edge)) - 0.5
+                self._painter.drawLine(QLineF(x, self._strips[2].top, x, self._body.bottom()))
+
+    def _bounds(self, video: VideoEntry) -> None:
+        body = self._body
+        for start, end in video.excluded:
+            left, right = max(self._x(video.name, start), body.left()), min(self._x(video.name, end), body.right())
+            if left < right:
+                blocks.draw_excluded(self._painter, QRectF(left, body.top(), max(right - left, 1), body.height()))
+        if video is not self._videos[0]:
+            x = round(self._x(video.name, 0))
+            self._painter.fillRect(QRectF(x - 2, 0, 3, body.bottom()), theme.colours.panel)
+            self._painter.fillRect(QRectF(x - 1, 2, 1, body.bottom() - 2), theme.colours.muted)
+
+    def _selection(self) -> None:
+        painter, view, selection = self._painter, self._view, self._session.selection
+        band, accent = self._bands.selected, theme.colours.accent
+        if not selection:
+            return
+        track = selection.segments[0].track if selection.segments else self._session.track
+        area = self._area(next(strip for strip in self._strips if strip.track == track))
+        indices = band.between(view.start, view.end)
+        blocks.draw_lit(
+            painter, band, QRectF(GUTTER, self._body.top() - 4, view.width, 3), view.start, view.end, accent
+        )
+        if not selection.segments:
+            blocks.draw_lit(painter, band, self._body, view.start, view.end, blocks.faded(accent, 70))
+            blocks.draw_lit(painter, band, area, view.start, view.end, blocks.faded(accent, 70))
+        if len(indices) > _MOST_OUTLINES:
+            blocks.draw_lit(painter, band, area, view.start, view.end, blocks.faded(theme.colours.text, 110))
+        elif not len(selection.rows):
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(QPen(theme.colours.text if selection.segments else accent, 2))
+            for index in indices:
+                left, right = (min(max(view.x_of(edges[index]), 0), 1e4) for edges in (band.starts, band.ends))
+                painter.drawRoundedRect(QRectF(round(left), area.top(), max(right - left - 1, 1), area.height()), 3, 3)

@@ -1,0 +1,188 @@
+"""What the mouse does on the timeline, from a press to its release."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from egoview.gui.state import Session
+from egoview.gui.timeline.bands import Bands
+from egoview.gui.timeline.viewport import Strip, Viewport
+from egoview.labels import Segment
+from egoview.labels.lanes import segment_at
+
+_GRIP_PIXELS = 5
+_SNAP_PIXELS = 6
+_DRAG_PIXELS = 4
+Modifiers = Qt.KeyboardModifier
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What a gesture reads and acts on."""
+
+    session: Session
+    bands: Bands
+    view: Viewport
+
+    def time_at(self, x: float, video: str) -> float:
+        return self.view.position_at(x) - self.bands.axis.offsets[video]
+
+    def segment_under(self, x: float, track: str) -> Segment | None:
+        band = self.bands.track(track)
+        index = band.at(self.view.position_at(x))
+        return None if index is None else band.items[index]
+
+    def edge_under(self, x: float, track: str) -> tuple[Segment | None, Segment | None]:
+        """The segments that end and start at an edge near the pointer. A selected one parts from its neighbour."""
+        band, position, reach = self.bands.track(track), self.view.position_at(x), self.view.seconds_in(_GRIP_PIXELS)
+        near = band.between(position - reach, position + reach)
+        # Where blocks are narrow, a click must still be able to select them.
+        near = near[band.ends[near] - band.starts[near] > 2.5 * reach]
+        edges = np.concatenate([band.starts[near], band.ends[near]])
+        if not len(edges) or abs((edge := edges[np.argmin(np.abs(edges - position))]) - position) > reach:
+            return None, None
+        left, right = (
+            band.items[index] if index < len(own) and abs(own[index] - edge) < 1e-7 else None
+            for own in (band.ends, band.starts)
+            for index in [int(np.searchsorted(own, edge - 1e-7))]
+        )
+        if left and right and left.video != right.video:
+            return (left, None) if position < edge else (None, right)
+        if left and right and len(chosen := self.session.selection.segments) == 1 and chosen[0] in (left, right):
+            return (left, None) if chosen[0] == left else (None, right)
+        return left, right
+
+    def snapped(self, x: float, video: str, modifiers: Modifiers, *, away_from: float = -1.0) -> float:
+        """A frame edge of the playhead's video: a nearby boundary of a cluster or segment, unless Alt is held."""
+        time = self.time_at(x, video)
+        if not modifiers & Modifiers.AltModifier:
+            row = self.session.row(video)
+            for edges in (np.concatenate([row.starts, row.ends]), self.session.clusters.edges_in(video)):
+                distances = np.where(edges == away_from, np.inf, np.abs(edges - time))
+                if len(edges) and distances.min() <= self.view.seconds_in(_SNAP_PIXELS):
+                    return float(edges[distances.argmin()])
+        return self.session.playhead.nearest_edge(time)
+
+
+class Gesture:
+    def __init__(self, stage: Stage, x: float) -> None:
+        self.stage = stage
+        self.pressed = x
+        self.dragged = False
+        self.preview: list[Segment] = []
+        """Segments as they would be if the button were released now."""
+
+    def move(self, x: float, modifiers: Modifiers) -> None:
+        self.dragged = self.dragged or abs(x - self.pressed) >= _DRAG_PIXELS
+        if self.dragged:
+            self.drag(x, modifiers)
+
+    def drag(self, x: float, modifiers: Modifiers) -> None:
+        """The pointer has left the place of the press."""
+
+    def release(self, modifiers: Modifiers) -> None:
+        """The gesture is over."""
+
+
+class Scrub(Gesture):
+    def __init__(self, stage: Stage, x: float) -> None:
+        super().__init__(stage, x)
+        self.move(x, Modifiers.NoModifier)
+
+    def move(self, x: float, modifiers: Modifiers) -> None:
+        view = self.stage.view
+        position = min(max(view.position_at(x), view.start + 1e-5), view.end - 1e-5)
+        self.stage.session.playhead.seek(*self.stage.bands.axis.locate(position))
+
+
+class Pan(Gesture):
+    def __init__(self, stage: Stage, x: float) -> None:
+        super().__init__(stage, x)
+        self._start = stage.view.start
+
+    def drag(self, x: float, modifiers: Modifiers) -> None:
+        view = self.stage.view
+        view.show(self._start - view.seconds_in(x - self.pressed), view.span)
+
+
+class Mark(Gesture):
+    """A drag marks a span, or with Shift selects the segments in it. A click selects what is under it."""
+
+    def __init__(self, stage: Stage, x: float, strip: Strip) -> None:
+        super().__init__(stage, x)
+        self._strip = strip
+        self._video, self._time = stage.bands.axis.locate(stage.view.position_at(x))
+        stage.session.playhead.seek(self._video, self._time)
+
+    def drag(self, x: float, modifiers: Modifiers) -> None:
+        stage, video = self.stage, self._video
+        session = stage.session
+        start, end = sorted(stage.snapped(each, video, modifiers) for each in (self.pressed, x))
+        if modifiers & Modifiers.ShiftModifier and self._strip.track:
+            session.selection.select_segments(session.lane(video)[session.row(video).between(start, end)])
+        else:
+            session.selection.select_span(video, start, end)
+        if x > self.pressed:
+            session.playhead.seek_before(video, end)
+        else:
+            session.playhead.seek(video, start)
+
+    def release(self, modifiers: Modifiers) -> None:
+        if not self.dragged:
+            self.stage.session.in_order(
+                partial(self._click_track, modifiers) if self._strip.track else self._click_cluster
+            )
+
+    def _click_cluster(self) -> None:
+        self.stage.session.select_cluster_run(self._video, self._time)
+
+    def _click_track(self, modifiers: Modifiers) -> None:
+        session = self.stage.session
+        segment = segment_at(session.lane(self._video), self._time)
+        chosen = [other for other in session.selection.segments if other.track == session.track]
+        if segment and modifiers & Modifiers.ControlModifier:
+            chosen = [other for other in chosen if other != segment] if segment in chosen else [*chosen, segment]
+        elif segment and chosen and modifiers & Modifiers.ShiftModifier:
+            everything = session.labels()
+            first, last = sorted(map(everything.index, (chosen[0], segment)))
+            chosen = [chosen[0], *everything[first : last + 1]]
+        else:
+            chosen = [segment] if segment else []
+        session.selection.select_segments(chosen)
+
+
+class MoveEdge(Mark):
+    """Moves the end of `left` and the start of `right`. Either may be None."""
+
+    def __init__(self, stage: Stage, x: float, strip: Strip, left: Segment | None, right: Segment | None) -> None:
+        super().__init__(stage, x, strip)
+        self._left, self._right = left, right
+        self._owner = left.video if left else right.video if right else self._video
+        self._from = self._to = left.end if left else right.start if right else 0.0
+
+    def drag(self, x: float, modifiers: Modifiers) -> None:
+        playhead, left, right = self.stage.session.playhead, self._left, self._right
+        if playhead.video != self._owner:
+            playhead.seek(self._owner, self._from)
+        edge = self.stage.snapped(x, self._owner, modifiers, away_from=self._from)
+        if left:
+            edge = max(edge, min(playhead.edge_after(left.start), left.end))
+        if right:
+            edge = min(edge, max(playhead.edge_before(right.end), right.start))
+        self._to = edge
+        self.preview = [replace(left, end=edge)] if left else []
+        self.preview += [replace(right, start=edge)] if right else []
+        (playhead.seek if right else playhead.seek_before)(self._owner, edge)
+
+    def release(self, modifiers: Modifiers) -> None:
+        super().release(modifiers)
+        left, right, edge = self._left, self._right, self._to
+        if edge == self._from:
+            return
+        # Of two that touch, the one that grows is the one that the user speaks about.
+        if left and (not right or edge > self._from):
+            self.stage.session.edit(lambda project: project.resize(left, left.start, edge))
+        elif right:
+            self.stage.session.edit(lambda project: project.resize(right, edge, right.end))

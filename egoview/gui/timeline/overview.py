@@ -1,0 +1,82 @@
+"""All videos at once, a strip each."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from egoview.gui.theme import theme
+from egoview.gui.timeline import blocks
+from egoview.gui.timeline.gestures import Stage
+from egoview.project import VideoEntry
+
+ROW = 20
+_NAMES = 150
+
+
+def draw_video_strip(painter: QPainter, stage: Stage, video: VideoEntry, area: QRectF, *, clusters: bool) -> None:
+    """One whole video across `area`: its labels, and with `clusters` those in a thinner line above."""
+    start = stage.bands.axis.offsets.get(video.name)
+    if start is None or video.duration <= 0:
+        return
+    end, labels = start + video.duration, QRectF(area)
+    painter.fillRect(area, blocks.faded(theme.colours.faint, 70))
+    if clusters:
+        labels.setTop(area.top() + 6)
+        blocks.draw_band(painter, stage.bands.clusters, QRectF(area.left(), area.top(), area.width(), 5), start, end)
+    blocks.draw_band(painter, stage.bands.track(stage.session.track), labels, start, end)
+    for first, last in video.excluded:
+        left, width = (area.width() * seconds / video.duration for seconds in (first, last - first))
+        blocks.draw_excluded(painter, QRectF(area.left() + left, area.top(), width, area.height()), named=False)
+    if len(stage.session.selection.rows):
+        blocks.draw_lit(painter, stage.bands.selected, labels, start, end, theme.colours.accent)
+
+
+class Overview(QWidget):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("All videos")
+        self._stage = stage
+        self._row = 0
+        stage.bands.changed.connect(self._follow)
+        stage.session.playhead.moved.connect(self._on_moved)
+        stage.session.playhead.video_changed.connect(self.update)
+        self._follow()
+
+    def area_of(self, index: int) -> QRectF:
+        """All strips have one scale, so that their lengths compare."""
+        videos = self._stage.bands.axis.videos
+        share = videos[index].duration / (max(video.duration for video in videos) or 1)
+        return QRectF(_NAMES, index * ROW + 2, max(round((self.width() - _NAMES) * share), 2), ROW - 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        videos, playhead, colours = self._stage.bands.axis.videos, self._stage.session.playhead, theme.colours
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colours.panel)
+            for index in range(event.rect().top() // ROW, min(event.rect().bottom() // ROW + 1, len(videos))):
+                video, area = videos[index], self.area_of(index)
+                current = video.name == playhead.video
+                name = QRectF(8, area.top(), _NAMES - 14, area.height())
+                blocks.draw_text(painter, name, video.name, colours.text if current else colours.muted)
+                draw_video_strip(painter, self._stage, video, area, clusters=True)
+                if current:
+                    x = area.left() + area.width() * playhead.time / (video.duration or 1)
+                    painter.fillRect(QRectF(x - 1, area.top() - 2, 2, ROW), colours.danger)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._row = int(event.position().y()) // ROW
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        videos = self._stage.bands.axis.videos
+        if event.buttons() & Qt.MouseButton.LeftButton and self._row < len(videos):
+            video, area = videos[self._row], self.area_of(self._row)
+            share = (event.position().x() - area.left()) / area.width()
+            self._stage.session.playhead.seek(video.name, share * video.duration)
+
+    def _follow(self) -> None:
+        self.setMinimumHeight(ROW * len(self._stage.bands.axis.videos))
+        self.update()
+
+    def _on_moved(self) -> None:
+        if self.isVisible():
+            self.update(0, self._stage.bands.axis.index_at(self._stage.view.playhead + 1e-6) * ROW, self.width(), ROW)

@@ -1,0 +1,126 @@
+"""Which part of the footage the timeline shows, and where its rows lie."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from egoview.gui.state import Session
+from egoview.gui.timeline.bands import Bands
+
+GUTTER = 84
+"""Pixels on the left, for the rows' names."""
+_SHORTEST_SECONDS = 0.2
+_GAP = 3
+_RULER = 22
+
+
+class Strip(NamedTuple):
+    kind: Literal["ruler", "film", "clusters", "track"]
+    top: int
+    height: int
+    track: str = ""
+
+
+def least_height(tracks: int) -> int:
+    return _RULER + 36 + 20 + 26 * tracks + _GAP * (tracks + 2)
+
+
+def strips_in(height: int, tracks: Sequence[str]) -> list[Strip]:
+    """The rows from top to bottom, which share the height beyond their least."""
+    spare = max(height - least_height(len(tracks)), 0) // (len(tracks) + 2)
+    strips = [Strip("ruler", 0, _RULER)]
+    wanted = [Strip("film", 0, 36 + min(spare * 3 // 2, 54)), Strip("clusters", 0, 20 + min(spare // 2, 16))]
+    for strip in (*wanted, *(Strip("track", 0, 26 + min(spare, 30), track) for track in tracks)):
+        strips.append(strip._replace(top=strips[-1].top + strips[-1].height + _GAP))
+    return strips
+
+
+class Viewport(QObject):
+    """A window on the axis that follows the playhead."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session, bands: Bands) -> None:
+        super().__init__(session)
+        self.start = 0.0
+        self.span = 1.0
+        self.width = 1000
+        """Pixels, without the gutter."""
+        self.held = False
+        """Set during a drag, when the view must not move under the pointer."""
+        self._playhead = session.playhead
+        self._bands = bands
+        self._axis = bands.axis
+        self._video = session.playhead.video
+        self._fitted = True
+        self.fit_video()
+        bands.changed.connect(self._on_bands_changed)
+        session.playhead.moved.connect(self._follow_playhead)
+
+    @property
+    def end(self) -> float:
+        return self.start + self.span
+
+    @property
+    def playhead(self) -> float:
+        return self._bands.axis.offsets.get(self._playhead.video or "", 0.0) + self._playhead.time
+
+    def x_of(self, position: float) -> float:
+        return GUTTER + (position - self.start) / self.span * self.width
+
+    def position_at(self, x: float) -> float:
+        return self.start + self.seconds_in(x - GUTTER)
+
+    def seconds_in(self, pixels: float) -> float:
+        return pixels * self.span / self.width
+
+    def show(self, start: float, span: float) -> None:
+        length = self._bands.axis.length or 1.0
+        self.span = min(max(span, _SHORTEST_SECONDS), length)
+        self.start = min(max(start, 0.0), length - self.span)
+        self._fitted = False
+        self.changed.emit()
+
+    def zoom(self, factor: float, around: float | None = None) -> None:
+        """Above 1 zooms in. The position `around`, by default the playhead, keeps its place."""
+        if around is None:
+            around = self.playhead if self.start <= self.playhead <= self.end else self.start + self.span / 2
+        span = min(max(self.span / factor, _SHORTEST_SECONDS), self._bands.axis.length or 1.0)
+        self.show(around - (around - self.start) * span / self.span, span)
+
+    def fit_all(self) -> None:
+        self.show(0.0, self._bands.axis.length)
+
+    def fit_video(self) -> None:
+        axis = self._bands.axis
+        if self._playhead.video in axis.offsets:
+            index = axis.index_at(axis.offsets[self._playhead.video])
+            self.show(axis.edges[index], axis.videos[index].duration)
+            self._fitted = True
+
+    def fit_selection(self) -> None:
+        """Without a selection, the playhead's video."""
+        selected = self._bands.selected
+        if len(selected.starts):
+            length = float(selected.ends[-1] - selected.starts[0])
+            self.show(float(selected.starts[0]) - length / 4, length * 1.5)
+        else:
+            self.fit_video()
+
+    def _on_bands_changed(self) -> None:
+        before, self._axis = self._axis, self._bands.axis
+        if before.edges != self._axis.edges:
+            if self._fitted or not before.videos:
+                self.fit_video()
+            else:
+                self.show(self.start, self.span)
+
+    def _follow_playhead(self) -> None:
+        left, self._video = self._video != self._playhead.video, self._playhead.video
+        if self.held:
+            return
+        if left and self._fitted:
+            self.fit_video()
+        elif not self.start <= self.playhead <= self.end:
+            self.show(self.playhead - self.span * (0.1 if self._playhead.playing else 0.5), self.span)
