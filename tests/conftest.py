@@ -58,3 +58,13 @@ def analysed(analysed_path):
 
     with Project.open(analysed_path) as project:
         yield project
+
+
+@pytest.fixture
+def project(tmp_path, sample):
+    """A project over `sample` that has not been analysed."""
+    from egoview import Project
+
+    with Project.create(tmp_path / "work.egoview") as project:
+        project.add_videos(sample)
+        yield project

@@ -133,7 +133,13 @@ def export(
 
     with Project.open(project, read_only=True) as opened, console.ticks() as tick:
         written = opened.export(
-            out, format or None, clusters=clusters, suggested=suggested, tracks=track, bin_seconds=bin_seconds, tick=tick
+            out,
+            format or None,
+            clusters=clusters,
+            suggested=suggested,
+            tracks=track,
+            bin_seconds=bin_seconds,
+            tick=tick,
         )
     print(f"Wrote {written[0]}" if len(written) == 1 else f"Wrote {len(written)} files for {out}")
 

@@ -59,6 +59,21 @@ def show_scorecard(card: Scorecard, *, as_json: bool) -> None:
                 ["average", authors.label_assisted, authors.label_free],
             ],
         )
+    if card.answers:
+        _table(
+            "A simulated user's answers: suggestions / no model",
+            ["per true segment", "questions", "accuracy", "F1@50", "mean class recall"],
+            (
+                [
+                    *(point.budget, point.questions),
+                    *(
+                        f"{getattr(point.with_model, name):.3f} / {getattr(point.without_model, name):.3f}"
+                        for name in ("accuracy", "f1_50", "class_recall")
+                    ),
+                ]
+                for point in card.answers.budgets
+            ),
+        )
 
 
 def show_agreement(agreement: Agreement, *, as_json: bool) -> None:

@@ -5,6 +5,7 @@ from egoview.project.actions.exchange import MEDIA_FORMATS
 from egoview.project.actions.videos import Added
 from egoview.project.analysis.moments import Moments
 from egoview.project.analysis.result import Analysis
+from egoview.project.assistance.advice import Question
 from egoview.project.core import is_project
 from egoview.project.project import Project
 from egoview.project.snapshot import Answer, Snapshot, VideoEntry
@@ -16,6 +17,7 @@ __all__ = [
     "Answer",
     "Moments",
     "Project",
+    "Question",
     "Report",
     "Snapshot",
     "VideoEntry",

@@ -97,8 +97,9 @@ class ProjectCore:
 
     @property
     def snapshot(self) -> Snapshot:
-        """The state after the last finished edit."""
-        return self._snapshot
+        """The state after the last finished step. A thread that is inside a step sees its own edits."""
+        draft = self._draft
+        return draft.state if draft and draft.thread == threading.get_ident() else self._snapshot
 
     @contextmanager
     def step(self, title: str) -> Iterator[Draft]:

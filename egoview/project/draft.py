@@ -1,6 +1,7 @@
 """An edit in the making: the primitive changes from which every user action is built."""
 
 import math
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -33,6 +34,7 @@ class Draft:
     def __init__(self, state: Snapshot, coder: str) -> None:
         self.state = state
         self.coder = coder
+        self.thread = threading.get_ident()
         self.now = datetime.now(UTC).isoformat(timespec="seconds")
 
     def checked_span(self, video: str, start: float, end: float) -> Span:

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Self
 
 from egoview.errors import VideoError
-from egoview.project.actions.exchange import ExchangeActions
+from egoview.project.actions.reuse import ReuseActions
 from egoview.project.actions.videos import Added, recordings_in
 from egoview.project.actions.vocabulary import VocabularyActions
 from egoview.project.core import StrPath, is_project
 from egoview.project.places import contents_of, default_place, project_holding
 
 
-class Project(ExchangeActions, VocabularyActions):
+class Project(ReuseActions, VocabularyActions):
     """Videos, their analysis and their labels. Every edit is on disk when its call returns.
 
     Make one with `create` or `open`, and close it, or use it in a `with` block. Any thread may call any method.

@@ -13,8 +13,10 @@ from egoview import evaluation
 from egoview.cluster import kmeans_labels, splice_starts
 from egoview.errors import InputError
 from egoview.evaluation import Agreement, AuthorsScores, ClusterScores, LabelScores, Matching, Steps
+from egoview.evaluation.answering import AnswerScores, draw_answer_curve, simulate_answers
 from egoview.formats import read_segments, read_truth, write_table
 from egoview.labels import Segment, Span
+from egoview.labels.lanes import new_id
 from egoview.labels.spans import subtract
 from egoview.project.analysis.result import Analysis
 from egoview.project.core import explained, is_project
@@ -30,6 +32,7 @@ class Scorecard:
     labels: LabelScores | None
     """Of the project's own labels, if it has any."""
     authors_protocol: AuthorsScores | None
+    answers: AnswerScores | None
     unscored: tuple[str, ...]
     """Videos that the truth folder has no file for."""
 
@@ -44,7 +47,7 @@ def score_project(
     simulate: bool = False,
     pictures: Path | None = None,
 ) -> Scorecard:
-    """The project is left as it was. `pictures` is a folder for the confusion matrix and the strips."""
+    """The project is left as it was. `pictures` is a folder for the confusion matrices, strips and answer curve."""
     true_segments = [
         replace(segment, start=start, end=end)
         for segment in read_truth(truth_folder, project.videos)
@@ -60,6 +63,7 @@ def score_project(
             return project.clusters(count, videos=None if set(videos) == set(project.videos) else videos)
 
         clusters = evaluation.score_clusters(truth, cluster, matching)
+    answers = _simulate(project, true_segments) if simulate else None
     if pictures:
         with explained(f"write to {pictures}"):
             pictures.mkdir(parents=True, exist_ok=True)
@@ -67,14 +71,32 @@ def score_project(
                 if steps:
                     evaluation.draw_confusion(truth, steps, pictures / f"{name}-confusion.png", name.capitalize())
                     evaluation.draw_strips(truth, steps, pictures / f"{name}-strips.png", name.capitalize())
+            if answers:
+                draw_answer_curve(answers, pictures / "answers.png", "A simulated user")
     return Scorecard(
         matching,
         evaluation.score_equal_split(truth, matching),
         clusters,
         evaluation.score_labels(truth, guess) if guess else None,
         _authors_protocol(project.finished_analysis(), truth) if authors else None,
+        answers,
         tuple(video for video in project.videos if video not in truth),
     )
+
+
+def _simulate(project: Project, true_segments: list[Segment]) -> AnswerScores:
+    """On a copy, and in a new track, so that the simulated user starts from nothing and leaves no trace."""
+    project.finished_analysis()
+    unneeded = shutil.ignore_patterns("lock", "backups", "models", "pictures", "codes")
+    with (
+        explained(f"copy {project.path}"),
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        Project.open(shutil.copytree(project.path, Path(scratch, "copy"), ignore=unneeded)) as copy,
+    ):
+        for video in set(copy.videos) - {segment.video for segment in true_segments}:
+            copy.remove_video(video)
+        copy.add_track(track := new_id())
+        return simulate_answers(copy, true_segments, track=track)
 
 
 def _authors_protocol(analysis: Analysis, truth: Steps) -> AuthorsScores:

@@ -40,7 +40,8 @@ class VideoActions(ProjectCore):
 
         Raises VideoError if none can be read. With `scan=False`, frame tables are built when first needed.
         """
-        found, problems = [], []
+        found = []
+        problems: list[str] = []
         for files in recordings_in(paths, problems):
             try:
                 found.append(self._inspected(files, scan, tick))
@@ -125,7 +126,7 @@ class VideoActions(ProjectCore):
 
     def frame_table(self, video: str, tick: Tick = ignore_tick) -> FrameTable:
         """The video's presentation times. Built once from the footage, then kept in the store."""
-        entry = self._entry(video)
+        entry = self.snapshot.video(video)
         table = self._known_table(entry.content)
         if table is None:
             require_ready(entry)
@@ -137,10 +138,6 @@ class VideoActions(ProjectCore):
         if entry.duration != duration:
             self._amend(lambda state: _with_duration(state, entry.content, duration))
         return table
-
-    def _entry(self, video: str) -> VideoEntry:
-        with self._lock:
-            return (self._draft.state if self._draft else self.snapshot).video(video)
 
     @cached_property
     def _tables(self) -> dict[str, FrameTable]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Generator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from egoview.errors import EgoviewError
 from egoview.options import Options
@@ -36,11 +36,12 @@ def connect(address: str) -> "Client":
 def encode_on(
     client: "Client", jobs: Sequence[Job], options: Options, weights: Path, encoder_folder: Path | None, tick: Tick
 ) -> Generator[Encoded]:
-    waiting, running, done = list(reversed(jobs)), [], 0
+    waiting, done = list(reversed(jobs)), 0
+    running: list[Any] = []
     while waiting or running:
         threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
         while waiting and len(running) < _PARTS_A_THREAD * threads:
-            running.append(client.submit(_encode, waiting.pop(), options, weights, encoder_folder, pure=False))  # type: ignore[no-untyped-call]
+            running.append(client.submit(_encode, waiting.pop(), options, weights, encoder_folder, pure=False))
         tick(STAGE if threads else "Waiting for Dask workers", done, len(jobs))
         finished = [future for future in running if future.done()]
         for future in finished:

@@ -1,0 +1,40 @@
+-- A project as format 1 saved it. Never edit this file: a later format adds its own.
+PRAGMA application_id = 1701277558;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE answers (
+    id TEXT PRIMARY KEY, position INTEGER NOT NULL, video TEXT NOT NULL REFERENCES videos DEFERRABLE INITIALLY DEFERRED,
+    track TEXT NOT NULL REFERENCES tracks DEFERRABLE INITIALLY DEFERRED, time REAL NOT NULL, class TEXT REFERENCES classes DEFERRABLE INITIALLY DEFERRED,
+    random INTEGER NOT NULL, guess TEXT REFERENCES classes DEFERRABLE INITIALLY DEFERRED, confidence REAL,
+    coder TEXT NOT NULL, edited TEXT NOT NULL
+);
+INSERT INTO "answers" VALUES('ffcb7730-064d-494e-9932-041a8f29eb84',0,'87c11292-1c13-4d28-b100-31b8a0390ffa','2707521b-2bed-4971-8e5d-af08f9deed3f',0.5,'f3d45b88-078b-49ec-8415-cc3ceaad625b',1,'f8faf4cc-056e-4791-a357-7cd5e92250df',0.6,'coder A','2027-01-02T10:32:04+00:00');
+CREATE TABLE classes (
+    id TEXT PRIMARY KEY, position INTEGER NOT NULL, track TEXT NOT NULL REFERENCES tracks DEFERRABLE INITIALLY DEFERRED,
+    name TEXT NOT NULL, colour TEXT NOT NULL, key TEXT NOT NULL, definition TEXT NOT NULL
+);
+INSERT INTO "classes" VALUES('f3d45b88-078b-49ec-8415-cc3ceaad625b',0,'2707521b-2bed-4971-8e5d-af08f9deed3f','take','#4c8dd6','1','');
+INSERT INTO "classes" VALUES('f8faf4cc-056e-4791-a357-7cd5e92250df',1,'2707521b-2bed-4971-8e5d-af08f9deed3f','注ぐ','#f0913a','2','');
+INSERT INTO "classes" VALUES('18d29341-e7f4-428d-868e-6fd3b7d003d0',0,'07a73397-7206-40d0-9545-9015b84b29b1','sit','#102030','1','On a chair');
+CREATE TABLE frame_tables (content TEXT PRIMARY KEY, data BLOB NOT NULL);
+INSERT INTO "frame_tables" VALUES('ae258d61a3733c1397f780c6531a5c6d',X'45564654303030315A00000000000000020000000000000001000000000000000000000000000000789C0B5DF087910108C2A074281A3D2A3E2A3E94C4D1C17F283080092440A8662E547530CD009447B849');
+CREATE TABLE segments (
+    id TEXT PRIMARY KEY, video TEXT NOT NULL REFERENCES videos DEFERRABLE INITIALLY DEFERRED, track TEXT NOT NULL REFERENCES tracks DEFERRABLE INITIALLY DEFERRED,
+    class TEXT NOT NULL REFERENCES classes DEFERRABLE INITIALLY DEFERRED, start REAL NOT NULL, end REAL NOT NULL, source TEXT NOT NULL,
+    coder TEXT NOT NULL, edited TEXT NOT NULL, confidence REAL, note TEXT NOT NULL, attributes TEXT NOT NULL,
+    CHECK (start < end)
+);
+INSERT INTO "segments" VALUES('a9a468b9-2b16-4a85-8096-60c49520519d','87c11292-1c13-4d28-b100-31b8a0390ffa','2707521b-2bed-4971-8e5d-af08f9deed3f','f3d45b88-078b-49ec-8415-cc3ceaad625b',0.0,1.0,'manual','coder A','2027-01-02T10:32:04+00:00',NULL,'left hand','{"object": "cup"}');
+INSERT INTO "segments" VALUES('bd06a0bf-fe44-498f-8403-4c380075185e','87c11292-1c13-4d28-b100-31b8a0390ffa','2707521b-2bed-4971-8e5d-af08f9deed3f','f8faf4cc-056e-4791-a357-7cd5e92250df',0.5,2.0,'cluster','coder A','2027-01-02T10:32:04+00:00',NULL,'','{}');
+INSERT INTO "segments" VALUES('8c79b85a-17d9-4160-99f2-97566275044b','87c11292-1c13-4d28-b100-31b8a0390ffa','07a73397-7206-40d0-9545-9015b84b29b1','18d29341-e7f4-428d-868e-6fd3b7d003d0',0.0,3.0,'manual','coder A','2027-01-02T10:32:04+00:00',NULL,'','{}');
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "settings" VALUES('options','{"method": "default", "actions": "long", "streams": "both", "clusterer": "kmeans", "encoder": "ensemble", "seed": 0, "schedule": 1.0}');
+CREATE TABLE tracks (id TEXT PRIMARY KEY, position INTEGER NOT NULL, name TEXT NOT NULL);
+INSERT INTO "tracks" VALUES('2707521b-2bed-4971-8e5d-af08f9deed3f',0,'action');
+INSERT INTO "tracks" VALUES('07a73397-7206-40d0-9545-9015b84b29b1',1,'posture');
+CREATE TABLE videos (
+    id TEXT PRIMARY KEY, position INTEGER NOT NULL, name TEXT NOT NULL, files TEXT NOT NULL, duration REAL NOT NULL,
+    width INTEGER NOT NULL, height INTEGER NOT NULL, started TEXT, fields TEXT NOT NULL, excluded TEXT NOT NULL
+);
+INSERT INTO "videos" VALUES('87c11292-1c13-4d28-b100-31b8a0390ffa',0,'tea.mp4','[{"path": "/footage/tea.mp4", "relative": "../tea.mp4", "fingerprint": "6472de024de1d6e229204586d0c79c81"}]',3.0,192,108,'2026-05-31T14:30:00','{"participant": "P1"}','[[2.5, 2.75]]');
+COMMIT;

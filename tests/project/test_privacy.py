@@ -1,0 +1,136 @@
+import shutil
+import socket
+import sys
+
+import numpy as np
+import pytest
+
+from egoview import Project
+from egoview.errors import InputError, ProjectError
+from egoview.formats import FORMATS
+from egoview.project import MEDIA_FORMATS
+from tests.conftest import QUICK
+from tests.video.numbered import write_numbered
+
+
+def all_bytes(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != "lock")
+
+
+def jpegs_of(project, video, start, end):
+    analysis = project.analysis
+    return [analysis.jpeg(analysis.moment_at(video, time)) for time in np.arange(start + 0.1, end, 0.2)]
+
+
+def test_an_excluded_span_leaves_clusters_exports_and_cached_pictures(analysed, tmp_path):
+    video = analysed.videos[0]
+    private, public = jpegs_of(analysed, video, 4, 9), jpegs_of(analysed, video, 10, 12)
+    assert all(jpeg in all_bytes(analysed.path) for jpeg in private)
+    analysed.exclude(video, 4, 9)
+    stored = all_bytes(analysed.path)
+    assert not any(jpeg in stored for jpeg in private)
+    assert jpegs_of(analysed, video, 10, 12) == public
+    assert not any(s.video == video and s.start < 9 and s.end > 4 for s in analysed.clusters(5))
+    times = np.load(analysed.export(tmp_path / "features", "npy")[1])
+    assert not ((times[:, 0] < 9) & (times[:, 1] > 4)).any()
+    assert not analysed.needs_analysis
+    analysed.undo()
+    assert analysed.needs_analysis
+    analysed.analyze()
+    assert jpegs_of(analysed, video, 4, 9) == private
+
+
+def test_what_excluded_time_shows_has_no_effect_on_training(tmp_path):
+    embeddings = []
+    for shade in (0, 255):
+
+        def draw(number, size, shade=shade):
+            picture = np.random.default_rng(number).integers(0, 255, (size[1], size[0], 3), np.uint8)
+            return np.full_like(picture, shade) if 60 <= number < 90 else picture
+
+        path = tmp_path / f"{shade}.mp4"
+        write_numbered(path, 180, size=(64, 36), options={"qp": "0"}, draw=draw)
+        with Project.create(tmp_path / f"{shade}.egoview") as project:
+            project.add_videos(path)
+            project.exclude(path.name, 2, 3)
+            project.analyze(device="cpu", schedule=QUICK / 4)
+            embeddings.append(np.array(project.analysis.embedding))
+    assert len(embeddings[0]) == 25
+    assert np.array_equal(*embeddings)
+
+
+def test_a_span_excluded_during_an_analysis_is_left_out_of_it(project):
+    video = project.videos[0]
+
+    def exclude(progress):
+        if progress.stage == "Encoding the footage":
+            project.exclude(video, 4, 9)
+
+    project.analyze(schedule=QUICK, progress=exclude)
+    assert len(project.analysis.moments) == 5 * (48 - 5)
+    assert sum(map(len, project._pictures.parts())) == 5 * (48 - 5)
+
+
+def test_one_action_removes_the_cached_pictures(analysed):
+    jpeg = analysed.analysis.jpeg(0)
+    analysed.clear_pictures()
+    assert jpeg[:20] not in all_bytes(analysed.path / "cache")
+    assert analysed.analysis.thumbnail(0) is None
+    assert analysed.clusters(3)
+    assert not analysed.needs_analysis
+
+
+def test_a_purge_clears_the_store_its_backups_the_cache_and_the_weights(analysed_path):
+    with Project.open(analysed_path) as project:
+        gone, kept = project.videos
+        for video in project.videos:
+            project.set_label(video, 1, 2, "take")
+        project.annotate(project.labels()[0], note="a private remark")
+        pictures = jpegs_of(project, gone, 0, 5)
+    assert b"a private remark" in all_bytes(analysed_path / "backups")
+    with Project.open(analysed_path) as project:
+        project.set_label(kept, 3, 4, "pour")
+        project.purge_video(gone)
+        assert not project.undo()
+        assert [segment.video for segment in project.labels()] == [kept, kept]
+    stored = all_bytes(analysed_path)
+    assert not any(trace in stored for trace in (gone.encode(), b"a private remark", *pictures))
+    assert kept.encode() in all_bytes(analysed_path / "backups")
+    assert not list((analysed_path / "models").iterdir())
+
+
+def test_analysis_and_every_export_open_no_socket(project, tmp_path):
+    opened, watching = [], [True]
+    sys.addaudithook(lambda event, _: watching and event.startswith("socket.") and opened.append(event))
+    try:
+        project.analyze(schedule=QUICK)
+        project.set_label(project.videos[0], 1, 2, "take")
+        for format in (*FORMATS, *MEDIA_FORMATS):
+            assert project.export(tmp_path / format, format)
+        assert opened == []
+        socket.socket().close()
+        assert opened
+    finally:
+        watching.clear()
+
+
+def test_exports_never_replace_footage_or_the_project(tmp_path, sample):
+    footage = shutil.copy(sample[0], tmp_path / "tea.mp4")
+    (tmp_path / "twin.csv").hardlink_to(footage)
+    with Project.create(tmp_path / "work.egoview") as project:
+        project.add_videos(footage)
+        for target in (footage, tmp_path / "twin.csv", project.path / "project.sqlite"):
+            with pytest.raises(InputError, match=r"never replaced|part of the project"):
+                project.export(target, "csv")
+    assert footage.read_bytes() == sample[0].read_bytes()
+
+
+def test_a_link_in_someone_elses_project_cannot_aim_deletions_outside(analysed_path, tmp_path):
+    own = tmp_path / "own"
+    own.mkdir()
+    (own / "thesis.txt").write_text("mine")
+    shutil.rmtree(analysed_path / "cache" / "pictures")
+    (analysed_path / "cache" / "pictures").symlink_to(own)
+    with pytest.raises(ProjectError, match="through a link"):
+        Project.open(analysed_path)
+    assert (own / "thesis.txt").exists()
