@@ -1,16 +1,11 @@
-"""Where the networks run, in which precision, and what happens when a GPU's memory runs out."""
+"""Choosing where the networks run."""
 
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import torch
 
 from egoview.errors import InputError
-
-T = TypeVar("T")
-_MOST_SHRINK = 16
 
 
 @dataclass(frozen=True)
@@ -62,45 +57,3 @@ def _cuda_fault(name: str) -> str:
     except RuntimeError as error:
         return f"The NVIDIA GPU is unused because PyTorch cannot run on it ({str(error).splitlines()[0]}). {reinstall}"
     return ""
-
-
-class Engine:
-    """Runs work on one device, and retreats to smaller batches, then to the CPU, when its memory runs out."""
-
-    def __init__(self, device: str) -> None:
-        self.device = torch.device(device)
-        self.notes: list[str] = []
-        self._shrink = 1
-
-    @property
-    def dtype(self) -> torch.dtype:
-        """bfloat16 where the hardware computes in it; emulated, it is slower than float32."""
-        if self.device.type == "cuda":
-            native = torch.cuda.is_bf16_supported(including_emulation=False)
-        else:
-            native = self.device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-        return torch.bfloat16 if native else torch.float32
-
-    def batch(self, cpu: int, gpu: int) -> int:
-        """How much to take at once: a CPU wants what fits its cache, and a GPU wants few launches."""
-        return cpu if self.device.type == "cpu" else max(1, gpu // self._shrink)
-
-    def run(self, work: Callable[[], T]) -> T:
-        """The result of `work`, which must read `device` and `batch` anew each time that it is called."""
-        while True:
-            try:
-                return work()
-            except torch.OutOfMemoryError:
-                if self.device.type == "cpu":
-                    raise
-            self._retreat()
-
-    def _retreat(self) -> None:
-        torch.cuda.empty_cache()
-        if self._shrink < _MOST_SHRINK:
-            self._shrink *= 4
-            note = "The GPU ran out of memory, so the analysis went on with smaller batches."
-        else:
-            self.device = torch.device("cpu")
-            note = "The GPU ran out of memory even with small batches, so the analysis went on with the CPU."
-        self.notes[:] = [note]

@@ -1,6 +1,5 @@
 """Trains and runs a stream's weak learners, each of which sees its own share of the splices."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
@@ -8,12 +7,13 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
-from egoview.learn.device import Engine
+from egoview.learn.engine import Engine, Report
 from egoview.learn.networks import Weights, encode, encoder_shapes, fold, new_layers
-from egoview.learn.training import Loss, hold_out
+from egoview.learn.training import Loss, choose, descend, hold_out, offspring, seeded
 
+_LEAST_SPLICES = 16
 _MOST_HELD_OUT = 128
-_DICE = 4
+_DICE = 2
 """Random numbers drawn for each example, for a task to augment it with."""
 
 
@@ -47,62 +47,62 @@ class Ensemble:
     """Of the training splices, for each learner."""
 
     def train(
-        self, task: Task, splices: Tensor, generator: torch.Generator, engine: Engine, report: Callable[[float], None]
+        self, task: Task, splices: Tensor, generator: torch.Generator, engine: Engine, report: Report
     ) -> tuple[Weights, list[Loss]]:
         """The encoders' weights and their losses. `splices` numbers the splice of each of the task's rows."""
         encoder = encoder_shapes(task.picture, self.hidden, self.code)
+        shapes = encoder | task.decoder_shapes(self.hidden, self.code)
         training, held_out = hold_out(splices, generator)
         rows = self._deal(training, splices[training], generator)
         dice = torch.rand(*rows.shape, _DICE, generator=generator)
-        seeds = torch.randint(2**31, (self.learners,), generator=generator).tolist()
-        checked = held_out[torch.randperm(len(held_out), generator=generator)[:_MOST_HELD_OUT]]
-        mean = task.examples(rows.flatten()[:1024, None], None)[1].float().mean(0)
-        mean_loss = (task.examples(checked[:, None], None)[1] - mean).square().mean().item()
+        seeds = offspring(generator, self.learners)
+        checked = choose(held_out, _MOST_HELD_OUT, generator)[:, None]
+        mean = task.examples(choose(training, 1024, generator)[:, None], None)[1].float().mean(0)
+        mean_error = (task.examples(checked, None)[1] - mean).square().mean().item()
 
-        def train_team(first: int) -> tuple[Weights, list[float]]:
-            team = slice(first, first + engine.batch(cpu=4, gpu=20))
-            shapes = encoder | task.decoder_shapes(self.hidden, self.code)
-            members = [new_layers(shapes, 1, torch.Generator().manual_seed(seed)) for seed in seeds[team]]
-            weights = {name: torch.cat([m[name] for m in members]).to(engine.device) for name in members[0]}
-            placed = task.to(engine.device)
-            measure = partial(_errors, placed, weights, engine.dtype)
-            optimizer = torch.optim.Adam([w.requires_grad_() for w in weights.values()], fused=True)
-            draws = zip(rows[:, :, team].to(engine.device), dice[:, :, team].to(engine.device), strict=True)
-            for step, draw in enumerate(draws):
-                optimizer.param_groups[0]["lr"] = self.learning_rate * self._pace(step)
-                optimizer.zero_grad()
-                with torch.enable_grad():
-                    torch.autograd.backward(measure(*draw).sum())
-                optimizer.step()
-                report((first + len(members) * (step + 1) / self.steps) / self.learners)
+        def train_team(placed: Task, team: slice, report: Report) -> tuple[Weights, list[float]]:
+            members = [new_layers(shapes, 1, seeded(seed)) for seed in seeds[team]]
+            weights = {name: weight.to(engine.device).requires_grad_() for name, weight in _joined(members).items()}
+            errors = partial(_errors, placed, weights, engine.dtype)
+            own_rows, own_dice = rows[:, :, team].to(engine.device), dice[:, :, team].to(engine.device)
+            optimizer = torch.optim.Adam(weights.values(), self.learning_rate, fused=True)
+            descend(optimizer, lambda step: errors(own_rows[step], own_dice[step]).sum(), self.steps, report)
             with torch.no_grad():
-                losses = measure(checked.to(engine.device)[:, None].expand(-1, len(members)), None)
-            kept = {name: w.detach().half().cpu() for name, w in weights.items() if name.split("_")[0] in encoder}
-            return kept, losses.tolist()
+                held_out_errors = errors(checked.to(engine.device).expand(-1, len(members)), None).tolist()
+                kept = {name: w.half().cpu() for name, w in weights.items() if name.removesuffix("_bias") in encoder}
+            return kept, held_out_errors
 
-        teams: list[Weights] = []
-        losses: list[Loss] = []
-        while len(losses) < self.learners:
-            weights, held_out_losses = engine.run(partial(train_team, len(losses)))
-            teams.append(weights)
-            losses += [Loss(f"learner {n}", loss, mean_loss) for n, loss in enumerate(held_out_losses, len(losses) + 1)]
-        return {name: torch.cat([team[name] for team in teams]) for name in teams[0]}, losses
+        def train_teams() -> list[tuple[Weights, list[float]]]:
+            placed = task.to(engine.device)
+            teams = _teams(self.learners, engine)
+            return engine.side_by_side([partial(train_team, placed, team) for team in teams], report)
+
+        trained = engine.run(train_teams)
+        errors = [error for _, team_errors in trained for error in team_errors]
+        losses = [Loss(f"learner {number}", error, mean_error) for number, error in enumerate(errors, 1)]
+        return _joined([weights for weights, _ in trained]), losses
 
     def _deal(self, rows: Tensor, splices: Tensor, generator: torch.Generator) -> Tensor:
         """The rows (steps, batch, learners) to train on. Shares overlap where they would be too small to learn from."""
         place = splices.unique(return_inverse=True)[1]
         count = int(place.max()) + 1
         order = torch.randperm(count, generator=generator)[place]
-        size = max(round(count * self.share), 16)
+        size = max(round(count * self.share), _LEAST_SPLICES)
         dealt = []
         for learner in range(self.learners):
             own = rows[(order - learner * count // self.learners) % count < size]
             dealt.append(own[torch.randint(len(own), (self.steps, self.batch), generator=generator)])
         return torch.stack(dealt, dim=2)
 
-    def _pace(self, step: int) -> float:
-        """Rises over the first tenth of training, so that tanh does not saturate, and falls over the last third."""
-        return min(1, 10 * (step + 1) / self.steps, 3 * (1 - step / self.steps))
+
+def _teams(learners: int, engine: Engine) -> list[slice]:
+    """The learners that run as one network: all of them on a GPU, and on a CPU as many as its cache holds."""
+    size = engine.batch(cpu=5, gpu=20)
+    return [slice(first, first + size) for first in range(0, learners, size)]
+
+
+def _joined(teams: list[Weights]) -> Weights:
+    return {name: torch.cat([team[name] for team in teams]) for name in teams[0]}
 
 
 def _errors(task: Task, weights: Weights, dtype: torch.dtype, rows: Tensor, dice: Tensor | None) -> Tensor:
@@ -119,7 +119,7 @@ class Encoders:
     def __init__(self, weights: Weights, engine: Engine) -> None:
         self._weights = weights
         self._engine = engine
-        self._teams: dict[tuple[torch.device, int], list[Weights]] = {}
+        self._folded: dict[tuple[torch.device, int], list[Weights]] = {}
 
     def __call__(self, pictures: Tensor) -> Tensor:
         """All learners' codes side by side, (count, learners * code), of pictures (count, channels, height, width)."""
@@ -127,12 +127,15 @@ class Encoders:
 
     def _encode(self, pictures: Tensor) -> Tensor:
         engine = self._engine
-        key = (engine.device, engine.batch(cpu=4, gpu=20))
-        if key not in self._teams:
-            parts = {name: w.to(engine.device, engine.dtype).split(key[1]) for name, w in self._weights.items()}
-            self._teams = {
-                key: [fold(dict(zip(parts, team, strict=True))) for team in zip(*parts.values(), strict=True)]
-            }
+        teams = _teams(len(self._weights["conv1"]), engine)
+        key = (engine.device, len(teams))
+        if key not in self._folded:
+            placed = {name: weight.to(engine.device, engine.dtype) for name, weight in self._weights.items()}
+            self._folded = {key: [fold({name: weight[team] for name, weight in placed.items()}) for team in teams]}
         batches = pictures.to(engine.device, engine.dtype)[:, None].split(engine.batch(cpu=32, gpu=512))
-        codes = [torch.cat([encode(team, batch) for batch in batches], dim=1) for team in self._teams[key]]
+
+        def encode_team(team: Weights, _: Report) -> Tensor:
+            return torch.cat([encode(team, batch) for batch in batches], dim=1)
+
+        codes = engine.side_by_side([partial(encode_team, team) for team in self._folded[key]])
         return torch.cat(codes).transpose(0, 1).flatten(1).cpu().float()

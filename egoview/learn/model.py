@@ -2,8 +2,8 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import astuple, replace
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,21 +11,33 @@ import safetensors
 import safetensors.torch
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from egoview.clip import PICTURE_SIZE, Clip
 from egoview.errors import ProjectError
 from egoview.files import replacing
-from egoview.learn.device import Engine
+from egoview.learn.engine import Engine, Report, one_thread
+from egoview.learn.ensemble import Encoders, Ensemble, Task
 from egoview.learn.networks import Weights
-from egoview.learn.training import Loss
+from egoview.learn.projection import fit_projection, project
+from egoview.learn.training import Loss, named, seeded, spread
 from egoview.options import Options
 from egoview.progress import Tick
 
-VERSION = 1
+VERSION = 2
 """Rises whenever the same footage and options would give other codes."""
 STREAM_NAMES = {"frame": "appearance", "flow": "motion"}
 Codes = NDArray[np.float16]
-_FRAMES, _SEQUENCES = _STAGES = ("frames", "sequences")
+_FILE = "model.safetensors"
+_PROJECTION_ROWS = 1500
+
+
+@dataclass
+class Stage:
+    """What training a stage gave. It has no parts until then."""
+
+    parts: dict[str, Weights] = field(default_factory=dict)
+    losses: list[Loss] = field(default_factory=list)
 
 
 class Model(ABC):
@@ -33,111 +45,137 @@ class Model(ABC):
 
     picture_size = PICTURE_SIZE
     """Of the clips' pictures."""
-    sample_seconds: float
+    sample_seconds = 600.0
     """The most footage that `fit_frames` wants."""
-    clip_seconds: float
-    """The length of each clip in that sample."""
+    clip_seconds = 10.0
+    """The length of each clip in that sample: a whole number of splices."""
     rows_per_moment: int
+    ensemble: Ensemble
+    width: int
+    """Each stream's columns in the frame codes."""
+    whitening: float
 
     def __init__(self, options: Options, device: str) -> None:
         self.options = options
         self.streams = tuple(STREAM_NAMES) if options.streams == "both" else (options.streams,)
         self._engine = Engine(device)
-        self._frames: dict[str, Weights] = {}
-        self._sequences: dict[str, Weights] = {}
-        self._losses: dict[str, list[Loss]] = {stage: [] for stage in _STAGES}
+        self._adopt(Stage(), Stage())
 
     @property
     def has_frames(self) -> bool:
-        return bool(self._frames)
+        return bool(self._frames.parts)
 
     @property
     def has_sequences(self) -> bool:
-        return bool(self._sequences)
+        return bool(self._sequences.parts)
 
     @property
     def losses(self) -> list[Loss]:
-        return [loss for stage in _STAGES for loss in self._losses[stage]]
+        return self._frames.losses + self._sequences.losses
 
     @property
     def notes(self) -> list[str]:
         """Things to tell the user."""
         return list(self._engine.notes)
 
+    @one_thread()
     def fit_frames(self, sample: Sequence[Clip], tick: Tick) -> None:
         """Train the frame stage. That voids the sequence stage."""
-        frames, losses = self._fit_frames(sample, self._generator(_FRAMES), tick)
-        self._adopt(frames, {}, {_FRAMES: losses, _SEQUENCES: []})
+        self._adopt(self._fit_frames(sample, seeded(2 * self.options.seed), tick), Stage())
 
-    def fit_sequences(self, codes: Sequence[Codes], tick: Tick) -> None:
-        """Train the sequence stage on a bounded sample of the frame codes of every stretch."""
-        sequences, losses = self._fit_sequences(codes, self._generator(_SEQUENCES), tick)
-        self._adopt(self._frames, sequences, self._losses | {_SEQUENCES: losses})
-
-    @abstractmethod
+    @one_thread()
     def encode_frames(self, clip: Clip) -> Codes:
-        """(moments * rows_per_moment, width). A row depends on its own moment alone."""
+        """(moments * rows_per_moment, streams * width). A row depends on its own moment alone."""
+        return torch.cat(self._encode_streams(clip), dim=1).half().numpy()
 
-    @abstractmethod
+    @one_thread()
+    def fit_sequences(self, codes: Sequence[Codes], tick: Tick) -> None:
+        """Train the sequence stage on a bounded sample of the frame codes of every stretch.
+
+        It has random numbers of its own, so a resumed analysis gives what an unbroken one does.
+        """
+        self._sequences = self._fit_sequences(codes, seeded(2 * self.options.seed + 1), tick)
+
+    @one_thread()
     def embed(self, codes: Sequence[Codes], tick: Tick) -> Codes:
-        """(moments, width) from the frame codes of one video's stretches, in order."""
+        """(moments, columns) from the frame codes of one video's stretches, in order."""
+        return self._embed(codes, lambda done: tick("Describing each moment", done, 1))
 
     def save(self, folder: Path) -> None:
         """Write the stages trained so far. Weights and their JSON share a file, so neither can outlive the other."""
         folder.mkdir(parents=True, exist_ok=True)
+        stages = {"frames": self._frames, "sequences": self._sequences}
         tensors = {
-            f"{stage}/{part}/{name}": tensor.contiguous()
-            for stage, parts in zip(_STAGES, (self._frames, self._sequences), strict=True)
-            for part, weights in parts.items()
+            f"{title}/{part}/{name}": tensor.contiguous()
+            for title, stage in stages.items()
+            for part, weights in stage.parts.items()
             for name, tensor in weights.items()
         }
-        losses = {stage: [astuple(loss) for loss in losses] for stage, losses in self._losses.items()}
+        losses = {title: [astuple(loss) for loss in stage.losses] for title, stage in stages.items()}
         facts = json.dumps({"identity": self._identity(), "losses": losses})
-        with replacing(folder / "model.safetensors") as scratch:
+        with replacing(folder / _FILE) as scratch:
             scratch.write_bytes(safetensors.torch.save(tensors, {"egoview": facts}))
 
     def load(self, folder: Path) -> None:
-        path = folder / "model.safetensors"
-        stages: dict[str, dict[str, Weights]] = {stage: {} for stage in _STAGES}
+        path = folder / _FILE
         try:
             with safetensors.safe_open(path, "pt") as file:
                 facts = json.loads((file.metadata() or {})["egoview"])
                 if facts["identity"] != self._identity():
                     raise ProjectError(f"The model in {path} was trained by another version or with other settings.")
+                stages = {title: Stage({}, [Loss(*row) for row in rows]) for title, rows in facts["losses"].items()}
                 for key in file.keys():  # noqa: SIM118
-                    stage, part, name = key.split("/")
+                    title, part, name = key.split("/")
                     # A copy lets go of the mapped file, which Windows could not otherwise replace.
-                    stages[stage].setdefault(part, {})[name] = file.get_tensor(key).clone()
+                    stages[title].parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
+            self._adopt(stages["frames"], stages["sequences"])
         except (OSError, KeyError, ValueError, safetensors.SafetensorError) as error:
             raise ProjectError(f"The model in {path} is missing or damaged ({error}).") from error
-        losses = {stage: [Loss(*loss) for loss in facts["losses"][stage]] for stage in _STAGES}
-        self._adopt(stages[_FRAMES], stages[_SEQUENCES], losses)
 
     @abstractmethod
-    def _fit_frames(
-        self, sample: Sequence[Clip], generator: torch.Generator, tick: Tick
-    ) -> tuple[dict[str, Weights], list[Loss]]: ...
+    def _fit_frames(self, sample: Sequence[Clip], generator: torch.Generator, tick: Tick) -> Stage: ...
 
     @abstractmethod
-    def _fit_sequences(
-        self, codes: Sequence[Codes], generator: torch.Generator, tick: Tick
-    ) -> tuple[dict[str, Weights], list[Loss]]: ...
+    def _encode_streams(self, clip: Clip) -> list[Tensor]: ...
 
-    def _adopt(self, frames: dict[str, Weights], sequences: dict[str, Weights], losses: dict[str, list[Loss]]) -> None:
-        """Swap whole stages in, so that a cancelled fit leaves the model as it was."""
-        self._frames, self._sequences, self._losses = frames, sequences, losses
+    @abstractmethod
+    def _fit_sequences(self, codes: Sequence[Codes], generator: torch.Generator, tick: Tick) -> Stage: ...
+
+    @abstractmethod
+    def _embed(self, codes: Sequence[Codes], report: Report) -> Codes: ...
+
+    def _fit_ensemble(
+        self, stage: Stage, stream: str, task: Task, splices: Tensor, generator: torch.Generator, tick: Tick
+    ) -> None:
+        """Add to the stage a stream's learners, and the projection that reduces their codes."""
+        report = self._reporter(tick, "Training {} learners", stream)
+        ensemble = replace(self.ensemble, steps=self._steps(self.ensemble.steps))
+        stage.parts[stream], losses = ensemble.train(task, splices, generator, self._engine, report)
+        stage.losses += named(STREAM_NAMES[stream], losses)
+        encoders, codes = Encoders(stage.parts[stream], self._engine), []
+        for rows in spread(len(splices), _PROJECTION_ROWS).split(128):
+            codes.append(encoders(task.examples(rows[:, None], None)[0][:, 0]))
+            report(1)
+        stage.parts[f"{stream}.projection"] = fit_projection(torch.cat(codes), self.width, self.whitening)
+
+    def _run_ensemble(self, stream: str, pictures: Tensor) -> Tensor:
+        return project(self._frames.parts[f"{stream}.projection"], self._encoders[stream](pictures))
+
+    def _adopt(self, frames: Stage, sequences: Stage) -> None:
+        """Stages are swapped in whole, so a cancelled fit leaves the model as it was."""
+        self._frames, self._sequences = frames, sequences
+        self._encoders = {
+            name: Encoders(frames.parts[name], self._engine) for name in STREAM_NAMES.keys() & frames.parts
+        }
+
+    def _reporter(self, tick: Tick, stage: str, stream: str) -> Report:
+        return lambda done: tick(
+            stage.format(STREAM_NAMES[stream]), self.streams.index(stream) + done, len(self.streams)
+        )
 
     def _identity(self) -> list[object]:
         options = self.options
         return [VERSION, options.method, options.actions, options.streams, options.encoder]
 
-    def _generator(self, stage: str) -> torch.Generator:
-        """Each stage has its own, so a resumed analysis gives what an unbroken one does."""
-        return torch.Generator().manual_seed(self.options.seed * len(_STAGES) + _STAGES.index(stage))
-
     def _steps(self, usual: int) -> int:
         return max(1, round(usual * self.options.schedule))
-
-
-def named(prefix: str, losses: Iterable[Loss]) -> list[Loss]:
-    return [replace(loss, learner=f"{prefix} {loss.learner}") for loss in losses]

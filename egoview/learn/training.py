@@ -1,29 +1,49 @@
 """What training the ensemble and the pyramid have in common."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
 
-from egoview.progress import Tick
+from egoview.learn.engine import Report
 
 
 @dataclass(frozen=True)
 class Loss:
-    """A learner's mean squared error on splices that it never saw, beside that of always guessing the mean."""
+    """A learner's loss on splices that it never trained on, beside that of always giving the mean."""
 
     learner: str
     held_out: float
     mean: float
 
 
+def named(prefix: str, losses: Iterable[Loss]) -> list[Loss]:
+    return [replace(loss, learner=f"{prefix} {loss.learner}") for loss in losses]
+
+
+def descend(optimizer: torch.optim.Optimizer, loss_at: Callable[[int], Tensor], steps: int, report: Report) -> None:
+    """The learning rate rises over the first tenth, so that tanh does not saturate, and falls over the last third."""
+    settings = optimizer.param_groups[0]
+    peak = settings["lr"]
+    for step in range(steps):
+        settings["lr"] = peak * min(1, 10 * (step + 1) / steps, 3 * (1 - step / steps))
+        optimizer.zero_grad()
+        with torch.enable_grad():
+            torch.autograd.backward(loss_at(step))
+        optimizer.step()
+        report((step + 1) / steps)
+
+
 def hold_out(splices: Tensor, generator: torch.Generator) -> tuple[Tensor, Tensor]:
     """Rows to train on, and the rows of a random tenth of the splices. A lone splice has to serve as both."""
     numbers = splices.unique()
-    chosen = numbers[torch.randperm(len(numbers), generator=generator)[: max(1, len(numbers) // 10)]]
-    held = torch.isin(splices, chosen)
+    held = torch.isin(splices, choose(numbers, max(1, len(numbers) // 10), generator))
     return (held if held.all() else ~held).nonzero()[:, 0], held.nonzero()[:, 0]
+
+
+def choose(values: Tensor, most: int, generator: torch.Generator) -> Tensor:
+    return values[torch.randperm(len(values), generator=generator)[:most]]
 
 
 def spread(count: int, most: int) -> Tensor:
@@ -32,6 +52,10 @@ def spread(count: int, most: int) -> Tensor:
     return torch.arange(taken) * count // taken
 
 
-def reporter(tick: Tick, stage: str, before: float = 0, size: float = 1, total: float = 1) -> Callable[[float], None]:
-    """Takes the fraction done of one part of a stage."""
-    return lambda fraction: tick(stage, before + size * fraction, total)
+def offspring(generator: torch.Generator, count: int) -> list[int]:
+    """Seeds for work that runs in no fixed order, or may be begun again."""
+    return torch.randint(2**31, (count,), generator=generator).tolist()
+
+
+def seeded(seed: int) -> torch.Generator:
+    return torch.Generator().manual_seed(seed)

@@ -1,0 +1,112 @@
+"""Runs the networks' work: in which precision, on how many threads, and what to do when a GPU's memory runs out."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from functools import partial
+from typing import TypeVar
+
+import torch
+
+from egoview.errors import Cancelled
+
+T = TypeVar("T")
+Report = Callable[[float], None]
+"""Takes the fraction done, and may raise to stop the work."""
+_MOST_SHRINK = 16
+_MOST_THREADS = 4
+_REPORT_SECONDS = 0.05
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keeps each of torch's operators to the calling thread.
+
+    Its own threads spin at a barrier after every small operator, which costs dearly while a decoder shares the cores.
+    Their sums also differ with their number.
+    """
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+class Engine:
+    def __init__(self, device: str) -> None:
+        self.device = torch.device(device)
+        self.notes: list[str] = []
+        self._threads = min(torch.get_num_threads(), _MOST_THREADS)
+        self._shrink = 1
+
+    @property
+    def dtype(self) -> torch.dtype:
+        """bfloat16 where the hardware computes in it; emulated, it is slower than float32."""
+        if self.device.type == "cuda":
+            native = torch.cuda.is_bf16_supported(including_emulation=False)
+        else:
+            native = self.device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        return torch.bfloat16 if native else torch.float32
+
+    def batch(self, cpu: int, gpu: int) -> int:
+        """How much to take at once: a CPU wants what fits its cache, and a GPU wants few launches."""
+        return cpu if self.device.type == "cpu" else max(1, gpu // self._shrink)
+
+    def run(self, work: Callable[[], T]) -> T:
+        """The result of `work`, which is begun again with smaller batches, then on the CPU, if memory runs out."""
+        while True:
+            try:
+                return work()
+            except torch.OutOfMemoryError:
+                if self.device.type == "cpu":
+                    raise
+            self._retreat()
+
+    def side_by_side(self, jobs: Sequence[Callable[[Report], T]], report: Report = lambda _: None) -> list[T]:
+        """The jobs' results. On a CPU each has a thread, but `report` is only ever called from the caller's."""
+        if self.device.type != "cpu" or self._threads == 1:
+            return [job(part(report, index, len(jobs))) for index, job in enumerate(jobs)]
+        done = [0.0] * len(jobs)
+        stopping = threading.Event()
+
+        def note(index: int, fraction: float) -> None:
+            if stopping.is_set():
+                raise Cancelled
+            done[index] = fraction
+
+        def start() -> None:
+            # The first call makes torch set up this thread, which would otherwise undo the second.
+            torch.get_num_threads()
+            torch.set_num_threads(1)
+
+        with one_thread():
+            pool = ThreadPoolExecutor(self._threads, initializer=start)
+            try:
+                futures = [pool.submit(job, partial(note, index)) for index, job in enumerate(jobs)]
+                waiting = set(futures)
+                while waiting:
+                    finished, waiting = wait(waiting, _REPORT_SECONDS, FIRST_EXCEPTION)
+                    for future in finished:
+                        future.result()
+                    report(sum(done) / len(jobs))
+                return [future.result() for future in futures]
+            finally:
+                stopping.set()
+                pool.shutdown(cancel_futures=True)
+
+    def _retreat(self) -> None:
+        torch.cuda.empty_cache()
+        if self._shrink < _MOST_SHRINK:
+            self._shrink *= 4
+            note = "The GPU ran out of memory, so the analysis went on with smaller batches."
+        else:
+            self.device = torch.device("cpu")
+            note = "The GPU ran out of memory even with small batches, so the analysis went on with the CPU."
+        self.notes[:] = [note]
+
+
+def part(report: Report, index: int, count: int) -> Report:
+    """The report of one of `count` equal parts of some work."""
+    return lambda fraction: report((index + fraction) / count)

@@ -1,0 +1,78 @@
+"""Runs of consecutive rows, and looking along them in time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Runs laid end to end. Past either end of a run, its end is repeated."""
+
+    rows: Tensor
+    first: Tensor
+    """For each row, the first of its run."""
+    last: Tensor
+
+    @classmethod
+    def of(cls, runs: Sequence[Tensor]) -> "Runs":
+        lengths = torch.tensor([len(run) for run in runs])
+        ends = lengths.cumsum(0).repeat_interleave(lengths)
+        return cls(torch.cat(list(runs)), ends - lengths.repeat_interleave(lengths), ends - 1)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def around(self, centres: Tensor, offsets: Tensor) -> Tensor:
+        """The row numbers (*centres.shape, len(offsets))."""
+        centres = centres[..., None]
+        return (centres + offsets).clamp(self.first[centres], self.last[centres])
+
+    def blocks(self, length: int) -> Tensor:
+        """A number for each row that it shares with the rest of its block of at most `length` rows."""
+        return self.first + (torch.arange(len(self)) - self.first) // length
+
+    def smoothed(self, sigma: float) -> "Runs":
+        """Blurred in time by a Gaussian of `sigma` rows."""
+        offsets = window(2 * round(3 * sigma) + 1)
+        weights = (-0.5 * (offsets / sigma) ** 2).softmax(0)
+        neighbours = self.around(torch.arange(len(self)), offsets)
+        blurred = torch.nn.functional.embedding_bag(
+            neighbours, self.rows, mode="sum", per_sample_weights=weights.expand(len(self), -1)
+        )
+        return replace(self, rows=blurred)
+
+    def with_context(self, reach: int) -> Tensor:
+        """Each row between those `reach` rows before and after it."""
+        return self.rows[self.around(torch.arange(len(self)), reach * window(3))].flatten(1)
+
+
+def window(length: int) -> Tensor:
+    """The offsets of a centred window."""
+    return torch.arange(length) - length // 2
+
+
+def unit_rows(rows: Tensor) -> Tensor:
+    """Rows of length 1. One that is next to nothing stays so, rather than have its noise blown up."""
+    return torch.nn.functional.normalize(rows, dim=-1, eps=1e-2)
+
+
+def sample_runs(stretches: Sequence[NDArray[np.float16]], length: int, most: int) -> list[NDArray[np.float16]]:
+    """The stretches if they have at most `most` rows in all, and else evenly spread runs of up to `length` rows."""
+    edges = np.cumsum([0, *map(len, stretches)])
+    if edges[-1] <= most:
+        return list(stretches)
+    # Short stretches give short runs, so more of them are needed.
+    length = min(length, int(np.average(np.diff(edges), weights=np.diff(edges))))
+    middles = ((np.arange(most // length) + 0.5) * edges[-1] / (most // length)).astype(int)
+    owners = np.searchsorted(edges, middles, side="right") - 1
+    starts = (np.minimum(middles - length // 2, edges[owners + 1] - length) - edges[owners]).clip(0)
+    return [stretches[owner][start : start + length] for owner, start in zip(owners, starts, strict=True)]
+
+
+def as_tensor(codes: NDArray[np.float16]) -> Tensor:
+    return torch.from_numpy(np.array(codes, np.float32))
