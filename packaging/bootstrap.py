@@ -2,6 +2,7 @@
 
 bootstrap.py [ARGUMENT ...]   run `egoview ARGUMENT ...`
 bootstrap.py test             run every check
+bootstrap.py freeze           build the stand-alone folder
 """
 
 import hashlib
@@ -63,6 +64,9 @@ def set_up(target: str) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"egoview needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    if arguments == ["freeze"]:
+        set_up(".[freeze]")
+        return not succeeds(PYTHON, "packaging/freeze.py")
     if arguments != ["test"]:
         set_up(".")
         return subprocess.run([PYTHON, "-m", "egoview", *arguments]).returncode
