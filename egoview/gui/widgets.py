@@ -40,7 +40,8 @@ def text_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def button(text: str, clicked: Callable[[], object], icon_name: str = "", *, primary: bool = False) -> QPushButton:
-    made = QPushButton(text, autoDefault=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+    made = QPushButton(text, autoDefault=False)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setProperty("primary", primary)
     if icon_name:
         made.setIcon(icon(icon_name, theme.colours.on_accent if primary else None))
@@ -49,7 +50,8 @@ def button(text: str, clicked: Callable[[], object], icon_name: str = "", *, pri
 
 
 def tool_button(icon_name: str, tip: str, clicked: Callable[[], object] | None = None) -> QToolButton:
-    made = QToolButton(autoRaise=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+    made = QToolButton(autoRaise=True)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setIcon(icon(icon_name))
     made.setIconSize(QSize(18, 18))
     made.setToolTip(tooltip(tip))
@@ -60,7 +62,8 @@ def tool_button(icon_name: str, tip: str, clicked: Callable[[], object] | None =
 
 
 def action_button(action: QAction) -> QToolButton:
-    made = QToolButton(autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    made = QToolButton(autoRaise=True)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.setIconSize(QSize(18, 18))
     made.setDefaultAction(action)
     return made

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QVBoxLayout, QWidget
 
@@ -42,8 +42,8 @@ class MainWindow(QMainWindow):
         self.notice = Notice()
         self.welcome = Welcome(self.named)
         self.welcome.project_chosen.connect(self._open_project)
-        self.setCentralWidget(QWidget())
-        self._column = QVBoxLayout(self.centralWidget())
+        self.setCentralWidget(content := QWidget())
+        self._column = QVBoxLayout(content)
         self._column.setContentsMargins(GAP, 2, GAP, 4)
         self._column.setSpacing(GAP)
         self._column.addWidget(self.notice)
@@ -51,6 +51,8 @@ class MainWindow(QMainWindow):
         self._show_content()
         if not self.restoreGeometry(preferences().layout_of("window")):
             self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+            if self.size() != _FIRST_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     @property
     def opening(self) -> bool:

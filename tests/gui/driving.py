@@ -16,6 +16,7 @@ class User:
 
         self.qtbot = qtbot
         self.window = MainWindow()
+        self.window.setWindowState(Qt.WindowState.WindowNoState)
         self.window.resize(1366, 730)
         self.complaints = []
         self.window.notice.complained.connect(self.complaints.append)
@@ -60,6 +61,7 @@ class User:
             self.settle()
 
     def type(self, text):
+        assert QApplication.focusWidget()
         for character in text:
             QTest.keyClick(QApplication.focusWidget(), character)
 
@@ -109,7 +111,7 @@ class User:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(self.window, kind(QPoint(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
+            QApplication.sendEvent(self.window, kind(QPointF(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
         self.settle()
 
     def will_pick(self, path):

@@ -70,7 +70,7 @@ def test_removing_a_video_is_undone_with_its_labels(user, analyses):
     assert (user.project.videos, user.playhead.video, user.stored()) == ([second], second, [])
     user.choose("remove")
     user.press("Return")
-    user.press("Space Right Tab I O 1 S Z + V V G Esc")
+    user.press("Space Right Tab I O 1 S Z + V V")
     assert "no videos" in user.space.player.view.message
     user.press("Ctrl+Z Ctrl+Z")
     assert user.stored("video") == [(1, 2, "take", first)]

@@ -41,7 +41,7 @@ def _edit(space: "Workspace") -> list[Command]:
         item("redo", "Redo", editing.redo, "Ctrl+Shift+Z Ctrl+Y", "redo"),
         item("label", "Type a label", space.type_label, "L Return Enter", "tag-outline", divided=True, at_once=True),
         item("split", "Split at playhead", editing.split, "S", "content-cut"),
-        item("merge", "Merge", editing.merge, "M", "arrow-collapse-horizontal"),
+        item("merge", "Merge", editing.merge, "M", "call-merge"),
         item("move start", "Move start to playhead", editing.move_start, "["),
         item("move end", "Move end to playhead", editing.move_end, "]"),
         item("accept", "Accept", editing.accept, "A", "check"),
@@ -55,8 +55,8 @@ def _edit(space: "Workspace") -> list[Command]:
 def _select(space: "Workspace") -> list[Command]:
     item, moving = menu("Select"), space.moving
     return [
-        item("mark in", "Start a span", space.editing.mark_in, "I", "ray-start-arrow"),
-        item("mark out", "End the span", space.editing.mark_out, "O", "ray-end-arrow"),
+        item("mark in", "Start a span", space.editing.mark_in, "I", "format-horizontal-align-left"),
+        item("mark out", "End the span", space.editing.mark_out, "O", "format-horizontal-align-right"),
         item("cluster run", "This stretch of cluster", moving.select_cluster_run, "C"),
         item("next segment", "Next segment", partial(moving.to_segment, 1), "Tab", divided=True),
         item("previous segment", "Previous segment", partial(moving.to_segment, -1), "Shift+Tab"),

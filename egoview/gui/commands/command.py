@@ -25,7 +25,7 @@ class Command:
     """For one that moves the focus: it cannot wait for earlier edits, or the next keys would miss their field."""
 
     def action(self, owner: QWidget, in_order: Runner | None = None) -> QAction:
-        action = QAction(self.text, owner, objectName=self.name)
+        action = QAction(self.text, owner)
         action.setShortcuts([QKeySequence(keys) for keys in self.keys])
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(self.text.rstrip("…") + (f" ({keys})" if keys else ""))

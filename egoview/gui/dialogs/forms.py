@@ -35,18 +35,16 @@ class Form(QDialog):
             self.column.addWidget(text_label(intro, wrap=True))
         self.column.addLayout(self.fields, 1)
         self.column.addWidget(self.problem)
+
+    def open(self) -> None:
+        # Added last, the buttons come last for the Tab key.
         self.column.addLayout(row_of(None, self.cancel, self.ok, spacing=8))
         self.ok.setDefault(True)
         self.cancel.setAutoDefault(True)
-
-    def open(self) -> None:
-        # The buttons were made first, but come last for the Tab key.
-        last = self.previousInFocusChain()
-        if last is not None and last is not self.ok:
-            self.setTabOrder(last, self.cancel)
-        self.setTabOrder(self.cancel, self.ok)
         if self.fields.isEmpty():
             self.ok.setFocus()
+        elif self.focusWidget() is None:
+            self.focusNextChild()
         super().open()
 
     def complain(self, sentence: str) -> None:

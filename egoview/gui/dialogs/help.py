@@ -38,7 +38,8 @@ class GuideDialog(_Sheet):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Guide", 860)
         self._folder = files("egoview.docs")
-        self.page = QTextBrowser(openLinks=False, minimumHeight=480)
+        self.page = QTextBrowser(openLinks=False)
+        self.page.setMinimumHeight(480)
         self.page.document().setDocumentMargin(4)
         self.page.anchorClicked.connect(self._follow)
         pages = sorted(entry.name for entry in self._folder.iterdir() if entry.name.endswith(".md"))
@@ -47,7 +48,8 @@ class GuideDialog(_Sheet):
             title = name.removesuffix(".md").replace("-", " ").capitalize()
             contents.addWidget(button(title, lambda name=name: self._follow(QUrl(name))))  # type: ignore[misc]
         contents.addStretch(1)
-        both = QHBoxLayout(spacing=20)
+        both = QHBoxLayout()
+        both.setSpacing(20)
         both.addLayout(contents)
         both.addWidget(self.page, 1)
         self.fields.addRow(both)
@@ -82,7 +84,8 @@ class KeysDialog(_Sheet):
                 grid.addWidget(text_label(text), row, column)
                 grid.addWidget(text_label(keys, "muted"), row, column + 1, Qt.AlignmentFlag.AlignRight)
             row += 2
-        scroller = QScrollArea(widgetResizable=True, minimumHeight=540)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setMinimumHeight(540)
         scroller.setWidget(content)
         self.fields.addRow(scroller)
 

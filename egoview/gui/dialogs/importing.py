@@ -21,12 +21,14 @@ class ImportDialog(Form):
         self._session, self._path = session, path
         self._plan: ImportPlan | None = None
         self.video = choice({"": "As the file names them", **{name: name for name in session.project.videos}})
-        self.frame_rate = QDoubleSpinBox(
-            maximum=10000, decimals=3, specialValueText="Not given", keyboardTracking=False
-        )
-        self.tracks = QListWidget(maximumHeight=110)
+        self.frame_rate = QDoubleSpinBox(maximum=10000, decimals=3)
+        self.frame_rate.setSpecialValueText("Not given")
+        self.frame_rate.setKeyboardTracking(False)
+        self.tracks = QListWidget()
+        self.tracks.setMaximumHeight(110)
         self.tracks.setProperty("role", "boxed")
-        self.preview = QPlainTextEdit(readOnly=True, tabChangesFocus=True, minimumHeight=170)
+        self.preview = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.preview.setMinimumHeight(170)
         self.fields.addRow("Video", self.video)
         self.fields.addRow("Frames a second", self.frame_rate)
         self.fields.addRow("Tracks", self.tracks)

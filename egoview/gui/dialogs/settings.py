@@ -53,6 +53,7 @@ class SettingsDialog(Form):
             for unused in (*self.choices.values(), self.encoder_folder, self.seed, self.schedule):
                 unused.setParent(self)
                 unused.hide()
+        self.coder.setFocus()
         self.submit = self._check_encoder
 
     def _add_project_pages(self) -> None:

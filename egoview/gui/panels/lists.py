@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QKeyEvent, QPainter
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolButton
 
 from egoview.gui.commands.vocabulary import Vocabulary
@@ -48,7 +48,10 @@ class NameList(QListWidget):
     key_pressed = Signal(int)
 
     def __init__(self, name: str, height: int, draw: Callable[[QPainter, QRectF, str], None]) -> None:
-        super().__init__(uniformItemSizes=True, mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__()
+        self.setUniformItemSizes(True)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName(name)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_Rows(self, height, draw))
@@ -84,6 +87,10 @@ class NameList(QListWidget):
             menu.popup(self.viewport().mapToGlobal(point))
 
         self.customContextMenuRequested.connect(show)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.setCurrentRow(self.currentRow(), QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)

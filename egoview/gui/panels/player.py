@@ -25,7 +25,8 @@ class PlayerPanel(Panel):
         super().__init__()
         self._session, self._playhead = session, session.playhead
         self.view = PictureView()
-        self.time = QToolButton(autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.time = QToolButton(autoRaise=True)
+        self.time.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.place = ElidedLabel("muted")
         self.speed = choice({speed: f"{speed:g}×" for speed in SPEEDS}, 1.0)
         self.speed.setMinimumContentsLength(3)
@@ -114,7 +115,10 @@ class ClusterSlider(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=MIN_CLUSTERS, maximum=MAX_CLUSTERS, pageStep=1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMinimum(MIN_CLUSTERS)
+        self.slider.setMaximum(MAX_CLUSTERS)
+        self.slider.setPageStep(1)
         self.slider.setAccessibleName("Number of clusters")
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.valueChanged.connect(session.clusters.set_count)

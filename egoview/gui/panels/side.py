@@ -16,7 +16,7 @@ class SideTabs(QTabWidget):
         self.review = ReviewPanel(session, self)
         self.similar = SimilarPanel(session, self)
         self.summary = SummaryPanel(session, self)
-        self.clusters = QSplitter(Qt.Orientation.Vertical, objectName="clusters", handleWidth=6)
+        self.clusters = QSplitter(Qt.Orientation.Vertical, handleWidth=6)
         self.clusters.addWidget(self.map)
         self.clusters.addWidget(self.cards)
         self.clusters.setFocusProxy(self.cards)

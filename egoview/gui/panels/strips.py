@@ -33,9 +33,11 @@ class TimelinePanel(Panel):
         self.menu = QMenu(self)
         self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal)
         self.scroll_bar.valueChanged.connect(self._scroll)
-        self._pages = QStackedWidget(minimumHeight=self.timeline.minimumHeight())
+        self._pages = QStackedWidget()
+        self._pages.setMinimumHeight(self.timeline.minimumHeight())
         for page in (self.timeline, self.overview):
-            scroller = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+            scroller = QScrollArea(widgetResizable=True)
+            scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             scroller.setWidget(page)
             self._pages.addWidget(scroller)

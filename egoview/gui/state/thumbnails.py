@@ -25,4 +25,4 @@ class Thumbnails:
     def _load(self, row: int) -> QPixmap | None:
         analysis, pixmap = self._analysis, QPixmap()
         jpeg = analysis.jpeg(row) if analysis and 0 <= row < len(analysis.visible) and analysis.visible[row] else None
-        return pixmap if jpeg and pixmap.loadFromData(jpeg, "JPG") else None  # type: ignore[call-overload]
+        return pixmap if jpeg and pixmap.loadFromData(jpeg, "JPG") else None
