@@ -1,0 +1,1 @@
+"""A card per cluster, to look at and name."""

@@ -1,0 +1,61 @@
+"""All of a cluster's members, to leave some out of its name."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from egoview.gui.state import Session
+from egoview.gui.views.clusters.members import Members, name_time
+from egoview.gui.views.gallery import Gallery
+from egoview.gui.views.keys import Keys, chord
+from egoview.gui.views.panel import column_in, row_of
+from egoview.gui.widgets import LabelField, button, text_label
+from egoview.gui.wording import counted
+
+
+class MemberBrowser(QDialog):
+    def __init__(self, session: Session, members: Members, number: int, name: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(f"Members of cluster {number}")
+        self.resize(760, 520)
+        self._session = session
+        self._members = members
+        self.gallery = Gallery(session, dims_unticked=True)
+        self.field = LabelField(session)
+        self.field.setText(name)
+        self.name_button = button("", self._name, primary=True)
+        advice = text_label("The least typical come first. Click those that do not belong, to leave them out.", "muted")
+        column = column_in(self, 12)
+        column.addLayout(row_of(advice, button("All or none", self.gallery.toggle_all), stretch=advice))
+        column.addWidget(self.gallery, 1)
+        column.addLayout(row_of(self.field, button("Cancel", self.reject), self.name_button, stretch=self.field))
+        Keys(self.gallery, lambda event: self.field.setFocus if chord(event) == "Return" else None)
+        self.gallery.ticks_changed.connect(self._show_ticks)
+        self.field.textChanged.connect(self._show_ticks)
+        self.field.entered.connect(self._name)
+        self.field.escaped.connect(self.reject)
+        session.clusters.changed.connect(self._on_clusters)
+        loops = members.all_of(number)
+        self.gallery.coverage.labels()
+        self.gallery.show_loops(loops, [True] * len(loops))
+        self.gallery.setFocus()
+
+    def _show_ticks(self) -> None:
+        ticks = self.gallery.ticks
+        self.name_button.setText(f"Name {ticks.sum():,} of {counted(len(ticks), 'clip')}")
+        self.name_button.setEnabled(bool(ticks.any() and self.field.text().strip()))
+
+    def _on_clusters(self) -> None:
+        if self.isVisible():
+            self._session.told.emit("The clusters have changed. Open the members again.")
+            self.reject()
+
+    def _name(self) -> None:
+        if not self.name_button.isEnabled():
+            return
+        name, gallery, moments = self.field.text().strip(), self.gallery, self._members.analysis.moments
+        left_out = gallery.rows(ticked=False)
+        # A member that is left out must not keep this name from an earlier naming.
+        earlier = [(label := gallery.coverage.label_at(row)) is not None and label.name == name for row in left_out]
+        name_time(self._session, moments.spans(gallery.rows()), name, moments.spans(left_out[earlier]))
+        self.accept()

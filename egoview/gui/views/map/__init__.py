@@ -1,0 +1,1 @@
+"""The 2D map, with a dot per moment."""

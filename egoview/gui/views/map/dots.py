@@ -1,0 +1,125 @@
+"""Where the map's dots fall on the screen, and their picture."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QImage
+
+from egoview.project import Analysis
+
+MOST_DOTS = 24_000
+_MAX_ZOOM = 200.0
+_INSET = 12
+_MOST_SMOOTHED_PIXELS = 150_000
+_TAG_CELLS = 12
+
+Rows = NDArray[np.intp]
+
+
+class Dots:
+    """The visible moments. A bounded sample of those in view is drawn, so zooming in brings out the rest."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        # Shuffled, so that any head of the list is a fair sample, and no video lies on top of the others.
+        order = np.random.default_rng(0).permutation(len(analysis.visible))
+        self._rows = order[analysis.visible[order]]
+        self._low = analysis.map.min(axis=0)
+        self._extent = np.maximum(analysis.map.max(axis=0) - self._low, 1e-6)
+        self._x, self._y = np.ascontiguousarray(self._unit(self._rows).T)
+        self.zoom = 1.0
+        self.centre = QPointF(0.5, 0.5)
+        self.drawn: Rows = self._rows[:0]
+        self._size = QSize(1, 1)
+        self._drawn_x = self._drawn_y = self._x[:0]
+        self._owners: NDArray[np.intp] = np.zeros((1, 1), np.intp)
+
+    def zoom_at(self, point: QPointF, factor: float) -> None:
+        """What lies under `point` stays there."""
+        factor = min(max(self.zoom * factor, 1), _MAX_ZOOM) / self.zoom
+        self.zoom *= factor
+        self.pan((point - QRectF(QPointF(), self._size).center()) * (1 - factor))
+
+    def pan(self, shift: QPointF) -> None:
+        (width, height), reach = self._scale(), 0.5 - 0.5 / self.zoom
+        x, y = self.centre.x() - shift.x() / width, self.centre.y() - shift.y() / height
+        self.centre = QPointF(*np.clip([x, y], 0.5 - reach, 0.5 + reach))
+
+    def lay_out(self, size: QSize, pixel_ratio: float) -> None:
+        """Choose the dots to draw, and note which of them each pixel shows."""
+        self._size = size
+        x, y = self._on_screen(self._x, self._y)
+        inside = np.flatnonzero((x >= 0) & (x < size.width()) & (y >= 0) & (y < size.height()))[:MOST_DOTS]
+        self.drawn, self._drawn_x, self._drawn_y = self._rows[inside], x[inside], y[inside]
+        area = size.width() * size.height()
+        # Drawing at twice the size smooths the dots' edges.
+        ratio = max(pixel_ratio, 2 if area <= _MOST_SMOOTHED_PIXELS else 1)
+        centres = np.zeros((int(size.height() * ratio) + 1, int(size.width() * ratio) + 1), np.uint16)
+        pixels = (self._drawn_y * ratio).astype(np.intp), (self._drawn_x * ratio).astype(np.intp)
+        centres[pixels] = np.arange(1, len(inside) + 1)
+        radius = np.clip(0.3 * np.sqrt(area / max(len(inside), 1)), 1.2, 3.5) * ratio
+        steps = np.arange(-int(radius), int(radius) + 1)
+        disc = (np.hypot(steps[:, None], steps) <= radius).astype(np.uint8)
+        self._owners = cv2.dilate(centres, disc).astype(np.intp)
+
+    def picture(self, colours: NDArray[np.uint32], background: int) -> QImage:
+        """`colours` holds an ARGB value for each of `drawn`."""
+        height, width = self._owners.shape
+        image = QImage(width, height, QImage.Format.Format_RGB32)
+        pixels = np.frombuffer(image.bits(), np.uint32).reshape(height, width)
+        np.concatenate([[np.uint32(background)], colours]).take(self._owners, out=pixels, mode="clip")
+        return image
+
+    def points(self, rows: Sequence[int]) -> list[QPointF]:
+        return [QPointF(x, y) for x, y in zip(*self._on_screen(*self._unit(np.array(rows, np.intp)).T), strict=True)]
+
+    def nearest(self, point: QPointF, reach: float) -> int | None:
+        """The row of the nearest drawn dot within `reach` pixels."""
+        squares = (self._drawn_x - point.x()) ** 2 + (self._drawn_y - point.y()) ** 2
+        return int(self.drawn[squares.argmin()]) if len(squares) and squares.min() <= reach**2 else None
+
+    def within(self, lasso: Sequence[QPointF]) -> Rows:
+        """Every visible moment inside a polygon, whether it is drawn or not."""
+        fineness, width, height = 2, self._size.width(), self._size.height()
+        mask = np.zeros((height * fineness + 1, width * fineness + 1), np.uint8)
+        cv2.fillPoly(mask, [(np.array([(p.x(), p.y()) for p in lasso]) * fineness).astype(np.int32)], (1,))
+        x, y = self._on_screen(self._x, self._y)
+        inside = np.flatnonzero((x >= 0) & (x < width) & (y >= 0) & (y < height))
+        hit = mask[(y[inside] * fineness).astype(np.intp), (x[inside] * fineness).astype(np.intp)]
+        return self._rows[inside[hit > 0]]
+
+    def hearts(self, groups: NDArray[np.intp]) -> list[tuple[int, QPointF]]:
+        """Where each group of the drawn dots is densest, the largest group first. Group 0 is left out."""
+        if not len(groups):
+            return []
+        # The cells move with the map, so that a tag stays on its dots in a pan.
+        origin_x, origin_y = self._on_screen(np.zeros(1, np.float32), np.zeros(1, np.float32))
+        across = ((self._drawn_x - origin_x) * (_TAG_CELLS / self._size.width())).astype(np.intp)
+        down = ((self._drawn_y - origin_y) * (_TAG_CELLS / self._size.height())).astype(np.intp)
+        side = _TAG_CELLS + 2
+        cells = (across - across.min()) * side + down - down.min()
+        count = int(groups.max()) + 1
+        crowds = np.bincount(groups * side**2 + cells, minlength=count * side**2).reshape(count, -1)
+        central = cells == crowds.argmax(1)[groups]
+        x, y = (np.bincount(groups[central], axis[central], count) for axis in (self._drawn_x, self._drawn_y))
+        sizes = crowds.max(1)
+        order = np.argsort(-crowds.sum(1), kind="stable").tolist()
+        return [(group, QPointF(x[group], y[group]) / float(sizes[group])) for group in order if group and sizes[group]]
+
+    def _unit(self, rows: Rows) -> NDArray[np.float32]:
+        return np.asarray((self.analysis.map[rows] - self._low) / self._extent, np.float32)
+
+    def _scale(self) -> tuple[float, float]:
+        width, height = (max(side - 2 * _INSET, 1) * self.zoom for side in (self._size.width(), self._size.height()))
+        return width, height
+
+    def _on_screen(
+        self, x: NDArray[np.float32], y: NDArray[np.float32]
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        width, height = self._scale()
+        left = self._size.width() / 2 - self.centre.x() * width
+        top = self._size.height() / 2 - self.centre.y() * height
+        return x * np.float32(width) + np.float32(left), y * np.float32(height) + np.float32(top)

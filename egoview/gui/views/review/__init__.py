@@ -1,0 +1,1 @@
+"""Questions, spot checks and accepting suggestions."""

@@ -1,0 +1,96 @@
+"""Taking the sure suggestions, and finding the doubtful ones."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QSlider, QWidget
+
+from egoview.gui.state import Session
+from egoview.gui.views.painting import percent
+from egoview.gui.views.panel import column_in, row_of
+from egoview.gui.widgets import button, text_label
+from egoview.gui.wording import counted, length
+from egoview.labels import Segment
+
+_FIRST_THRESHOLD = 90
+
+
+def with_suggestions(session: Session, then: Callable[[list[Segment]], None]) -> None:
+    """Show the suggestions, and pass them to `then`, the least sure first. Says so if there are none."""
+    track = session.track
+
+    def found(segments: list[Segment]) -> None:
+        suggestions = [segment for segment in segments if segment.source == "suggested"]
+        if not suggestions:
+            session.told.emit("There are no suggestions. They come once you answer a question or name a cluster.")
+        elif track == session.track:
+            then(sorted(suggestions, key=lambda segment: segment.confidence or 0))
+
+    session.show_suggestions(True)
+    session.query("accepting", lambda project: project.labels(suggested=True, track=track), found)
+
+
+def go_to_least_sure(session: Session) -> None:
+    """Select the least sure suggestion or, if one is selected, the next surer."""
+
+    def go(suggestions: list[Segment]) -> None:
+        selected = session.selection.segments
+        place = (
+            (suggestions.index(selected[0]) + 1) % len(suggestions) if selected and selected[0] in suggestions else 0
+        )
+        segment = suggestions[place]
+        session.playhead.seek_within(segment.video, segment.start, segment.end)
+        session.selection.select_segments([segment])
+        session.told.emit(f"{segment.label} is {percent(segment.confidence or 0)} sure here")
+
+    with_suggestions(session, go)
+
+
+class AcceptDialog(QDialog):
+    """Accepts exactly the suggestions that it counted."""
+
+    def __init__(self, session: Session, suggestions: list[Segment], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Accept the sure suggestions")
+        self.setMinimumWidth(420)
+        self._session = session
+        self._suggestions = suggestions
+        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=100, value=_FIRST_THRESHOLD)
+        self.slider.setAccessibleName("Least confidence, in per cent")
+        self.outcome = text_label(wrap=True)
+        self.accept_button = button("Accept", self._accept, primary=True)
+        self.accept_button.setDefault(True)
+        self._heading = text_label(role="heading")
+        remark = text_label("They are stored with the source “accepted”, apart from what you labelled.", "muted")
+        column = column_in(self, 16)
+        column.setSpacing(10)
+        for widget in (self._heading, self.slider, self.outcome, remark):
+            column.addWidget(widget)
+        buttons = row_of(button("Cancel", self.reject), self.accept_button)
+        buttons.insertStretch(0)
+        column.addLayout(buttons)
+        self.slider.valueChanged.connect(self._count)
+        self._count()
+
+    def _sure(self) -> list[Segment]:
+        least = self.slider.value() / 100
+        return [segment for segment in self._suggestions if (segment.confidence or 0) >= least]
+
+    def _count(self) -> None:
+        sure = self._sure()
+        seconds, total = (sum(s.end - s.start for s in segments) for segments in (sure, self._suggestions))
+        self._heading.setText(f"Accept all that are at least {self.slider.value()}% sure")
+        self.outcome.setText(
+            f"{len(sure):,} of {counted(len(self._suggestions), 'suggestion')}: "
+            f"{length(seconds)}, or {percent(seconds / total)} of the suggested time."
+        )
+        self.accept_button.setEnabled(bool(sure))
+
+    def _accept(self) -> None:
+        session, sure = self._session, self._sure()
+        session.edit(
+            lambda project: project.accept(sure),
+            lambda _: session.told.emit(f"Accepted {counted(len(sure), 'suggestion')}"),
+        )
+        self.accept()

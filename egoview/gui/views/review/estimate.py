@@ -1,0 +1,69 @@
+"""How much of the footage is right, in words and as a bar."""
+
+from math import ceil, floor
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from egoview.assist import Estimate
+from egoview.gui.state import Session
+from egoview.gui.theme import theme
+from egoview.gui.views import painting
+from egoview.gui.views.panel import column_in
+from egoview.gui.widgets import text_label, tooltip
+from egoview.gui.wording import counted
+
+_METHOD = (
+    "Spot checks fall on random moments. Each is compared with the guess from before you answered it. "
+    "Nine times in ten, the true share lies within the range. Suggestions are counted in."
+)
+
+
+def in_words(estimate: Estimate | None) -> str:
+    if estimate is None:
+        return "A spot check tells you how much is right so far."
+    low, high = floor(estimate.low * 100), ceil(estimate.high * 100)
+    return (
+        f"About {painting.percent(estimate.right)} of the footage is right: between {low}% and {high}%, "
+        f"with 90% confidence, going by {counted(estimate.checks, 'spot check')}."
+    )
+
+
+class EstimateView(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setToolTip(tooltip(_METHOD))
+        self.estimate: Estimate | None = None
+        self.words = text_label(in_words(None), "muted", wrap=True)
+        self.words.setFont(painting.small_font(self))
+        self._session = session
+        self._basis: tuple[object, ...] = (None, None, None)
+        self._column = column_in(self)
+        self._column.addWidget(self.words)
+
+    def catch_up(self) -> None:
+        session, track = self._session, self._session.track
+        basis = session.snapshot, session.analysis, track
+        if any(old is not new for old, new in zip(self._basis, basis, strict=True)):
+            self._basis = basis
+            session.query("estimate", lambda project: project.estimate(track), self._show)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.estimate is None:
+            return
+        colours, width = theme.colours, self.width() - 8
+        low, right, high = (4 + width * share for share in (self.estimate.low, self.estimate.right, self.estimate.high))
+        with QPainter(self) as painter:
+            painter.setRenderHints(painting.SMOOTH)
+            painting.fill(painter, QRectF(0, 3, self.width(), 4), colours.hover, 2)
+            painting.fill(painter, QRectF(low, 2, high - low, 6), painting.faded(colours.accent, 0.45), 3)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colours.accent)
+            painter.drawEllipse(QPointF(right, 5), 4.5, 4.5)
+
+    def _show(self, estimate: Estimate | None) -> None:
+        self.estimate = estimate
+        self.words.setText(in_words(estimate))
+        self._column.setContentsMargins(0, 12 if estimate else 0, 0, 0)
+        self.update()

@@ -1,0 +1,1 @@
+"""Time, count and mean length per label and video."""
