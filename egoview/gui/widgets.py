@@ -145,6 +145,8 @@ class LabelField(QLineEdit):
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
             self.setCompleter(completer)
+            if popup := completer.popup():
+                popup.setProperty("role", "boxed")
         super().focusInEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

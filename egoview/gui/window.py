@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QVBoxLayout, QWidget
 from egoview.gui import opening
 from egoview.gui.commands.command import Command, menu
 from egoview.gui.dialogs.help import AboutDialog, GuideDialog, KeysDialog
-from egoview.gui.dialogs.job import JobDialog
 from egoview.gui.dialogs.settings import SettingsDialog
 from egoview.gui.files import VIDEO_KINDS, ask_folder, ask_open_paths, ask_save_path
 from egoview.gui.opening import Opened
@@ -66,12 +65,10 @@ class MainWindow(QMainWindow):
         self._open("Drawing the demo’s footage…", partial(opening.open_demo, preferences().recent))
 
     def close_project(self) -> None:
+        for dialog in reversed(self.findChildren(QDialog)):
+            dialog.done(QDialog.DialogCode.Rejected)
         space, self.workspace = self.workspace, None
         if space is not None:
-            for dialog in reversed(self.findChildren(QDialog)):
-                if isinstance(dialog, JobDialog):
-                    dialog.stop()
-                dialog.done(QDialog.DialogCode.Rejected)
             space.hide()
             space.shut()
             space.deleteLater()

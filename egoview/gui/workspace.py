@@ -29,7 +29,7 @@ from egoview.gui.widgets import Panel
 from egoview.project import Project
 
 GAP = 6
-_SIZES = {"rows": [490, 200], "columns": [210, 690, 440], "lists": [240, 250], "clusters": [170, 280]}
+_SIZES = {"rows": [490, 200], "columns": [210, 690, 440], "lists": [240, 250], "clusters": [195, 255]}
 _PICTURE_SCALE = 2
 
 
@@ -71,6 +71,9 @@ class Workspace(QWidget):
         self.session.close()
 
     def type_label(self) -> None:
+        # The label is for where the playhead is now, however long it takes to type.
+        if not self.session.selection:
+            self.session.playhead.pause()
         self.strips.field.setFocus()
         self.strips.field.selectAll()
 

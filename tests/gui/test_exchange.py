@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtCore import Qt
 
 from egoview.formats import FORMATS, read_segments
-from egoview.gui.dialogs.job import JobDialog
 from egoview.gui.preferences import preferences
 from egoview.project import MEDIA_FORMATS
 
@@ -24,7 +23,7 @@ def export(user, path=None, **choices):
     if path:
         dialog.place.setText(str(path))
     user.click(dialog.ok)
-    user.wait(lambda: not isinstance(user.dialog, JobDialog))
+    user.wait(lambda: user.dialog is not dialog or not dialog.working)
     user.settle()
 
 
@@ -71,8 +70,9 @@ def test_writing_clips_can_be_cancelled(user, tmp_path):
     dialog.format.setCurrentIndex(dialog.format.findData("clips"))
     dialog.place.setText(str(tmp_path / "clips"))
     user.click(dialog.ok, settle=False)
-    user.click(user.dialog.cancel, settle=False)
-    user.wait(lambda: user.dialog is dialog)
+    user.click(dialog.cancel, settle=False)
+    user.wait(lambda: not dialog.working)
+    assert "Cancelled" in dialog.problem.text()
     assert len(list(tmp_path.rglob("*.mp4"))) < 24
 
 

@@ -35,6 +35,11 @@ def test_an_open_span_chains_labels_without_gaps(labelled):
     assert labelled.stored() == [(0, 0.133, "take"), (0.133, 0.333, "pour"), (0.333, 24, "take")]
 
 
+def test_a_slip_in_a_chain_is_mended_by_another_key_or_by_undo(labelled):
+    labelled.press("Ctrl+A Del I Right 1 2 Right Right 2 Ctrl+Z Right 1")
+    assert labelled.stored() == [(0, 0.133, "pour"), (0.133, 0.333, "take")]
+
+
 def test_an_end_without_a_start_continues_from_the_last_label(labelled):
     labelled.press("Tab Tab Tab Left O 1")
     assert labelled.stored()[2] == (6, 8, "take")
@@ -147,12 +152,15 @@ def test_a_text_field_keeps_its_keys_and_escape_leaves_it(labelled):
 def test_completion_offers_a_label_but_never_replaces_a_new_name(labelled):
     labelled.press("Tab L", settle=False)
     labelled.type("ou")
+    QApplication.processEvents()
     popup = labelled.space.strips.field.completer().popup()
     labelled.qtbot.keyClick(popup, Qt.Key.Key_Down)
     labelled.qtbot.keyClick(popup, Qt.Key.Key_Return)
     labelled.settle()
+    assert labelled.stored()[0] == (1, 3, "pour")
     labelled.press("Tab L")
     labelled.type("po")
+    QApplication.processEvents()
     labelled.qtbot.keyClick(popup, Qt.Key.Key_Return)
     labelled.settle()
     assert [label for _, _, label in labelled.stored()] == ["pour", "po", "take"]

@@ -28,7 +28,9 @@ def _file(space: "Workspace") -> list[Command]:
         item("import folder", "Import a folder of labels…", exchange.import_folder),
         item("export", "Export…", exchange.export, "Ctrl+E", "tray-arrow-up"),
         item("save timeline", "Save timeline as picture…", space.save_timeline, icon="image-outline"),
-        item("save map", "Save map as picture…", space.side.save_map),
+        item("save map", "Save map as picture…", space.side.map.save_picture),
+        item("save chart", "Save summary chart…", space.side.summary.save_chart),
+        item("save table", "Save summary table…", space.side.summary.save_table),
         item("save model", "Save model…", exchange.save_model, divided=True),
         item("apply model", "Apply a model…", exchange.apply_model),
     ]
@@ -104,8 +106,8 @@ def _labels(space: "Workspace") -> list[Command]:
         item("ask", "Answer questions", side.ask, "Q", "help-circle-outline", at_once=True),
         item("spot check", "Spot check", side.spot_check),
         item("check all", "Check every segment", side.check_all),
-        item("least sure", "Go to the least sure", side.go_to_least_sure, "U"),
-        item("accept above", "Accept above a confidence", side.accept_above),
+        item("least sure", "Go to the least sure", side.review.go_to_least_sure, "U"),
+        item("accept above", "Accept above a confidence…", side.review.accept_above),
         item("similar", "Find similar moments", side.find_similar, "F", "image-search-outline"),
     ]
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from egoview.gui.dialogs.details import NoteDialog
 from egoview.gui.state import Session
+from egoview.gui.state.playhead import INSTANT
 from egoview.gui.state.selection import VideoSpan
 from egoview.gui.wording import counted, length
 from egoview.labels import Segment
@@ -24,8 +25,16 @@ class Editing:
         self._tell = session.told.emit
 
     def undo(self) -> None:
-        title = self._session.state.undo_title
-        self._session.edit(Project.undo, lambda done: self._tell(f"Undone: {title}" if done else "Nothing to undo"))
+        """An open span that started where the undone label ended goes back to where that began."""
+        title, mark = self._session.state.undo_title, self._selection.mark
+        last = segment_at(self._session.lane(mark[0]), mark[1] - INSTANT) if mark else None
+
+        def finish(done: bool) -> None:
+            self._tell(f"Undone: {title}" if done else "Nothing to undo")
+            if last and self._selection.mark == (last.video, last.end) and last not in self._session.lane(last.video):
+                self._selection.set_mark(last.video, last.start)
+
+        self._session.edit(Project.undo, finish)
 
     def redo(self) -> None:
         title = self._session.state.redo_title
@@ -58,10 +67,9 @@ class Editing:
     def apply_label(self, name: str) -> None:
         """A span that is still open ends at the playhead, and the next one opens after it."""
         selection, track = self._selection, self._session.track
-        chained = selection.mark is not None and selection.mark[0] == self._playhead.video
-        if chained and selection.mark and selection.mark[1] == self._playhead.frame_end:
-            self._tell("Move the playhead on to where this label ends.")
-            return
+        mark, playhead = selection.mark, self._playhead
+        # Until the playhead moves on, another key corrects the label just given.
+        chained = mark is not None and mark[0] == playhead.video and mark[1] != playhead.frame_end
         if chained:
             self.mark_out()
         if selection.span or len(selection.rows):
@@ -165,7 +173,7 @@ class Editing:
 
     def _at_playhead(self) -> Segment | None:
         video = self._playhead.video
-        return segment_at(self._session.lane(video), self._playhead.time + 1e-6) if video else None
+        return segment_at(self._session.lane(video), self._playhead.time + INSTANT) if video else None
 
     def _segments(self) -> tuple[Segment, ...]:
         """Those selected, those that selected time touches, or else the one at the playhead."""

@@ -10,11 +10,9 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
-    QAbstractSpinBox,
     QApplication,
     QComboBox,
     QLineEdit,
-    QPlainTextEdit,
     QTabBar,
     QWidget,
 )
@@ -28,6 +26,7 @@ _ENTER = {Key.Key_Return, Key.Key_Enter}
 _ARROWS = {Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down}
 _MOVES = _ARROWS | {Key.Key_Home, Key.Key_End, Key.Key_PageUp, Key.Key_PageDown}
 _KEPT_BY = (
+    (QLineEdit, _TABS | _MOVES | _ENTER | {Key.Key_Escape}),
     (QAbstractButton, _TABS | {Key.Key_Space}),
     (QAbstractSlider, _TABS | _MOVES),
     (QTabBar, _TABS | _ARROWS),
@@ -37,7 +36,7 @@ _KEPT_BY = (
 
 
 class FocusKeys(QObject):
-    """Lets the control with the focus keep the keys that work it. A text field keeps all but the Ctrl chords."""
+    """Lets the control with the focus keep the keys that work it. Qt itself lets a text field keep letters."""
 
     def __init__(self, owner: QWidget) -> None:
         super().__init__(owner)
@@ -60,8 +59,6 @@ class FocusKeys(QObject):
 def _keeps(control: QObject, event: QKeyEvent) -> bool:
     if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
         return False
-    if isinstance(control, QLineEdit | QPlainTextEdit | QAbstractSpinBox):
-        return not Key.Key_F1 <= event.key() <= Key.Key_F35
     return any(isinstance(control, kind) and event.key() in keys for kind, keys in _KEPT_BY)
 
 

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 from egoview.errors import InputError
 from egoview.gui.dialogs.forms import Form, ask_text
 from egoview.gui.state import Session
+from egoview.gui.state.playhead import INSTANT
 from egoview.gui.wording import timecode
 from egoview.labels import Segment
 from egoview.labels.lanes import segment_at
 
 SPEEDS = (0.25, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0)
-_INSTANT = 1e-6
 
 
 class Moving:
@@ -35,7 +35,7 @@ class Moving:
     def loop(self) -> None:
         """The selection, or else the segment at the playhead."""
         video = self._playhead.video
-        here = segment_at(self._session.lane(video), self._playhead.time + _INSTANT) if video else None
+        here = segment_at(self._session.lane(video), self._playhead.time + INSTANT) if video else None
         spans = self._selection.spans() or ([(here.video, here.start, here.end)] if here else [])
         if self._playhead.looping:
             self._playhead.pause()
@@ -64,9 +64,9 @@ class Moving:
             row = self._session.row(video)
             edges = np.concatenate([row.starts, row.ends, self._session.clusters.edges_in(video)])
             if direction > 0:
-                self.go_to(edges[edges > playhead.frame_end - _INSTANT].min(initial=playhead.duration))
+                self.go_to(edges[edges > playhead.frame_end - INSTANT].min(initial=playhead.duration))
             else:
-                self.go_to(edges[edges < playhead.time - _INSTANT].max(initial=0))
+                self.go_to(edges[edges < playhead.time - INSTANT].max(initial=0))
 
     def to_video(self, direction: int) -> None:
         names = [video.name for video in self._session.snapshot.videos]
@@ -120,8 +120,8 @@ class Moving:
         session, playhead = self._session, self._playhead
         if playhead.video is None:
             return None
-        lane, time = session.lane(playhead.video), playhead.time + _INSTANT
-        here = next((s for s in lane if s.end > time and s.start < playhead.frame_end - _INSTANT), None)
+        lane, time = session.lane(playhead.video), playhead.time + INSTANT
+        here = next((s for s in lane if s.end > time and s.start < playhead.frame_end - INSTANT), None)
         if here and here not in self._selection.segments:
             return here
         names = [video.name for video in session.snapshot.videos][::direction]

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from egoview.errors import InputError
 from egoview.formats import FORMATS
-from egoview.gui.dialogs.forms import Form, choice, confirm
-from egoview.gui.dialogs.job import JobDialog
+from egoview.gui.dialogs.forms import choice, confirm
+from egoview.gui.dialogs.job import JobForm
 from egoview.gui.files import ask_folder, ask_save_path
 from egoview.gui.preferences import preferences
 from egoview.gui.state import Session
@@ -18,7 +18,7 @@ from egoview.project import MEDIA_FORMATS
 from egoview.project.core import explained
 
 
-class ExportDialog(Form):
+class ExportDialog(JobForm):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Export", "Export", width=560)
         self._session = session
@@ -105,8 +105,7 @@ class ExportDialog(Form):
             session.told.emit(f"Exported {counted(len(written), 'file')} to {path}")
             self.accept()
 
-        JobDialog(
-            self,
+        self.run(
             "Exporting",
             lambda tick: session.project.export(
                 path,
@@ -119,5 +118,4 @@ class ExportDialog(Form):
                 tick=tick,
             ),
             finish,
-            self.complain,
-        ).open()
+        )

@@ -4,7 +4,17 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
 from egoview.errors import EgoviewError, InputError
 from egoview.gui.state import Session
@@ -21,7 +31,9 @@ class Form(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(width)
         self.submit: Callable[[], object] = self.accept
+        self.body = QWidget()
         self.fields = new_fields()
+        self.body.setLayout(self.fields)
         self.problem = text_label(role="danger", wrap=True)
         self.problem.hide()
         self.ok = button(verb, self._try_to_submit, primary=True)
@@ -33,7 +45,7 @@ class Form(QDialog):
         self.column.addStrut(width - 40)
         if intro:
             self.column.addWidget(text_label(intro, wrap=True))
-        self.column.addLayout(self.fields, 1)
+        self.column.addWidget(self.body, 1)
         self.column.addWidget(self.problem)
 
     def open(self) -> None:
@@ -41,7 +53,9 @@ class Form(QDialog):
         self.column.addLayout(row_of(None, self.cancel, self.ok, spacing=8))
         self.ok.setDefault(True)
         self.cancel.setAutoDefault(True)
+        QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self.ok.click)
         if self.fields.isEmpty():
+            self.body.hide()
             self.ok.setFocus()
         elif self.focusWidget() is None:
             self.focusNextChild()
@@ -69,6 +83,13 @@ class Form(QDialog):
 
         self.setEnabled(False)
         session.edit(change, finish, refuse)
+
+    def done(self, result: int) -> None:
+        super().done(result)
+        # When two dialogs close together, a window manager can leave the keyboard with no window.
+        owner = self.parentWidget()
+        if owner is not None and owner.isVisible() and QApplication.activeModalWidget() in (None, owner):
+            owner.activateWindow()
 
     def reject(self) -> None:
         if self.isEnabled():

@@ -18,11 +18,11 @@ from egoview.gui.widgets import button, row_of, text_label
 FIRST_PAGE = "first-job.md"
 _COLUMN_ROWS = 24
 _OTHER_KEYS = (
-    ("Labels and mouse", "Apply that label", "1 … 9, 0"),
-    ("Labels and mouse", "Zoom the timeline", "Wheel"),
-    ("Labels and mouse", "Pan the timeline", "Shift+Wheel"),
-    ("Labels and mouse", "Select several", "Ctrl or Shift+Click"),
-    ("Labels and mouse", "Drag without snapping", "Alt+Drag"),
+    ("Also", "Apply that label", "1 … 9, 0"),
+    ("Also", "Zoom the timeline", "Wheel"),
+    ("Also", "Pan the timeline", "Shift+Wheel"),
+    ("Also", "Select several", "Ctrl or Shift+Click"),
+    ("Also", "Drag without snapping", "Alt+Drag"),
 )
 
 
@@ -63,7 +63,7 @@ class GuideDialog(_Sheet):
 
 class KeysDialog(_Sheet):
     def __init__(self, parent: QWidget, commands: Iterable[Command]) -> None:
-        super().__init__(parent, "Keys", 1040)
+        super().__init__(parent, "Keys", 1260)
         rows = [
             (command.menu, command.text.rstrip("…"), ", ".join(map(_native, command.keys[:2])))
             for command in commands

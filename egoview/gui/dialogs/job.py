@@ -1,73 +1,91 @@
-"""A long job that the user waits for, and may cancel."""
+"""A dialog whose work takes long enough to show progress, and to cancel."""
 
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from egoview.errors import Cancelled
 from egoview.gui.dialogs.forms import Form
-from egoview.gui.widgets import text_label
+from egoview.gui.widgets import row_of, text_label
 from egoview.gui.workers import Worker, sentence
 from egoview.progress import Tick
 
+T = TypeVar("T")
 _POLL_MS = 100
 
 
-class JobDialog(Form):
-    def __init__(
-        self,
-        parent: QWidget,
-        title: str,
-        work: Callable[[Tick], Any],
-        then: Callable[[Any], object],
-        failed: Callable[[str], object],
-    ) -> None:
-        super().__init__(parent, title, "")
-        self.ok.hide()
-        self.stage = text_label(f"{title}…")
-        self.bar = QProgressBar(maximum=0)
-        self.fields.addRow(self.stage)
-        self.fields.addRow(self.bar)
-        self._then, self._failed = then, failed
+class JobForm(Form):
+    """While a job runs, Cancel stops the job and leaves the dialog open."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, *, width: int) -> None:
+        super().__init__(parent, title, verb, width=width)
+        self._stage = text_label(role="muted")
+        self._bar = QProgressBar()
+        self._progress = QWidget()
+        self._progress.setLayout(row_of(self._stage, self._bar, spacing=14))
+        self._progress.hide()
+        self.column.addWidget(self._progress)
         self._cancelled = threading.Event()
-        self._latest: tuple[str, float, float] | None = None
+        self._fraction: float | None = None
         self._worker = Worker(self)
-        self._worker.submit(lambda: work(self._tick), self._on_done, self._on_failed)
-        poll = QTimer(self, interval=_POLL_MS)
-        poll.timeout.connect(self._show_progress)
-        poll.start()
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self._show_progress)
+        self.finished.connect(self._abandon)
+
+    @property
+    def working(self) -> bool:
+        return self._worker.pending > 0
+
+    def run(self, doing: str, work: Callable[[Tick], T], then: Callable[[T], object]) -> None:
+        def succeed(result: T) -> None:
+            self._set_working(False)
+            if not self._cancelled.is_set():
+                then(result)
+
+        def fail(error: Exception) -> None:
+            self._set_working(False)
+            self.complain(
+                "Cancelled. What was written so far stays." if isinstance(error, Cancelled) else sentence(error)
+            )
+
+        self._cancelled.clear()
+        self._fraction = None
+        self._stage.setText(f"{doing}…")
+        self._bar.setMaximum(0)
+        self.complain("")
+        self._set_working(True)
+        self._worker.submit(lambda: work(self._tick), succeed, fail)
 
     def reject(self) -> None:
-        self._cancelled.set()
-        self.stage.setText("Stopping…")
-        self.cancel.setEnabled(False)
+        if self.working:
+            self._cancelled.set()
+            self._stage.setText("Stopping…")
+        else:
+            super().reject()
 
-    def stop(self) -> None:
-        """Cancel, wait for the job to end, and tell nobody."""
+    def _set_working(self, working: bool) -> None:
+        self._progress.setVisible(working)
+        self.ok.setEnabled(not working)
+        self.body.setEnabled(not working)
+        if working:
+            self._poll.start()
+        else:
+            self._poll.stop()
+            self.ok.setFocus()
+
+    def _abandon(self) -> None:
         self._cancelled.set()
         self._worker.stop()
-        self.accept()
 
     def _tick(self, stage: str, done: float, total: float) -> None:
         if self._cancelled.is_set():
-            raise Cancelled("Cancelled.")
-        self._latest = stage, done, total
+            raise Cancelled
+        self._fraction = done / (total or 1)
 
     def _show_progress(self) -> None:
-        if self._latest and not self._cancelled.is_set():
-            stage, done, total = self._latest
-            self.stage.setText(stage)
-            self.bar.setMaximum(1000)
-            self.bar.setValue(round(1000 * done / (total or 1)))
-
-    def _on_done(self, result: object) -> None:
-        self.stop()
-        self._then(result)
-
-    def _on_failed(self, error: Exception) -> None:
-        self.stop()
-        if not isinstance(error, Cancelled):
-            self._failed(sentence(error))
+        if self._fraction is not None:
+            self._bar.setMaximum(1000)
+            self._bar.setValue(round(1000 * self._fraction))

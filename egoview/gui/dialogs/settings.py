@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSpinBox, QTabWidget, QWidget
 
-from egoview.gui.dialogs.forms import Form, choice, confirm, new_fields
-from egoview.gui.dialogs.job import JobDialog
+from egoview.gui.dialogs.forms import choice, confirm, new_fields
+from egoview.gui.dialogs.job import JobForm
 from egoview.gui.files import ask_folder
 from egoview.gui.preferences import preferences
 from egoview.gui.state.analyser import Analyser
@@ -31,7 +31,7 @@ _CONSENT = (
 )
 
 
-class SettingsDialog(Form):
+class SettingsDialog(JobForm):
     def __init__(self, parent: QWidget, analyser: Analyser | None) -> None:
         super().__init__(parent, "Settings", "Save", width=540)
         settings = preferences()
@@ -104,7 +104,7 @@ class SettingsDialog(Form):
             else:
                 confirm(self, "Download the encoder?", _CONSENT, "Download", self._download, final=True)
 
-        JobDialog(self, "Looking for the encoder", ready, go_on, self.complain).open()
+        self.run("Looking for the encoder", ready, go_on)
 
     def _download(self) -> None:
         def download(tick: Tick) -> None:
@@ -112,7 +112,7 @@ class SettingsDialog(Form):
 
             download_encoder()
 
-        JobDialog(self, "Downloading the encoder", download, lambda _: self._apply(), self.complain).open()
+        self.run("Downloading the encoder", download, lambda _: self._apply())
 
     def _apply(self) -> None:
         settings, chosen = preferences(), self._chosen()

@@ -12,6 +12,7 @@ from egoview.gui.player import PictureView
 from egoview.gui.preferences import preferences
 from egoview.gui.state import Session
 from egoview.gui.state.clustering import MIN_CLUSTERS
+from egoview.gui.state.playhead import INSTANT
 from egoview.gui.theme import icon
 from egoview.gui.widgets import ElidedLabel, Panel, action_button, button, row_of, text_label
 from egoview.gui.wording import clock_time, timecode
@@ -101,7 +102,7 @@ class PlayerPanel(Panel):
         self.place.setText(
             " · ".join(filter(None, ["" if frame is None else f"frame {frame}", clock and f"clock {clock}"]))
         )
-        here = (segment_at(session.lane(video, track.name), time + 1e-6) for track in session.snapshot.tracks)
+        here = (segment_at(session.lane(video, track.name), time + INSTANT) for track in session.snapshot.tracks)
         self.view.set_caption((_caption(s), session.snapshot.label_class(s.label, s.track).colour) for s in here if s)
 
 

@@ -32,13 +32,9 @@ class SideTabs(QTabWidget):
         self.setCurrentIndex(index)
         self.currentWidget().setFocus()
 
-    def save_map(self) -> None:
-        self.setCurrentWidget(self.clusters)
-        self.map.save_picture()
-
     def find_similar(self) -> None:
         self.enter(self.indexOf(self.similar))
-        self.similar.find()
+        self.similar.find_similar()
 
     def ask(self) -> None:
         self._reviewing().ask()
@@ -48,12 +44,6 @@ class SideTabs(QTabWidget):
 
     def check_all(self) -> None:
         self._reviewing().check_all()
-
-    def accept_above(self) -> None:
-        self._reviewing().accept_above()
-
-    def go_to_least_sure(self) -> None:
-        self.review.go_to_least_sure()
 
     def _reviewing(self) -> ReviewPanel:
         self.enter(self.indexOf(self.review))

@@ -13,7 +13,8 @@ from egoview.project import Project, Snapshot, VideoEntry
 from egoview.project.actions.videos import require_ready
 from egoview.video import FrameTable
 
-_INSTANT = 1e-5
+INSTANT = 1e-5
+"""Seconds: less than any frame lasts, and more than times are rounded by."""
 
 
 class Playhead(QObject):
@@ -75,7 +76,7 @@ class Playhead(QObject):
 
     def edge_before(self, end: float) -> float:
         """The start of the last frame of a span that ends then."""
-        return float(self.table.edges[self.table.index_at(end - _INSTANT)]) if self.table else end
+        return float(self.table.edges[self.table.index_at(end - INSTANT)]) if self.table else end
 
     def nearest_edge(self, time: float) -> float:
         """The frame edge nearest to a time in this video."""
@@ -88,12 +89,12 @@ class Playhead(QObject):
     def seek_within(self, video: str, start: float, end: float) -> None:
         """Show a span's first frame, also where an imported span starts between two."""
         self.seek(video, start)
-        if self.time < start - _INSTANT and self.frame_end < end:
+        if self.time < start - INSTANT and self.frame_end < end:
             self.seek(video, self.frame_end)
 
     def seek_before(self, video: str, end: float) -> None:
         """Show the last frame of a span that ends then."""
-        self.seek(video, end - _INSTANT)
+        self.seek(video, end - INSTANT)
 
     def seek(self, video: str, time: float) -> None:
         self._end_tour()

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from egoview.gui.state.clustering import Clustering
-from egoview.gui.state.playhead import Playhead
+from egoview.gui.state.playhead import INSTANT, Playhead
 from egoview.gui.state.resolved import Resolved, Row, Suggestions, resolve
 from egoview.gui.state.selection import Selection
 from egoview.gui.state.thumbnails import Thumbnails
@@ -102,7 +102,7 @@ class Session(QObject):
     def select_cluster_run(self, video: str, time: float) -> None:
         """Mark the stretch of one cluster around a time."""
         edges = self.clusters.edges_in(video)
-        after = int(edges.searchsorted(time + 1e-6))
+        after = int(edges.searchsorted(time + INSTANT))
         if 0 < after < len(edges) and self.analysis and self.analysis.moment_at(video, time) is not None:
             self.selection.select_span(video, float(edges[after - 1]), float(edges[after]))
 

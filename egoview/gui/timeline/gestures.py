@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from egoview.gui.state import Session
+from egoview.gui.state.playhead import INSTANT
 from egoview.gui.timeline.bands import Bands
 from egoview.gui.timeline.viewport import Strip, Viewport
 from egoview.labels import Segment
@@ -93,7 +94,7 @@ class Scrub(Gesture):
 
     def move(self, x: float, modifiers: Modifiers) -> None:
         view = self.stage.view
-        position = min(max(view.position_at(x), view.start + 1e-5), view.end - 1e-5)
+        position = min(max(view.position_at(x), view.start + INSTANT), view.end - INSTANT)
         self.stage.session.playhead.seek(*self.stage.bands.axis.locate(position))
 
 

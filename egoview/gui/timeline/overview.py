@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from egoview.gui.state.playhead import INSTANT
 from egoview.gui.theme import theme
 from egoview.gui.timeline import blocks
 from egoview.gui.timeline.gestures import Stage
@@ -79,4 +80,6 @@ class Overview(QWidget):
 
     def _on_moved(self) -> None:
         if self.isVisible():
-            self.update(0, self._stage.bands.axis.index_at(self._stage.view.playhead + 1e-6) * ROW, self.width(), ROW)
+            self.update(
+                0, self._stage.bands.axis.index_at(self._stage.view.playhead + INSTANT) * ROW, self.width(), ROW
+            )
