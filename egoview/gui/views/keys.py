@@ -34,7 +34,7 @@ def wanted_by(control: QWidget | None, keys: str) -> bool:
 
 
 class Keys(QObject):
-    """Runs the action that `action_for` gives for a key pressed in `widget`. Held down, only an up or down key repeats."""
+    """Runs the action that `action_for` gives for a key pressed in `widget`. Of held keys, only Up and Down repeat."""
 
     def __init__(self, widget: QWidget, action_for: Callable[[QKeyEvent], Action | None]) -> None:
         super().__init__(widget)

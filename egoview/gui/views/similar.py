@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QAbstractButton, QStackedWidget, QWidget
 
 from egoview.gui.state import Session
 from egoview.gui.views import painting
+from egoview.gui.views.base import Notice, View, column_in, row_around
 from egoview.gui.views.gallery import Gallery
 from egoview.gui.views.keys import Action, Keys, chord
 from egoview.gui.views.loops import Beat, Loop
-from egoview.gui.views.panel import Notice, Panel, column_in, row_of
 from egoview.gui.widgets import ElidedLabel, LabelField, button, text_label, tool_button, tooltip
 from egoview.gui.wording import counted
 from egoview.project import Analysis, Project
@@ -23,7 +23,7 @@ _REACH = 2
 _CHANNEL = "similar"
 
 
-class SimilarPanel(Panel):
+class SimilarPanel(View):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "image-search-outline")
         self._origin: tuple[str, float] | None = None
@@ -81,9 +81,11 @@ class SimilarPanel(Panel):
         lines.addWidget(text_label("Most like this first", "heading"))
         lines.addWidget(self._place)
         column = column_in(self._results)
-        column.addLayout(row_of(self._example, titles, self.again_button, stretch=titles))
+        column.addLayout(row_around(self._example, titles, self.again_button, stretch=titles))
         column.addWidget(self.gallery, 1)
-        column.addLayout(row_of(self.all_button, self.more_button, self.field, self.label_button, stretch=self.field))
+        column.addLayout(
+            row_around(self.all_button, self.more_button, self.field, self.label_button, stretch=self.field)
+        )
         self._stack.addWidget(self.invitation)
         self._stack.addWidget(self._results)
         self.column.addWidget(self._stack)

@@ -1,34 +1,31 @@
 """All of a cluster's members, to leave some out of its name."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
+from egoview.gui.dialogs.forms import Form
 from egoview.gui.state import Session
 from egoview.gui.views.clusters.members import Members, name_time
 from egoview.gui.views.gallery import Gallery
 from egoview.gui.views.keys import Keys, chord
-from egoview.gui.views.panel import column_in, row_of
-from egoview.gui.widgets import LabelField, button, text_label
+from egoview.gui.widgets import LabelField, button, row_of, text_label
 from egoview.gui.wording import counted
 
 
-class MemberBrowser(QDialog):
+class MemberBrowser(Form):
     def __init__(self, session: Session, members: Members, number: int, name: str, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(f"Members of cluster {number}")
-        self.resize(760, 520)
+        super().__init__(parent, f"Members of cluster {number}", "Name")
+        self.resize(780, 580)
         self._session = session
         self._members = members
         self.gallery = Gallery(session, dims_unticked=True)
         self.field = LabelField(session)
         self.field.setText(name)
-        self.name_button = button("", self._name, primary=True)
-        advice = text_label("The least typical come first. Click those that do not belong, to leave them out.", "muted")
-        column = column_in(self, 12)
-        column.addLayout(row_of(advice, button("All or none", self.gallery.toggle_all), stretch=advice))
-        column.addWidget(self.gallery, 1)
-        column.addLayout(row_of(self.field, button("Cancel", self.reject), self.name_button, stretch=self.field))
+        advice = text_label("The least typical come first. Click those that do not belong, to leave them out.")
+        self.column.insertLayout(0, row_of(advice, None, button("All or none", self.gallery.toggle_all)))
+        self.column.insertWidget(1, self.gallery, 1)
+        self.column.setStretchFactor(self.body, 0)
+        self.fields.addRow("Name the ticked clips", self.field)
+        self.submit = self._name
         Keys(self.gallery, lambda event: self.field.setFocus if chord(event) == "Return" else None)
         self.gallery.ticks_changed.connect(self._show_ticks)
         self.field.textChanged.connect(self._show_ticks)
@@ -42,8 +39,8 @@ class MemberBrowser(QDialog):
 
     def _show_ticks(self) -> None:
         ticks = self.gallery.ticks
-        self.name_button.setText(f"Name {ticks.sum():,} of {counted(len(ticks), 'clip')}")
-        self.name_button.setEnabled(bool(ticks.any() and self.field.text().strip()))
+        self.ok.setText(f"Name {ticks.sum():,} of {counted(len(ticks), 'clip')}")
+        self.ok.setEnabled(bool(ticks.any() and self.field.text().strip()))
 
     def _on_clusters(self) -> None:
         if self.isVisible():
@@ -51,7 +48,7 @@ class MemberBrowser(QDialog):
             self.reject()
 
     def _name(self) -> None:
-        if not self.name_button.isEnabled():
+        if not self.ok.isEnabled():
             return
         name, gallery, moments = self.field.text().strip(), self.gallery, self._members.analysis.moments
         left_out = gallery.rows(ticked=False)

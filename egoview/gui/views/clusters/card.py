@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from egoview.gui.state import Session
 from egoview.gui.theme import theme
 from egoview.gui.views import painting
+from egoview.gui.views.base import GAP, row_around
 from egoview.gui.views.coverage import ClusterCover
 from egoview.gui.views.keys import native
 from egoview.gui.views.loops import Beat, Loop
-from egoview.gui.views.panel import GAP, row_of
 from egoview.gui.widgets import LabelField, tool_button, tooltip
 from egoview.labels.colours import colour_at
 
@@ -42,7 +42,7 @@ class Card(QWidget):
         self.members_button = tool_button(
             "view-grid-outline", f"See all members, and leave some out ({native(MEMBERS_KEY)})"
         )
-        header = row_of(self.field, self.play_button, self.split_button, self.members_button, stretch=self.field)
+        header = row_around(self.field, self.play_button, self.split_button, self.members_button, stretch=self.field)
         header.setSpacing(2)
         header.setContentsMargins(2 * GAP + _NUMBER_WIDTH, GAP, GAP, 0)
         header.setAlignment(Qt.AlignmentFlag.AlignTop)

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from egoview.gui.views.base import GAP
 from egoview.gui.views.clusters.card import Card
-from egoview.gui.views.panel import GAP
 
 
 class Deck(QScrollArea):

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from egoview.gui.state import Session
+from egoview.gui.views.base import GAP, MARGIN, View
 from egoview.gui.views.clusters.browser import MemberBrowser
 from egoview.gui.views.clusters.card import MEMBERS_KEY, PLAY_KEY, SPLIT_KEY, TYPICAL_CLIPS, Card
 from egoview.gui.views.clusters.deck import Deck
@@ -16,13 +17,12 @@ from egoview.gui.views.clusters.members import Members, name_time
 from egoview.gui.views.coverage import ClusterCover, Coverage
 from egoview.gui.views.keys import Action, Keys, chord
 from egoview.gui.views.loops import Beat, Loop
-from egoview.gui.views.panel import GAP, MARGIN, Panel
 from egoview.gui.widgets import text_label
 
 _RANKING_DELAY_MS = 150
 
 
-class ClusterPanel(Panel):
+class ClusterPanel(View):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "cards-outline")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from egoview.gui.files import save_picture
 from egoview.gui.state import Session
+from egoview.gui.views.base import GAP, MARGIN, View, row_around
 from egoview.gui.views.keys import Keys, chord
 from egoview.gui.views.map.canvas import MapCanvas
 from egoview.gui.views.map.colouring import COLOURINGS
-from egoview.gui.views.panel import GAP, MARGIN, Panel, row_of
 from egoview.gui.widgets import ElidedLabel, LabelField, tool_button, tooltip
 from egoview.gui.wording import length
 
@@ -18,7 +18,7 @@ Click a dot to see it. Drag around dots to select them; with Shift to add, with 
 The wheel zooms, and the right button drags the map."""
 
 
-class MapView(Panel):
+class MapView(View):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "chart-scatter-plot")
         self.canvas = MapCanvas(session)
@@ -29,7 +29,7 @@ class MapView(Panel):
         self.field = LabelField(session)
         self.fit_button = tool_button("fit-to-screen-outline", "Show the whole map (Home)", self.canvas.show_all)
         self.save_button = tool_button("content-save-outline", "Save the map as a picture", self.save_picture)
-        header = row_of(self.colours, self.hint, self.field, self.fit_button, self.save_button, stretch=self.hint)
+        header = row_around(self.colours, self.hint, self.field, self.fit_button, self.save_button, stretch=self.hint)
         header.setStretchFactor(self.field, 1)
         self.column.setContentsMargins(MARGIN, GAP, MARGIN, 0)
         self.column.addLayout(header)

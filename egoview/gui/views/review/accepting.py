@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QSlider, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
+from egoview.gui.dialogs.forms import Form
 from egoview.gui.state import Session
 from egoview.gui.views.painting import percent
-from egoview.gui.views.panel import column_in, row_of
-from egoview.gui.widgets import button, text_label
+from egoview.gui.widgets import text_label
 from egoview.gui.wording import counted, length
 from egoview.labels import Segment
 
@@ -46,30 +46,21 @@ def go_to_least_sure(session: Session) -> None:
     with_suggestions(session, go)
 
 
-class AcceptDialog(QDialog):
+class AcceptDialog(Form):
     """Accepts exactly the suggestions that it counted."""
 
     def __init__(self, session: Session, suggestions: list[Segment], parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Accept the sure suggestions")
-        self.setMinimumWidth(420)
+        intro = "Accepted suggestions stop changing, and stay marked apart from what you labelled yourself."
+        super().__init__(parent, "Accept the sure suggestions", "Accept", intro)
         self._session = session
         self._suggestions = suggestions
         self.slider = QSlider(Qt.Orientation.Horizontal, maximum=100, value=_FIRST_THRESHOLD)
         self.slider.setAccessibleName("Least confidence, in per cent")
-        self.outcome = text_label(wrap=True)
-        self.accept_button = button("Accept", self._accept, primary=True)
-        self.accept_button.setDefault(True)
+        self.outcome = text_label()
         self._heading = text_label(role="heading")
-        remark = text_label("They are stored with the source “accepted”, apart from what you labelled.", "muted")
-        column = column_in(self, 16)
-        column.setSpacing(10)
-        for widget in (self._heading, self.slider, self.outcome, remark):
-            column.addWidget(widget)
-        buttons = row_of(button("Cancel", self.reject), self.accept_button)
-        buttons.insertStretch(0)
-        column.addLayout(buttons)
+        for widget in (self._heading, self.slider, self.outcome):
+            self.fields.addRow(widget)
+        self.submit = self._accept
         self.slider.valueChanged.connect(self._count)
         self._count()
 
@@ -85,12 +76,9 @@ class AcceptDialog(QDialog):
             f"{len(sure):,} of {counted(len(self._suggestions), 'suggestion')}: "
             f"{length(seconds)}, or {percent(seconds / total)} of the suggested time."
         )
-        self.accept_button.setEnabled(bool(sure))
+        self.ok.setEnabled(bool(sure))
 
     def _accept(self) -> None:
         session, sure = self._session, self._sure()
-        session.edit(
-            lambda project: project.accept(sure),
-            lambda _: session.told.emit(f"Accepted {counted(len(sure), 'suggestion')}"),
-        )
-        self.accept()
+        done = f"Accepted {counted(len(sure), 'suggestion')}"
+        self.save(session, lambda project: project.accept(sure), lambda: session.told.emit(done))

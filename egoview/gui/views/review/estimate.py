@@ -10,7 +10,7 @@ from egoview.assist import Estimate
 from egoview.gui.state import Session
 from egoview.gui.theme import theme
 from egoview.gui.views import painting
-from egoview.gui.views.panel import column_in
+from egoview.gui.views.base import column_in
 from egoview.gui.widgets import text_label, tooltip
 from egoview.gui.wording import counted
 

@@ -7,15 +7,15 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
 
 from egoview.gui.state import Session
+from egoview.gui.views.base import Notice, View, column_in, row_around
 from egoview.gui.views.keys import Action, Keys, chord
-from egoview.gui.views.panel import Notice, Panel, column_in, row_of
 from egoview.gui.views.review import accepting
 from egoview.gui.views.review.choices import Choices, choices_for, own_key
 from egoview.gui.views.review.estimate import EstimateView
 from egoview.gui.views.review.flow import Flow
 from egoview.gui.views.review.rounds import EverySegment, Questions, Round, SpotChecks
 from egoview.gui.views.review.screen import Screen
-from egoview.gui.widgets import ElidedLabel, LabelField, button, text_label, tool_button, tooltip
+from egoview.gui.widgets import ElidedLabel, LabelField, button, row_of, text_label, tool_button, tooltip
 from egoview.gui.wording import length, timecode
 
 _CONTEXT_SECONDS = 2.0
@@ -31,7 +31,7 @@ _WELCOME = (
 )
 
 
-class ReviewPanel(Panel):
+class ReviewPanel(View):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "comment-question-outline")
         self.flow = Flow(session, self)
@@ -100,14 +100,12 @@ class ReviewPanel(Panel):
         return made
 
     def _lay_out(self) -> None:
-        modes = row_of(*self.modes.values(), self.unsure_button, self.sure_button)
-        modes.insertStretch(len(self.modes))
-        modes.setSpacing(2)
+        modes = row_of(*self.modes.values(), None, self.unsure_button, self.sure_button, spacing=2)
         stage = column_in(self._stage)
-        stage.addLayout(row_of(self.heading, self.progress, stretch=self.heading))
+        stage.addLayout(row_of(self.heading, self.progress))
         stage.addWidget(self.clip, 1)
         stage.addWidget(self.choices)
-        stage.addLayout(row_of(self.field, self.back_button, self.skip_button, stretch=self.field))
+        stage.addLayout(row_around(self.field, self.back_button, self.skip_button, stretch=self.field))
         self._stack.addWidget(self.rest)
         self._stack.addWidget(self._stage)
         self.column.addLayout(modes)

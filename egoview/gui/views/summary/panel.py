@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QScrollArea, QStackedWidget,
 
 from egoview.gui.files import ask_save_path, save_picture
 from egoview.gui.state import Session
-from egoview.gui.views.panel import Notice, Panel, row_of
+from egoview.gui.views.base import Notice, View, row_around
 from egoview.gui.views.summary.chart import MEASURES, Chart, bars_of
 from egoview.gui.views.summary.table import Table
 from egoview.gui.widgets import button
@@ -18,7 +18,7 @@ _TABLE = "Table"
 _NO_LABELS = "No labels yet", "Name a cluster, answer a question or draw a segment, and its time is added up here."
 
 
-class SummaryPanel(Panel):
+class SummaryPanel(View):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "chart-bar")
         self._tallies: list[Tally] = []
@@ -39,9 +39,9 @@ class SummaryPanel(Panel):
         self._stack = QStackedWidget()
         for page in (self.nothing, self._scroller, self.table):
             self._stack.addWidget(page)
-        self.column.addLayout(row_of(self.videos, self.kind, stretch=self.videos))
+        self.column.addLayout(row_around(self.videos, self.kind, stretch=self.videos))
         self.column.addWidget(self._stack, 1)
-        self.column.addLayout(row_of(self.suggested, self.chart_button, self.table_button, stretch=self.suggested))
+        self.column.addLayout(row_around(self.suggested, self.chart_button, self.table_button, stretch=self.suggested))
         self.setFocusProxy(self.videos)
         self.videos.activated.connect(self._present)
         self.kind.currentIndexChanged.connect(self._present)

@@ -7,19 +7,17 @@ from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QStackedLayout, QVBo
 from egoview.gui.state import Session
 from egoview.gui.theme import icon, theme
 from egoview.gui.views.keys import chord, wanted_by
-from egoview.gui.widgets import text_label
+from egoview.gui.widgets import row_of, text_label
 
 GAP = 6
 MARGIN = 8
 _ICON = QSize(32, 32)
 
 
-def row_of(*widgets: QWidget, stretch: QWidget | None = None) -> QHBoxLayout:
-    row = QHBoxLayout()
-    row.setContentsMargins(0, 0, 0, 0)
-    row.setSpacing(GAP)
-    for widget in widgets:
-        row.addWidget(widget, int(widget is stretch))
+def row_around(*widgets: QWidget, stretch: QWidget) -> QHBoxLayout:
+    """Widgets side by side, of which `stretch` takes the spare room."""
+    row = row_of(*widgets)
+    row.setStretchFactor(stretch, 1)
     return row
 
 
@@ -62,7 +60,7 @@ class Notice(QWidget):
         self._icon.setPixmap(icon(self._icon_name, theme.colours.muted).pixmap(_ICON, self.devicePixelRatioF()))
 
 
-class Panel(QWidget):
+class View(QWidget):
     """Shows `body`, or else a notice. Subclasses fill `column`, and connect signals to `invalidate`."""
 
     def __init__(self, session: Session, parent: QWidget | None, icon_name: str) -> None:
