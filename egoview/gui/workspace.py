@@ -129,8 +129,16 @@ class Workspace(QWidget):
         suggestions.setChecked(session.suggestions_shown)
         session.suggestions_toggled.connect(suggestions.setChecked)
         session.edited.connect(self._name_undo_steps)
+        session.playhead.video_changed.connect(self._drop_distant_selection)
         self.labels.picked.connect(self._pick_label)
         self.strips.field.entered.connect(self._enter_label)
+
+    def _drop_distant_selection(self) -> None:
+        """A key must not relabel what was left behind in another video. A click on the timeline may add to it."""
+        selection, video = self.session.selection, self.session.playhead.video
+        videos = {selection.mark[0]} if selection.mark else {span[0] for span in selection.spans()}
+        if len(videos) == 1 and video not in videos and not len(selection.rows) and not self.stage.view.held:
+            selection.clear()
 
     def _pick_label(self, name: str) -> None:
         self.session.in_order(partial(self.editing.apply_label, name))

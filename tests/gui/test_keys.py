@@ -58,6 +58,11 @@ def test_tab_goes_on_into_the_next_video(labelled):
     assert (labelled.playhead.video, labelled.playhead.time) == (labelled.project.videos[1], 2)
 
 
+def test_a_selection_left_in_another_video_is_not_relabelled(labelled):
+    labelled.press("Tab PgDown 2")
+    assert labelled.stored()[0] == (1, 3, "take")
+
+
 def test_split_merge_and_delete_are_one_undo_step_each(labelled):
     states = [labelled.stored()]
     for keys in (f"Tab {SECOND} S", "Tab E M", "Tab Backspace"):

@@ -71,7 +71,6 @@ class Moving:
     def to_video(self, direction: int) -> None:
         names = [video.name for video in self._session.snapshot.videos]
         if self._playhead.video and 0 <= (index := names.index(self._playhead.video) + direction) < len(names):
-            self._selection.clear()
             self._playhead.seek(names[index], 0)
 
     def to_track(self, direction: int) -> None:

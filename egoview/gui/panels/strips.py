@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QScrollArea, QScrollBar, QStackedWidget, QWidget
 
-from egoview.gui.timeline.blocks import SOURCES
+from egoview.gui.timeline.blocks import origin
 from egoview.gui.timeline.canvas import Timeline
 from egoview.gui.timeline.gestures import Stage
 from egoview.gui.timeline.overview import Overview
@@ -100,7 +100,7 @@ class TimelinePanel(Panel):
         total = length(float((band.ends - band.starts).sum()))
         if len(selection.segments) == 1:
             one = selection.segments[0]
-            text = f"{one.label} · {timecode(one.start)} – {timecode(one.end)} · {SOURCES[one.source]} · {one.note}"
+            text = f"{one.label} · {timecode(one.start)} – {timecode(one.end)} · {origin(one)} · {one.note}"
         elif selection.segments:
             text = f"{counted(len(selection.segments), 'segment')} · {total}"
         elif selection.span:

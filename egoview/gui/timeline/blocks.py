@@ -12,12 +12,12 @@ from egoview.gui.theme import INK, ink_on, theme
 from egoview.gui.timeline.bands import Band
 from egoview.labels import Segment
 
-SOURCES = {
-    "manual": "set by hand",
-    "imported": "imported",
-    "accepted": "accepted",
-    "cluster": "named in bulk",
-    "suggested": "suggested",
+_SOURCES = {
+    "manual": "Set by hand",
+    "imported": "Imported",
+    "accepted": "Accepted",
+    "cluster": "Named in bulk",
+    "suggested": "Suggested",
 }
 _NARROWEST_BLOCK = 7
 _NARROWEST_TEXT = 22
@@ -81,8 +81,14 @@ def segment_block(painter: QPainter, box: QRectF, colour: QColor, segment: Segme
     if box.width() >= _NARROWEST_TEXT:
         text = _SIGNS.get(segment.source, "") + segment.label
         if segment.source == "suggested" and segment.confidence is not None:
-            text += f" {segment.confidence:.0%}"
+            whole = f"{text} {segment.confidence:.0%}"
+            text = whole if painter.fontMetrics().horizontalAdvance(whole) < box.width() - 8 else text
         draw_text(painter, box.adjusted(6 if box.width() > 50 else 3, 0, -1, 0), text, ink)
+
+
+def origin(segment: Segment) -> str:
+    sure = "" if segment.confidence is None else f", {segment.confidence:.0%} sure"
+    return _SOURCES[segment.source] + sure + (f" ({segment.coder})" if segment.coder else "")
 
 
 def draw_text(painter: QPainter, box: QRectF, text: str, colour: QColor) -> None:

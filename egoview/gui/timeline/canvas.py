@@ -203,10 +203,11 @@ class Timeline(QWidget):
 
 
 def _described(segment: Segment) -> str:
-    origin = blocks.SOURCES[segment.source].capitalize()
-    if segment.confidence is not None:
-        origin += f", {segment.confidence:.0%} sure"
-    lines = [segment.label, f"{timecode(segment.start)} to {timecode(segment.end)}"]
-    lines += [origin + (f" ({segment.coder})" if segment.coder else ""), segment.note]
+    lines = [
+        segment.label,
+        f"{timecode(segment.start)} to {timecode(segment.end)}",
+        blocks.origin(segment),
+        segment.note,
+    ]
     lines += [f"{name}: {value}" for name, value in segment.attributes.items()]
     return "\n".join(filter(None, lines))

@@ -99,7 +99,8 @@ class Drawing:
         step = view.seconds_in(width)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for count in range(math.floor(view.start / step), math.ceil(view.end / step)):
-            row = analysis.moment_at(*axis.locate((count + 0.5) * step))
+            rows = (analysis.moment_at(*axis.locate((count + part) * step)) for part in (0.5, 0.05, 0.95))
+            row = next((row for row in rows if row is not None), None)
             if row is not None and (picture := self._session.thumbnails.get(row)):
                 tile = QRectF(round(view.x_of(count * step)), area.top(), width - 1, area.height())
                 part = QRectF(QPointF(), tile.size().scaled(picture.size(), Qt.AspectRatioMode.KeepAspectRatio))
