@@ -67,18 +67,18 @@ class Corpus:
         return self._likeness if len(rows) == len(self) else self._likeness[rows]
 
     def video_of(self, rows: Rows) -> NDArray[Any]:
-        return self._videos[self._stretch_of(rows)]
+        return self._videos[self.stretch_of(rows)]
 
     def breaks(self, rows: Rows) -> Mask:
         """Which of these ascending rows do not follow the one before them in the footage."""
-        return np.concatenate([[True], (np.diff(rows) != 1) | (np.diff(self._stretch_of(rows)) != 0)])
+        return np.concatenate([[True], (np.diff(rows) != 1) | (np.diff(self.stretch_of(rows)) != 0)])
 
     def around(self, centres: Rows, reach: int) -> Rows:
         """The visible rows within `reach` of any of the centres, ascending."""
         rows: Rows = np.unique(np.clip(centres[:, None] + np.arange(-reach, reach + 1), 0, len(self) - 1))
         return rows[self.visible[rows]]
 
-    def _stretch_of(self, rows: Rows) -> Rows:
+    def stretch_of(self, rows: Rows) -> Rows:
         return np.searchsorted(self._bounds, rows, side="right") - 1
 
     @cached_property

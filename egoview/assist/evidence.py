@@ -1,12 +1,13 @@
 """What the user has said, and the weighted examples that stand for it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from egoview.assist.arrays import Classes, Floats, Rows
+from egoview.assist.arrays import Classes, Floats, Mask, Rows
 from egoview.assist.corpus import Corpus
 
 NONE = -1
@@ -38,6 +39,9 @@ class Evidence:
 
     labels: Classes
     """(moments,), with NONE where nothing was said."""
+    first: Rows
+    """The first row of each unbroken run of one class."""
+    last: Rows
     rows: Rows
     """The sample, ascending."""
     weights: Floats
@@ -47,18 +51,49 @@ class Evidence:
     def of(cls, labels: Classes, corpus: Corpus) -> "Evidence":
         rows = np.flatnonzero((labels != NONE) & corpus.visible)
         if not len(rows):
-            return cls(labels, rows, np.zeros(0, np.float32))
+            return cls(labels, rows, rows, rows, np.zeros(0, np.float32))
         run = np.cumsum(corpus.breaks(rows) | (np.diff(labels[rows], prepend=NONE) != 0)) - 1
         lengths = np.bincount(run)
         # Neighbouring moments say much the same, so a span is worth one answer, and two more for each splice.
         worth = 1 + 2 * (lengths - 1) / corpus.splice
         kept, weights = _thinned(labels[rows], (worth / lengths).astype(np.float32)[run])
-        return cls(labels, rows[kept], weights)
+        stops = np.cumsum(lengths)
+        return cls(labels, rows[stops - lengths], rows[stops - 1], rows[kept], weights)
 
     @property
     def classes(self) -> Classes:
         """Of the sample."""
         return self.labels[self.rows]
+
+    @property
+    def drawn(self) -> Mask:
+        """The runs that are spans, as opposed to an answer or two."""
+        drawn: Mask = self.last - self.first >= 2
+        return drawn
+
+    @cached_property
+    def impartial(self) -> Mask:
+        """The runs that the user did not pick out: answers, and spans that carry on from the one before."""
+        impartial = ~self.drawn
+        impartial[1:] |= self.first[1:] == self.last[:-1] + 1
+        return impartial
+
+    @property
+    def impartial_rows(self) -> Mask:
+        """The same for the rows of the sample."""
+        return self.impartial[np.searchsorted(self.last, self.rows)]
+
+    def chance_of_new_class(self) -> float:
+        """The Good-Turing estimate that an unlabelled moment is of a class not yet seen."""
+        counts = np.bincount(self.labels[self.first[self.impartial]])
+        return float((np.count_nonzero(counts == 1) + 1) / (counts.sum() + 2))
+
+    def distance(self, rows: Rows) -> NDArray[np.float64]:
+        """From each row to the nearest moment that has a class, in moments."""
+        after = np.searchsorted(self.last, rows)
+        ahead, behind = np.append(self.first, np.inf)[after] - rows, rows - np.append(-np.inf, self.last)[after]
+        distance: NDArray[np.float64] = np.minimum(ahead, behind).clip(0)
+        return distance
 
     def exemplars(self, corpus: Corpus) -> Exemplars:
         return Exemplars(np.asarray(corpus.embedding[self.rows]), self.classes, self.weights)

@@ -8,6 +8,7 @@ from egoview.assist.arrays import Classes, Floats, Rows, evenly, normalised
 from egoview.assist.chain import Chain
 from egoview.assist.corpus import BLOCK, Corpus
 from egoview.assist.evidence import NONE, Evidence
+from egoview.assist.pace import action_length
 from egoview.assist.regression import Hearsay, Regression
 
 _SCORE_WEIGHT = 25.0
@@ -16,7 +17,7 @@ _SLIP = 1e-3
 """The odds that what the user said of a moment is wrong."""
 _PRIOR_CHANGES = 2.0
 _SURPRISE = 0.1
-_CONF = 0.5
+_LF = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,11 @@ class Model:
     def __init__(self, corpus: Corpus, said: Evidence, hearsay: Hearsay) -> None:
         self.corpus = corpus
         self.said = said
+        # Names given in bulk stand as they are until there is something to overrule them with.
+        self._settled = said.labels if len(said.rows) else hearsay.named
         self.regression = Regression(corpus, said, hearsay)
         self.classes = self.regression.classes
-        self.action = corpus.splice
+        self.action = min(max(round(_LF * action_length(corpus, said)), 10), 200)
         """The moments that an action typically lasts."""
         self.reach = 3 * self.action
         """How far in time the evidence carries."""
@@ -46,26 +49,28 @@ class Model:
         self._transitions = self._with_changes(np.ones((states, states), np.float32))
         if len(self.classes) > 1 and len(said.rows):
             rows = self.neighbourhood(evenly(said.rows, self.windows))
-            counts = self.chain(rows, corpus.likeness(rows)).transition_counts()
+            counts = self.chain(rows, self.scores(rows)).transition_counts()
             self._transitions = self._with_changes(counts + _PRIOR_CHANGES / states)
 
     @property
     def windows(self) -> int:
         """How many moments' surroundings make a block."""
-        return BLOCK // (4 * self.reach + 1)
+        return max(6, BLOCK // (4 * self.reach + 1))
 
     def neighbourhood(self, centres: Rows) -> Rows:
         """All the footage if it fits in a block, and otherwise the surroundings of these moments."""
         corpus = self.corpus
         return corpus.rows if len(corpus.rows) <= BLOCK else corpus.around(centres, 2 * self.reach)
 
-    def chain(self, rows: Rows, likeness: Floats, boldness: float = 1.0) -> Chain:
-        """Over these ascending, visible rows. With `boldness` below 1, looks count for less against nearness."""
+    def scores(self, rows: Rows) -> Floats:
+        return self.regression.scores(rows, self.corpus.likeness(rows))
+
+    def chain(self, rows: Rows, scores: Floats) -> Chain:
+        """Over these ascending, visible rows."""
         emissions = np.ones((len(rows), len(self.classes) + 1), np.float32)
-        scores = self.regression.scores(rows, likeness)
-        scores *= boldness * _SCORE_WEIGHT / self.action
+        scores = scores * (_SCORE_WEIGHT / self.action)
         np.exp(np.clip(scores, -10, 10, out=scores), out=emissions[:, :-1])
-        labels = self.said.labels[rows]
+        labels = self._settled[rows]
         known = np.flatnonzero(labels != NONE)
         emissions[known] = _SLIP / len(self._transitions)
         emissions[known, np.searchsorted(self.classes, labels[known])] = 1
@@ -93,7 +98,11 @@ class Model:
 
     def _chances(self, rows: Rows) -> Floats:
         """(rows, classes)."""
-        return normalised(self.chain(rows, self.corpus.likeness(rows)).posterior ** _CONF)[:, :-1]
+        # The chain takes neighbouring moments for independent witnesses, and is too sure by about a square.
+        chances = normalised(np.sqrt(self.chain(rows, self.scores(rows)).posterior))[:, :-1]
+        unseen = -np.expm1(-self.said.distance(rows) / self.action)
+        chances *= (1 - unseen * self.said.chance_of_new_class()).astype(np.float32)[:, None]
+        return chances
 
     def _with_changes(self, changes: Floats) -> Floats:
         """Transitions under which actions have the typical length, and follow each other in these proportions."""

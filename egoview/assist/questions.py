@@ -9,9 +9,10 @@ from egoview.assist.model import Model
 _CANDIDATES = 48
 _MOST_COMPARED = 512
 _BOLDNESS = 0.5
-_GL = 0.5
-_RARE = 0.5
-_CP = 2
+_GL = 1
+_UN = 0
+_WC = 0.5
+_MARGIN = 4
 _R = 1.6
 
 
@@ -27,21 +28,22 @@ def best_question(model: Model, askable: Mask, skipped: Rows, seed: int) -> int 
     centres = random.choice(pool, model.windows)
     rows = model.neighbourhood(centres)
     likeness = corpus.likeness(rows)
-    chain = model.chain(rows, likeness, _BOLDNESS)
-    posterior = chain.posterior
-    worth = posterior @ (posterior.mean(axis=0) + 0.2 / posterior.shape[1]) ** -_RARE
+    scores = model.regression.scores(rows, likeness)
+    worth = askable[rows].astype(np.float32)
     if len(skipped):
         worth *= _answerable(corpus, rows, model.said.rows, skipped)
-    doubt = worth * (1 - posterior[:, :-1].max(axis=1, initial=0) + 1e-4)
+    doubt = worth * _closeness(scores)
 
     eligible = askable[rows]
     if len(rows) < len(corpus.rows):
         # At a window's edge the chain cannot see the answers beyond it.
         eligible &= np.isin(rows, corpus.around(centres, model.reach))
-    candidates = _draw(np.flatnonzero(eligible), doubt[eligible] ** _CP, random)
-    nearby = chain.clarification(candidates, worth, round(_R * model.action))
+    chain = model.chain(rows, _BOLDNESS * scores)
+    unsettled = 1 - chain.posterior[:, :-1].max(axis=1, initial=0) + 1e-4
+    candidates = _draw(np.flatnonzero(eligible), (doubt * unsettled**_UN)[eligible], random)
+    nearby = np.maximum(chain.clarification(candidates, worth, round(_R * model.action)), 0) + 1e-3
     elsewhere = doubt @ model.regression.influence(likeness[candidates], likeness)
-    gains = (np.maximum(nearby, 0) + 1e-3) * elsewhere**_GL
+    gains = nearby * elsewhere**_GL * doubt[candidates] ** _WC
     return int(rows[candidates[gains.argmax()]])
 
 
@@ -54,6 +56,13 @@ def spot_check(askable: Mask, seed: int) -> tuple[int, float] | None:
         return None
     row = int(np.where(askable, np.random.default_rng(seed).random(len(askable)), 2).argmin())
     return row, np.random.default_rng([seed, row, 1]).random()
+
+
+def _closeness(scores: Floats) -> Floats:
+    """1 where the two best classes tie or nothing is known, and less as one of them leads."""
+    second, best = np.partition(np.pad(scores, ((0, 0), (0, 2))), -2, axis=1)[:, -2:].T
+    closeness: Floats = np.exp(-_MARGIN * (best - second))
+    return closeness
 
 
 def _answerable(corpus: Corpus, rows: Rows, said: Rows, skipped: Rows) -> Floats:

@@ -8,8 +8,8 @@ from egoview.assist.evidence import NONE, Evidence, Exemplars
 
 _NOISE = 0.05
 _FIRST_TRUST = 0.8
-_FIRST_TRUST_WEIGHT = 10.0
-_HEARSAY_WORTH = 1.0
+_FIRST_TRUST_WEIGHT = 2.0
+_COUNTERWEIGHT = 5
 _EVENING = 0.2
 
 
@@ -26,8 +26,7 @@ class Hearsay:
         self.classes: Classes = np.unique(self.exemplars.classes)
         fit = _Fit(corpus, corpus.likeness_of(corpus.place(self.exemplars.vectors)), self.exemplars.weights)
         self.coefficients = fit.coefficients(_one_hot(self.exemplars.classes, self.classes))
-        total = max(self.exemplars.weights.sum(), 1)
-        self.information = fit.information * min(1, _HEARSAY_WORTH * len(self.classes) / total)
+        self.information = fit.information
 
 
 class Regression:
@@ -39,16 +38,18 @@ class Regression:
         self._heard = np.zeros((len(corpus.whitening), len(self.classes)), np.float32)
         self._heard[:, np.searchsorted(self.classes, hearsay.classes)] = hearsay.coefficients
         likeness = corpus.likeness(said.rows)
-        self._fit = _Fit(corpus, likeness, said.weights, hearsay.information)
         targets = _one_hot(said.classes, self.classes)
         self.trust = 0.0
         """How far the hearsay has held, from 0 to 1."""
+        counterweight: Floats | float = 0.0
         if len(hearsay.classes):
-            heard = self._hearsay_at(said.rows, likeness)
-            unexplained = self._fit.unexplained(heard)
-            agreement = (unexplained * targets).sum() + _FIRST_TRUST_WEIGHT * _FIRST_TRUST
-            self.trust = float(np.clip(agreement / ((unexplained * heard).sum() + _FIRST_TRUST_WEIGHT), 0, 1))
+            heard, fair = self._hearsay_at(said.rows, likeness), said.impartial_rows
+            self.trust = _trust(_Fit(corpus, likeness[fair], said.weights[fair]), heard[fair], targets[fair])
             targets = targets - self.trust * heard
+            # Spans are drawn where the names are wrong. Alone, they would teach that the names are wrong everywhere.
+            picked = _COUNTERWEIGHT * said.weights[~fair].sum()
+            counterweight = hearsay.information * min(picked / hearsay.exemplars.weights.sum(), 1)
+        self._fit = _Fit(corpus, likeness, said.weights, counterweight)
         self._coefficients = self._fit.coefficients(targets)
         # Regression shrinks a class with few examples most, which would hand its time to the common ones.
         counts = np.bincount(np.searchsorted(self.classes, said.classes), said.weights, len(self.classes))
@@ -67,7 +68,7 @@ class Regression:
     def influence(self, asked: Floats, others: Floats) -> Floats:
         """(others, asked): the variance that an answer at each asked moment would remove. Both are likenesses."""
         features = asked @ self._corpus.whitening
-        spread = np.linalg.solve(self._fit.precision, features.T).astype(np.float32)
+        spread = (self._fit.covariance @ features.T).astype(np.float32)
         variance = (features * spread.T).sum(axis=1) + _noise(features)
         influence: Floats = (others @ (self._corpus.whitening @ spread)) ** 2 / variance
         return influence
@@ -88,8 +89,9 @@ class _Fit:
         self._scale = np.sqrt(weights / _noise(features))[:, None]
         self._features = features * self._scale
         self.information: Floats = self._features.T @ self._features
-        self.precision = (self.information + prior).astype(np.float64)
-        self.precision[np.diag_indices_from(self.precision)] += 1
+        precision = (self.information + prior).astype(np.float64)
+        precision[np.diag_indices_from(precision)] += 1
+        self.covariance = np.linalg.inv(precision)
 
     def coefficients(self, targets: Floats) -> Floats:
         """(landmarks, columns): what turns a likeness into predicted targets."""
@@ -101,7 +103,14 @@ class _Fit:
         return unexplained
 
     def _solved(self, targets: Floats) -> Floats:
-        return np.linalg.solve(self.precision, self._features.T @ (self._scale * targets)).astype(np.float32)
+        return (self.covariance @ (self._features.T @ (self._scale * targets))).astype(np.float32)
+
+
+def _trust(fit: _Fit, heard: Floats, targets: Floats) -> float:
+    """The generalised least-squares slope of the answers on the hearsay."""
+    unexplained = fit.unexplained(heard)
+    agreement = (unexplained * targets).sum() + _FIRST_TRUST_WEIGHT * _FIRST_TRUST
+    return float(np.clip(agreement / ((unexplained * heard).sum() + _FIRST_TRUST_WEIGHT), 0, 1))
 
 
 def _noise(features: Floats) -> Floats:

@@ -85,6 +85,17 @@ def test_looking_ahead_gives_another_question(analysed, spot_check):
     assert analysed.undo_title is None
 
 
+def test_a_pending_question_is_refreshed_or_dropped(analysed):
+    first = analysed.next_question()
+    second = analysed.next_question(avoid=[first])
+    analysed.answer(first, "said")
+    assert analysed.reconsider(first) is None
+    fresh = analysed.reconsider(second)
+    assert (replace(fresh, likely=()), fresh.likely[0][0]) == (second, "said")
+    analysed.set_label(second.video, 0, 24, "drawn")
+    assert analysed.reconsider(second) is None
+
+
 def test_evidence_is_what_the_labels_say_now(analysed):
     video = analysed.videos[0]
     analysed.answer(Question(video, 3.01, "action"), "first")

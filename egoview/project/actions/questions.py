@@ -43,6 +43,13 @@ class QuestionActions(AnalysisActions, SegmentActions):
         advice = self._advice(state, track)
         return advice.question(state.answers, list(avoid), spot_check) if advice else None
 
+    def reconsider(self, question: Question) -> Question | None:
+        """A question from before later edits, with fresh `likely` labels. None if it no longer needs asking."""
+        state = self.snapshot
+        known = any(track.name == question.track for track in state.tracks)
+        advice = self._advice(state, question.track) if known else None
+        return advice.refreshed(question, state.answers) if advice else None
+
     def answer(self, question: Question, label: str) -> None:
         """Say what happens at the question's moment. Its one frame gets the label, which may be a new one."""
         video, time, track = question.video, question.time, question.track

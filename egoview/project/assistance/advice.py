@@ -1,7 +1,7 @@
 """What the model makes of one track in one state of the project."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -61,10 +61,8 @@ class Advice:
 
     def question(self, answers: Sequence[Answer], avoid: Sequence[Question], spot_check: bool) -> Question | None:
         moments, seed = self.analysis.moments, self.analysis.options.seed
-        asked = [answer for answer in answers if answer.track == self.track.name]
-        passed = rows_at(moments, [(q.video, q.time) for q in (*avoid, *(a for a in asked if a.label is None))])
-        askable = self._guessed.copy()
-        askable[passed] = askable[rows_at(moments, [(answer.video, answer.time) for answer in asked])] = False
+        askable = self._askable(answers, spot_check)
+        askable[rows_at(moments, [(question.video, question.time) for question in avoid])] = False
         if spot_check:
             if (drawn := assist.spot_check(askable, seed)) is None:
                 return None
@@ -72,12 +70,18 @@ class Advice:
             # The estimate is of time, so a check may fall on any of the moment's frames, but not on its very end.
             time = moments.start[row] + 0.999 * place * (moments.end[row] - moments.start[row])
         else:
-            if (
-                best := assist.best_question(self.model, askable & (self.marks.accepted == NONE), passed, seed)
-            ) is None:
+            skipped = [answer for answer in answers if answer.label is None and answer.track == self.track.name]
+            passed = rows_at(moments, [(question.video, question.time) for question in (*avoid, *skipped)])
+            if (best := assist.best_question(self.model, askable, passed, seed)) is None:
                 return None
             row, time = best, moments.time[best]
         return Question(moments.videos[moments.video[row]], float(time), self.track.name, spot_check, self._likely(row))
+
+    def refreshed(self, question: Question, answers: Sequence[Answer]) -> Question | None:
+        row = self.analysis.moment_at(question.video, question.time)
+        if row is None or not self._askable(answers, question.random)[row]:
+            return None
+        return replace(question, likely=self._likely(row))
 
     def guess(self, video: str, time: float) -> tuple[str | None, float]:
         """The label that shows at a time which the user has not labelled by hand, and the confidence in it."""
@@ -126,6 +130,13 @@ class Advice:
         moments = self.analysis.moments
         guessed: Mask = self.analysis.visible & (self.marks.said == NONE) & (moments.start < moments.end)
         return guessed
+
+    def _askable(self, answers: Sequence[Answer], spot_check: bool) -> Mask:
+        """No answer can change accepted time, but a spot check must still look at it."""
+        askable = self._guessed & (spot_check | (self.marks.accepted == NONE))
+        asked = [(answer.video, answer.time) for answer in answers if answer.track == self.track.name]
+        askable[rows_at(self.analysis.moments, asked)] = False
+        return askable
 
     def _likely(self, row: int) -> tuple[tuple[str, float], ...]:
         return tuple((self._names[number], chance) for number, chance in self.model.ranking(row))
