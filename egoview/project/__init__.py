@@ -2,7 +2,7 @@
 
 from egoview.project.actions.analyzing import Report
 from egoview.project.actions.exchange import MEDIA_FORMATS
-from egoview.project.actions.videos import Added
+from egoview.project.actions.videos import Added, require_ready
 from egoview.project.analysis.moments import Moments
 from egoview.project.analysis.result import Analysis
 from egoview.project.assistance.advice import Question
@@ -22,4 +22,5 @@ __all__ = [
     "Snapshot",
     "VideoEntry",
     "is_project",
+    "require_ready",
 ]
