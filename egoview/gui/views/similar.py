@@ -35,7 +35,7 @@ class SimilarPanel(View):
         self.gallery = Gallery(session)
         self.field = LabelField(session)
         self.label_button = button("Label", self._label, primary=True)
-        self.again_button = button("Find again", self.find_similar, "magnify")
+        self.again_button = button("From playhead", self.find_similar, "magnify")
         self.again_button.setToolTip(tooltip("Find moments like the one that the player shows now"))
         self.all_button = tool_button("checkbox-multiple-marked-outline", "Tick all, or none", self.gallery.toggle_all)
         self.more_button = tool_button("plus-box-multiple-outline", f"Show {PAGE} more", self._show_more)

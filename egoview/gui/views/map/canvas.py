@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QFontMetrics, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QFontMetrics, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from egoview.gui.state import Session
@@ -200,13 +200,14 @@ class MapCanvas(QWidget):
             painter.setPen(QPen(painting.faded(colours.text, 0.75 * (1 - age)), 2 - age, c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(points[index - 1], points[index])
         if points:
-            painter.setPen(QPen(colours.sunken, 2))
-            painter.setBrush(QBrush(colours.text))
-            painter.drawEllipse(points[-1], 5, 5)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for colour, width in ((colours.sunken, 4), (colours.text, 2)):
+                painter.setPen(QPen(colour, width))
+                painter.drawEllipse(points[-1], 6, 6)
 
     def _draw_preview(self, painter: QPainter, row: int) -> None:
         point, colours = self.dots.points([row])[0], theme.colours
-        painting.outline(painter, QRectF(point.x() - 6, point.y() - 6, 12, 12), colours.text, 1.5, 6)
+        painting.outline(painter, QRectF(point.x() - 5, point.y() - 5, 10, 10), colours.accent, 2, 5)
         painter.setFont(painting.small_font(self))
         card = QRectF(0, 0, _PREVIEW.width() + 8, _PREVIEW.height() + 9 + painter.fontMetrics().height())
         left = point.x() + 14 if point.x() + 16 + card.width() < self.width() else point.x() - 14 - card.width()

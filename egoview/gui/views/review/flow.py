@@ -1,6 +1,7 @@
 """The course of a review: which prompt shows, which comes next, and when a reply counts."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -127,8 +128,10 @@ class Flow(QObject):
         round_, self.upcoming, self._basis = self.round, None, None
         self.fresh = round_ is None or round_.complete
         self._show(None if self.fresh else prompt)
-        if round_ is None or self.fresh:
-            return
+        if round_ is not None and not self.fresh:
+            self._session.in_order(partial(self._this_turn(partial(self._consult, round_)), prompt))
+
+    def _consult(self, round_: Round, prompt: Prompt | None) -> None:
         if prompt is None:
             round_.find(None, self._this_turn(self._settle), self._fail)
         else:
@@ -154,7 +157,7 @@ class Flow(QObject):
     def _show(self, prompt: Prompt | None) -> None:
         old, self.prompt = self.prompt, prompt
         moved = prompt is not None and (old is None or old.shot != prompt.shot)
-        if moved or old is None or prompt is None or old.guess != prompt.guess:
+        if moved or old is None or prompt is None or old.ranking != prompt.ranking:
             self.look_away()
         self.changed.emit()
         if moved:

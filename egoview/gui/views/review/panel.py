@@ -52,7 +52,7 @@ class ReviewPanel(View):
         self._stack = QStackedWidget()
         self._lay_out()
         Keys(self.field, self._action_for)
-        Keys(self.start_button, lambda event: self.flow.go_back if chord(event) == "Left" else None)
+        Keys(self.start_button, self._action_at_rest)
         self.field.entered.connect(self._reply)
         self.choices.chosen.connect(self._reply)
         self.clip.drawn.connect(self.flow.note_drawn)
@@ -192,6 +192,12 @@ class ReviewPanel(View):
         if self.flow.reply(label):
             self.field.clear()
         self.setFocus()
+
+    def _action_at_rest(self, event: QKeyEvent) -> Action | None:
+        """A label's key that comes just after the last prompt must not reach the timeline."""
+        if self.flow.round and event.text() and event.text() in map(own_key, self.session.classes()):
+            return lambda: None
+        return self.flow.go_back if chord(event) == "Left" and self.flow.can_go_back else None
 
     def _action_for(self, event: QKeyEvent) -> Action | None:
         keys, prompt = chord(event), self.flow.prompt

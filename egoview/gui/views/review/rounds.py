@@ -25,6 +25,10 @@ class Prompt:
     segments: tuple[Segment, ...] = ()
 
     @property
+    def ranking(self) -> list[str]:
+        return [label for label, _ in self.likely]
+
+    @property
     def guess(self) -> str | None:
         return self.likely[0][0] if self.likely else None
 
