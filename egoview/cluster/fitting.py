@@ -14,7 +14,7 @@ _STAGE = "Finding clusters"
 _SAMPLE = 16_000
 _AXES = 32
 _LEAVES = 256
-_PRICE = 0.5
+_PRICE = 0.3
 
 
 def fit_clusters(embedding: Points, bounds: Indices, videos: Indices, options: Options, tick: Tick) -> Clusters:

@@ -2,16 +2,24 @@
 
 from pathlib import Path
 
+from egoview.errors import InputError
 from egoview.learn.default import DefaultModel
 from egoview.learn.device import Device, choose_device
 from egoview.learn.model import VERSION, Model
 from egoview.learn.paper import PaperModel
+from egoview.learn.pretrained import PretrainedModel, download_encoder, encoder_ready
 from egoview.learn.training import Loss
 from egoview.options import Options
 
-__all__ = ["VERSION", "Device", "Loss", "Model", "choose_device", "make_model"]
+__all__ = ["VERSION", "Device", "Loss", "Model", "choose_device", "download_encoder", "encoder_ready", "make_model"]
 
 
 def make_model(options: Options, device: str, encoder_folder: Path | None = None) -> Model:
     """An untrained model that runs on the device of that torch name. It never touches the network."""
-    return PaperModel(options, device) if options.method == "paper" else DefaultModel(options, device)
+    if options.method == "paper":
+        if options.encoder != "ensemble":
+            raise InputError("The paper's method trains its own encoders. DINOv2 works with the default method.")
+        return PaperModel(options, device)
+    if options.encoder == "dinov2" and options.streams != "flow":
+        return PretrainedModel(options, device, encoder_folder)
+    return DefaultModel(options, device)

@@ -83,7 +83,7 @@ def decode(weights: Weights, codes: Tensor, height: int, width: int) -> Tensor:
     for name in ("conv3", "conv4"):
         weight, bias = weights[name].flatten(0, 1), weights[f"{name}_bias"].flatten()
         maps = functional.pixel_shuffle(_tanh(functional.conv2d(maps, weight, bias, padding=1, groups=learners)), 2)
-    return maps.unflatten(1, (learners, -1))
+    return torch.unflatten(maps, 1, (learners, -1))
 
 
 def dense(weights: Weights, name: str, rows: Tensor) -> Tensor:
@@ -111,7 +111,7 @@ def _fold_filters(filters: Tensor, block: int) -> Tensor:
 def _pool(maps: Tensor, bias: Tensor) -> Tensor:
     """Max pooling, bias and tanh over folded maps. Returns (batch, height, width, learners, channels)."""
     windows = maps.permute(0, 2, 3, 1).unflatten(3, (len(bias), 4, -1))
-    return _tanh(_MaxOfFour.apply(windows) + bias)  # type: ignore[no-untyped-call]
+    return _tanh(_MaxOfFour.apply(windows) + bias)
 
 
 def _tanh(values: Tensor) -> Tensor:

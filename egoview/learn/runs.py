@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn import functional
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,20 @@ class Runs:
         """A number for each row that it shares with the rest of its block of at most `length` rows."""
         return self.first + (torch.arange(len(self)) - self.first) // length
 
-    def smoothed(self, sigma: float) -> "Runs":
-        """Blurred in time by a Gaussian of `sigma` rows."""
-        offsets = window(2 * round(3 * sigma) + 1)
-        weights = (-0.5 * (offsets / sigma) ** 2).softmax(0)
+    def smoothed(self, sigma: float, clock: Tensor | None = None) -> "Runs":
+        """Blurred by a Gaussian of `sigma` rows, or of `sigma` on a clock that gives each row a time."""
+        offsets = window(2 * round(4 * sigma) + 1)
         neighbours = self.around(torch.arange(len(self)), offsets)
-        blurred = torch.nn.functional.embedding_bag(
-            neighbours, self.rows, mode="sum", per_sample_weights=weights.expand(len(self), -1)
-        )
-        return replace(self, rows=blurred)
+        gaps = offsets.expand(len(self), -1) if clock is None else (clock[neighbours] - clock[:, None]).float()
+        weights = (-0.5 * (gaps / sigma) ** 2).softmax(1)
+        blurred = functional.embedding_bag(neighbours, self.rows.flatten(1), mode="sum", per_sample_weights=weights)
+        return replace(self, rows=blurred.view(self.rows.shape))
+
+    def clock(self) -> Tensor:
+        """Time that runs as fast as the rows change, and at one a row on average. A blur on it keeps edges sharp."""
+        before = self.around(torch.arange(len(self)), torch.tensor([-1]))[:, 0]
+        change = (self.rows - self.rows[before]).norm(dim=1).double()
+        return torch.cumsum(change / change.mean().clamp(min=1e-6), 0)
 
     def with_context(self, reach: int) -> Tensor:
         """Each row between those `reach` rows before and after it."""
@@ -58,7 +64,7 @@ def window(length: int) -> Tensor:
 
 def unit_rows(rows: Tensor) -> Tensor:
     """Rows of length 1. One that is next to nothing stays so, rather than have its noise blown up."""
-    return torch.nn.functional.normalize(rows, dim=-1, eps=1e-2)
+    return functional.normalize(rows, dim=-1, eps=1e-2)
 
 
 def sample_runs(stretches: Sequence[NDArray[np.float16]], length: int, most: int) -> list[NDArray[np.float16]]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import cv2
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
@@ -46,6 +48,11 @@ class Views:
         speed = camera.square().sum(2, keepdim=True).sqrt().mean(1).expand_as(change)
         motion = torch.cat([torch.cat([flow, -flow], dim=2).relu().mean(1), change / 32, speed], dim=1).sqrt()
         return cls((colour / (contrast + 5)).half(), motion.half(), flow.half())
+
+    @property
+    def change(self) -> Tensor:
+        """(moments, 1, 24, 32): how fast the brightness changes."""
+        return self.motion[:, 4:5].float().square()
 
     def pictures(self, stream: str) -> Tensor:
         return self.appearance if stream == "frame" else self.motion
@@ -111,14 +118,21 @@ class Anticipation:
         return dense(weights, "guess", codes).transpose(0, 1)
 
 
-def content_area(height: int, width: int, content: tuple[float, float]) -> tuple[slice, slice]:
-    """The rows and columns that the footage fills in a picture of that size."""
+def content_area(steps: NDArray[Any], content: tuple[float, float]) -> tuple[slice, slice]:
+    """The rows and columns that the footage fills in pictures (steps, height, width, channels)."""
+    height, width = steps.shape[1:3]
     across, down = max(1, round(width * content[0])), max(1, round(height * content[1]))
     return slice((height - down) // 2, (height + down) // 2), slice((width - across) // 2, (width + across) // 2)
 
 
-def _shrink(steps: np.ndarray, content: tuple[float, float]) -> Tensor:
+def _shrink(steps: NDArray[Any], content: tuple[float, float]) -> Tensor:
     """From (steps, height, width, channels) to (moments, steps of a moment, channels, 24, 32)."""
-    area = content_area(steps.shape[1], steps.shape[2], content)
+    area = content_area(steps, content)
     small = np.stack([cv2.resize(step[area], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for step in steps])
-    return torch.from_numpy(small).permute(0, 3, 1, 2).contiguous().float().unflatten(0, (-1, STEPS_PER_MOMENT))
+    return (
+        torch.from_numpy(small)
+        .permute(0, 3, 1, 2)
+        .contiguous()
+        .float()
+        .view(-1, STEPS_PER_MOMENT, steps.shape[3], HEIGHT, WIDTH)
+    )
