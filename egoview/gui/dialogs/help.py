@@ -88,6 +88,9 @@ class KeysDialog(_Sheet):
         scroller.setMinimumHeight(540)
         scroller.setWidget(content)
         self.fields.addRow(scroller)
+        self.fields.addRow(
+            text_label("The tabs on the right have keys of their own: see Window in the Guide.", "muted")
+        )
 
 
 class AboutDialog(_Sheet):

@@ -26,7 +26,7 @@ _CHOICES = {
 _DEVICES = {"auto": "An NVIDIA GPU if there is one", "cpu": "CPU", "cuda": "NVIDIA GPU", "mps": "Apple GPU"}
 _THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
 _CONSENT = (
-    "The pretrained encoder is not on this computer. egoview can download it from huggingface.co, once. "
+    "The pretrained encoder is not on this computer. egoview can download it from Hugging Face, once (88 MB). "
     "No footage or label is sent. To stay offline, cancel and choose a folder that holds it."
 )
 
@@ -36,7 +36,7 @@ class SettingsDialog(JobForm):
         super().__init__(parent, "Settings", "Save", width=540)
         settings = preferences()
         self._analyser = analyser
-        self._options = analyser.session.project.options if analyser else Options()
+        self._options = analyser.options if analyser else Options()
         self.tabs = QTabWidget()
         self.fields.addRow(self.tabs)
         self.coder = QLineEdit(settings.coder, placeholderText="Stored with each label that you set")

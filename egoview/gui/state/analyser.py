@@ -1,6 +1,7 @@
 """Running the analysis beside the user's work."""
 
 import threading
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -9,6 +10,7 @@ from egoview.errors import Cancelled
 from egoview.gui.preferences import preferences
 from egoview.gui.state.session import Session
 from egoview.gui.workers import Worker, sentence
+from egoview.options import Options
 from egoview.progress import Progress
 from egoview.project import Report
 
@@ -45,6 +47,10 @@ class Analyser(QObject):
     @property
     def stopping(self) -> bool:
         return self.running and self._cancel.is_set()
+
+    @property
+    def options(self) -> Options:
+        return replace(self.session.project.options, **self._options)
 
     def set_options(self, options: dict[str, Any]) -> None:
         """Analyse with these options: now, or once there is footage."""
@@ -108,8 +114,6 @@ class Analyser(QObject):
 
     def _on_finished(self, report: Report) -> None:
         self.report = report
-        if not self.running:
-            self._options = {}
         if report.problems:
             self.session.failed.emit(" ".join([*report.problems, *report.notes]))
         elif report.notes:
@@ -122,6 +126,8 @@ class Analyser(QObject):
         self._end()
 
     def _end(self) -> None:
+        if not self.running:
+            self._options = {}
         self.session.refresh()
         self._check(start=False)
         self.changed.emit()

@@ -9,8 +9,7 @@ from egoview.errors import VideoError
 from egoview.gui.player import Picture, Playback
 from egoview.gui.state.selection import VideoSpan
 from egoview.labels import Span
-from egoview.project import Project, Snapshot, VideoEntry
-from egoview.project.actions.videos import require_ready
+from egoview.project import Project, Snapshot, VideoEntry, require_ready
 from egoview.video import FrameTable
 
 INSTANT = 1e-5

@@ -142,13 +142,14 @@ class Session(QObject):
             self._publish(outcome[1])
             finish(lambda: then and then(outcome[0]))
 
+        def fail(error: Exception) -> None:
+            # A refused step changes nothing, but a purge or a change of several steps can stop halfway.
+            self.refresh()
+            finish(partial(failed or self.failed.emit, sentence(error)))
+
         if not self.closed:
             self._edits += 1
-            self._writer.submit(
-                lambda: (change(self.project), self._resolve()),
-                succeed,
-                lambda error: finish(partial(failed or self.failed.emit, sentence(error))),
-            )
+            self._writer.submit(lambda: (change(self.project), self._resolve()), succeed, fail)
 
     def in_order(self, action: Callable[[], object]) -> None:
         """Call `action` once earlier edits show in this session: at once if there are none.
