@@ -178,7 +178,8 @@ class _Example(QAbstractButton):
     """The moment that was searched for."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFixedSize(80, 45)
         self.setAccessibleName("The moment searched for")
         self.setCursor(Qt.CursorShape.PointingHandCursor)

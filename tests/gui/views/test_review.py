@@ -45,7 +45,9 @@ def test_typing_digits_enter_and_skip(user, review):
     assert user.playhead.video == first.shot.video and user.playhead.time == pytest.approx(first.shot.mark, abs=0.07)
     user.enter("step 2")
     second = seen(user, review)
-    user.enter("pour")
+    user.type("pour")
+    assert review.novelty.isVisible()
+    user.press("Return")
     third = seen(user, review)
     assert {choice.label.name for choice in review.choices.offered} == {"step 2", "pour"}
     user.press("2")
@@ -136,6 +138,7 @@ def test_a_spot_check_hides_the_guess_and_ends_in_an_estimate(user, review, taug
     for _ in range(3):
         seen(user, review)
         assert [(c.label.name, c.chance) for c in review.choices.offered] == [("take", None), ("pour", None)]
+        assert not user.session.suggestions_shown and not review.estimate.isVisible()
         user.press("Return 1")
     labels = user.stored()
     user.press("2")
@@ -190,3 +193,18 @@ def test_a_borrowed_key_answers(user, review, taught):
     first = seen(user, review)
     user.press("Alt+1")
     assert answers(user) == [said(first, "pour")]
+
+
+def test_without_the_footage_thumbnails_stand_in(user, review, taught):
+    def unplug(project):
+        with project.step("Unplug") as draft:
+            for name in project.videos:
+                draft.update_video(name, files=(project.path / "gone" / name,))
+
+    edit(user, unplug)
+    user.press("Q")
+    first = seen(user, review)
+    assert "cannot be read" in review.clip.clips.problems[first.shot]
+    assert review.clip.picture_at(first.shot.mark).size().toTuple() == (128, 72)
+    user.press("1")
+    assert answers(user) == [said(first, "take")]

@@ -14,7 +14,8 @@ class Deck(QScrollArea):
     """`make` builds a card, and `fill` gives it the content of a place in the column."""
 
     def __init__(self, make: Callable[[QWidget], Card], fill: Callable[[Card, int], None]) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.cards: dict[int, Card] = {}

@@ -22,7 +22,8 @@ class MapView(View):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "chart-scatter-plot")
         self.canvas = MapCanvas(session)
-        self.colours = QComboBox(focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.colours = QComboBox()
+        self.colours.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.colours.setAccessibleName("Colour the map")
         self.colours.addItems(list(COLOURINGS))
         self.hint = ElidedLabel("muted")

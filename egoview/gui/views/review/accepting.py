@@ -54,7 +54,9 @@ class AcceptDialog(Form):
         super().__init__(parent, "Accept the sure suggestions", "Accept", intro)
         self._session = session
         self._suggestions = suggestions
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=100, value=_FIRST_THRESHOLD)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(100)
+        self.slider.setValue(_FIRST_THRESHOLD)
         self.slider.setAccessibleName("Least confidence, in per cent")
         self.outcome = text_label()
         self._heading = text_label(role="heading")
@@ -75,6 +77,8 @@ class AcceptDialog(Form):
         self.outcome.setText(
             f"{len(sure):,} of {counted(len(self._suggestions), 'suggestion')}: "
             f"{length(seconds)}, or {percent(seconds / total)} of the suggested time."
+            if sure
+            else f"None is that sure. The surest is at {percent(self._suggestions[-1].confidence or 0)}."
         )
         self.ok.setEnabled(bool(sure))
 

@@ -44,7 +44,8 @@ def choices_for(classes: Sequence[LabelClass], likely: Sequence[tuple[str, float
 
 class ChoiceButton(QAbstractButton):
     def __init__(self) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.choice: Choice | None = None

@@ -20,13 +20,16 @@ _METHOD = (
 )
 
 
-def in_words(estimate: Estimate | None) -> str:
+def in_words(estimate: Estimate | None, *, briefly: bool) -> str:
     if estimate is None:
         return "A spot check tells you how much is right so far."
-    low, high = floor(estimate.low * 100), ceil(estimate.high * 100)
+    right, low, high = painting.percent(estimate.right), floor(estimate.low * 100), ceil(estimate.high * 100)
+    checks = counted(estimate.checks, "spot check")
+    if briefly:
+        return f"About {right} is right ({low}% to {high}%), going by {checks}."
     return (
-        f"About {painting.percent(estimate.right)} of the footage is right: between {low}% and {high}%, "
-        f"with 90% confidence, going by {counted(estimate.checks, 'spot check')}."
+        f"About {right} of the footage is right, going by {checks}. "
+        f"With 90% confidence, it is between {low}% and {high}%."
     )
 
 
@@ -35,12 +38,17 @@ class EstimateView(QWidget):
         super().__init__()
         self.setToolTip(tooltip(_METHOD))
         self.estimate: Estimate | None = None
-        self.words = text_label(in_words(None), "muted", wrap=True)
-        self.words.setFont(painting.small_font(self))
+        self.words = text_label(wrap=True)
         self._session = session
+        self._brief = False
         self._basis: tuple[object, ...] = (None, None, None)
         self._column = column_in(self)
         self._column.addWidget(self.words)
+
+    def set_brief(self, brief: bool) -> None:
+        """One small line, which leaves the room to a clip."""
+        self._brief = brief
+        self._show(self.estimate)
 
     def catch_up(self) -> None:
         session, track = self._session, self._session.track
@@ -50,7 +58,7 @@ class EstimateView(QWidget):
             session.query("estimate", lambda project: project.estimate(track), self._show)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.estimate is None:
+        if self.estimate is None or self._brief:
             return
         colours, width = theme.colours, self.width() - 8
         low, right, high = (4 + width * share for share in (self.estimate.low, self.estimate.right, self.estimate.high))
@@ -64,6 +72,7 @@ class EstimateView(QWidget):
 
     def _show(self, estimate: Estimate | None) -> None:
         self.estimate = estimate
-        self.words.setText(in_words(estimate))
-        self._column.setContentsMargins(0, 12 if estimate else 0, 0, 0)
+        self.words.setText(in_words(estimate, briefly=self._brief))
+        self.words.setFont(painting.small_font(self) if self._brief or estimate is None else self.font())
+        self._column.setContentsMargins(0, 16 if estimate and not self._brief else 0, 0, 0)
         self.update()

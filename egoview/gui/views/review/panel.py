@@ -16,7 +16,7 @@ from egoview.gui.views.review.flow import Flow
 from egoview.gui.views.review.rounds import EverySegment, Questions, Round, SpotChecks
 from egoview.gui.views.review.screen import Screen
 from egoview.gui.widgets import ElidedLabel, LabelField, button, row_of, text_label, tool_button, tooltip
-from egoview.gui.wording import length, timecode
+from egoview.gui.wording import length
 
 _CONTEXT_SECONDS = 2.0
 _MODES: dict[type[Round], tuple[str, str]] = {
@@ -44,6 +44,7 @@ class ReviewPanel(View):
         self.progress = text_label(role="muted")
         self.clip = Screen(session)
         self.choices = Choices()
+        self.novelty = text_label("new label", "warning")
         self.field = LabelField(session)
         self.back_button = tool_button("undo", "Take the last reply back (Left)", self.flow.go_back)
         self.skip_button = tool_button("skip-next", "Skip (Right)", partial(self.flow.reply, None))
@@ -54,6 +55,7 @@ class ReviewPanel(View):
         Keys(self.field, self._action_for)
         Keys(self.start_button, self._action_at_rest)
         self.field.entered.connect(self._reply)
+        self.field.textChanged.connect(self._mark_novelty)
         self.choices.chosen.connect(self._reply)
         self.clip.drawn.connect(self.flow.note_drawn)
         self.clip.clicked.connect(self._play)
@@ -93,7 +95,8 @@ class ReviewPanel(View):
 
     def _mode_button(self, kind: type[Round]) -> QToolButton:
         title, tip = _MODES[kind]
-        made = QToolButton(checkable=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+        made = QToolButton()
+        made.setCheckable(True)
         made.setText(title)
         made.setToolTip(tooltip(tip))
         made.clicked.connect(lambda: self._start(kind))
@@ -105,7 +108,8 @@ class ReviewPanel(View):
         stage.addLayout(row_of(self.heading, self.progress))
         stage.addWidget(self.clip, 1)
         stage.addWidget(self.choices)
-        stage.addLayout(row_around(self.field, self.back_button, self.skip_button, stretch=self.field))
+        self.novelty.hide()
+        stage.addLayout(row_around(self.field, self.novelty, self.back_button, self.skip_button, stretch=self.field))
         self._stack.addWidget(self.rest)
         self._stack.addWidget(self._stage)
         self.column.addLayout(modes)
@@ -116,8 +120,7 @@ class ReviewPanel(View):
         if notice := self.missing():
             self.session.told.emit(notice[1])
             return
-        if not kind.blind:
-            self.session.show_suggestions(True)
+        self.session.show_suggestions(not kind.blind)
         self.session.playhead.pause()
         self.flow.start(kind(self.session))
         self.setFocus()
@@ -134,25 +137,27 @@ class ReviewPanel(View):
         flow, round_, prompt = self.flow, self.flow.round, self.flow.prompt
         for kind, mode in self.modes.items():
             mode.setChecked(type(round_) is kind)
-        if round_ is None or (prompt is None and flow.fresh):
+        resting = round_ is None or (prompt is None and flow.fresh)
+        self.estimate.set_brief(not resting)
+        self.estimate.setVisible(resting or not (round_ and round_.blind))
+        if resting:
             self.rest.say(*(round_.ending if round_ else _WELCOME))
             self.start_button.setText("Answer questions" if round_ else "Start answering")
             self.clip.show_shot(None, "", None)
             self._turn_to(self.rest, self.start_button)
-        elif prompt is not None or self._stack.currentWidget() is not self.rest or not round_.replies:
+        elif round_ is not None:
             self._show_prompt(round_)
             self._turn_to(self._stage, self.field)
 
     def _show_prompt(self, round_: Round) -> None:
         prompt, upcoming, classes = self.flow.prompt, self.flow.upcoming, self.session.classes()
-        shot, heading, caption = prompt and prompt.shot, "What happens at the marked moment?", ""
+        heading = "What happens at the marked moment?"
         if prompt and not prompt.question:
-            heading = f"Is all of this {length(prompt.shot.end - prompt.shot.start)} “{prompt.guess}”?"
-        if shot and not round_.blind:
-            caption = f"{timecode(shot.start if shot.mark is None else shot.mark, 1)} in {shot.video}"
+            heading = f"Is “{prompt.guess}” right for these {length(prompt.shot.end - prompt.shot.start)}?"
+        caption = "Judge this clip, not the player" if round_.blind else ""
         self.heading.setText(heading)
         self.progress.setText(round_.progress())
-        self.clip.show_shot(shot, caption, upcoming and upcoming.shot)
+        self.clip.show_shot(prompt.shot if prompt else None, caption, upcoming.shot if upcoming else None)
         if prompt is not None:
             self.choices.offer(choices_for(classes, prompt.likely))
         self.field.setPlaceholderText("Or type a label, old or new" if classes else "Type what happens, then Enter")
@@ -188,9 +193,15 @@ class ReviewPanel(View):
             playhead.play_spans([(shot.video, max(shot.start - more, 0), shot.end + more)], loop=True)
         self.setFocus()
 
+    def _mark_novelty(self, text: str) -> None:
+        """So that a slip of the finger does not become a label unnoticed."""
+        self.novelty.setVisible(bool(text.strip()) and text.strip() not in self.session.label_colours())
+
     def _reply(self, label: str | None) -> None:
         if self.flow.reply(label):
             self.field.clear()
+            if self.flow.round and self.flow.round.complete:
+                self.session.show_suggestions(True)
         self.setFocus()
 
     def _action_at_rest(self, event: QKeyEvent) -> Action | None:

@@ -113,7 +113,7 @@ class SpotChecks(Questions):
     """
 
     blind = True
-    ending = "Spot check done", f"Each further {SPOT_CHECKS} checks narrow the estimate, and teach the model too."
+    ending = "Spot check done", "Another one narrows the estimate, and teaches the model too."
 
     @property
     def complete(self) -> bool:
@@ -131,9 +131,14 @@ class EverySegment(Round):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._start = session.playhead.video or "", session.playhead.time
+        self._counted: object = None
+        self._left = 0
 
     def progress(self) -> str:
-        return f"{sum(1 for _ in self._guesses(*self._start)):,} left"
+        basis = list(self.session.state.rows.values()), sum(label is None for _, label in self.replies)
+        if basis != self._counted:
+            self._counted, self._left = basis, sum(1 for _ in self._guesses(*self._start))
+        return f"{self._left:,} left"
 
     def find(self, after: Prompt | None, then: Found, failed: Callable[[str], None]) -> None:
         last = after or (self.replies[-1][0] if self.replies else None)

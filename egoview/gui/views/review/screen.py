@@ -1,7 +1,7 @@
 """The looping clip of a review."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QHideEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
@@ -96,9 +96,11 @@ class Screen(QWidget):
         painting.fill(painter, bar.adjusted(-1, -1, 1, 1), painting.SHADE, 3)
         painting.fill(painter, QRectF(bar.topLeft(), QSizeF((time - shot.start) * scale, _BAR)), painting.WHITE, 2.5)
         painter.setFont(painting.small_font(self))
-        caption = "The footage is missing: small pictures only" if problem and image else self._caption
+        caption = "Thumbnails only: the video cannot be read" if problem and image else self._caption
         if caption:
-            painting.caption_picture(painter, QRectF(7, 0, area.width() - 14, bar.top() - 5), caption)
+            tag = QRectF(area.topLeft(), painting.tag_size(painter, caption, area.width() * 0.7))
+            tag.moveTopRight(area.topRight() + QPointF(-10, 10))
+            painting.draw_tag(painter, tag, caption, painting.SHADE, painting.WHITE)
         if shot.mark is not None:
             self._draw_mark(painter, area, bar, time == shot.mark)
         if image is not None or problem:

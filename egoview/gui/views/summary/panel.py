@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QScrollArea, QStackedWidget, QWidget
 
 from egoview.gui.files import ask_save_path, save_picture
@@ -27,7 +26,7 @@ class SummaryPanel(View):
         self.kind = QComboBox()
         self.kind.setAccessibleName("What to show")
         self.kind.addItems([*MEASURES, _TABLE])
-        self.suggested = QCheckBox("With suggestions", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.suggested = QCheckBox("With suggestions")
         self.chart_button = button("Save chart…", self.save_chart)
         self.table_button = button("Save table…", self.save_table)
         self.chart = Chart()
