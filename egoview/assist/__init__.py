@@ -1,7 +1,7 @@
 """Suggestions, questions and an estimate of accuracy, from an embedding and what the user has said."""
 
 from egoview.assist.corpus import Corpus
-from egoview.assist.estimate import Estimate, estimate_accuracy
+from egoview.assist.estimate import Estimate, blind_suggestions, doubt_in, estimate_accuracy
 from egoview.assist.evidence import NONE, Evidence, Exemplars
 from egoview.assist.model import Model, Suggestions
 from egoview.assist.questions import best_question, spot_check
@@ -18,6 +18,8 @@ __all__ = [
     "Model",
     "Suggestions",
     "best_question",
+    "blind_suggestions",
+    "doubt_in",
     "estimate_accuracy",
     "similar_moments",
     "spot_check",

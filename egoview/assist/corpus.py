@@ -37,7 +37,7 @@ class Corpus:
         self._mean = sample.mean(axis=0)
         sample -= self._mean
         self._axes = np.linalg.eigh((sample.T @ sample).astype(np.float64))[1][:, -DIMENSIONS:].astype(np.float32)
-        self._landmarks = self.place(embedding[evenly(self.rows, LANDMARKS)])
+        self._landmarks = _landmarks(self.place(sample + self._mean), LANDMARKS)
         among = self.likeness_of(self._landmarks).astype(np.float64)
         among[np.diag_indices_from(among)] = 1 + _JITTER
         self.whitening: Floats = np.linalg.inv(np.linalg.cholesky(among)).T.astype(np.float32)
@@ -91,3 +91,21 @@ class Corpus:
     @cached_property
     def _likeness(self) -> Floats:
         return self.likeness_of(self._points)
+
+
+def _landmarks(points: Floats, count: int) -> Floats:
+    """Centres that cover the points, the unusual ones included: k-means, seeded far apart."""
+    if len(points) <= count:
+        return points
+    random = np.random.default_rng(0)
+    gaps = np.ones(len(points), np.float32)
+    batches = []
+    for _ in range(count // 16):
+        batches.append(points[np.argpartition(random.exponential(size=len(points)) / (gaps**3 + 1e-12), 16)[:16]])
+        gaps = np.minimum(gaps, (1 - (batches[-1] @ points.T).max(axis=0)).clip(0))
+    centres = np.concatenate(batches)
+    for _ in range(2):
+        sums = 1e-3 * centres
+        np.add.at(sums, (points @ centres.T).argmax(axis=1), points)
+        centres = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-20)
+    return centres

@@ -1,12 +1,19 @@
 """How much of the footage is labelled right, from spot checks."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-_Z = 1.6449
-"""Of a two-sided 90% interval."""
-_DRIFT = 0.25
+import numpy as np
+
+from egoview.assist.arrays import Classes, Floats, Mask, Rows
+from egoview.assist.evidence import NONE
+from egoview.assist.model import Model, Suggestions
+
+_FOLDS = 5
+_Z = 1.85
+"""For a 90% interval. Above the usual 1.645, as checks that are judged by each other's answers vary more."""
+_CHANCE_UNEVENNESS = 1.95
+"""Kolmogorov's statistic exceeds this once in a thousand draws."""
 
 
 @dataclass(frozen=True)
@@ -19,23 +26,41 @@ class Estimate:
     checks: int
 
 
-def estimate_accuracy(checks: Sequence[tuple[bool, float]], doubt: float, guessed: float) -> Estimate:
-    """Each check is whether the guess was right, and the confidence that it had, before the answer was learned.
+def blind_suggestions(model: Model, rows: Rows) -> Suggestions:
+    """For each checked row, what a model suggests that knows the present evidence but has not learned from the check.
 
-    `guessed` is the share of the footage that the user has not labelled, and `doubt` is one minus the mean confidence
-    of the present guesses in it. The checks' error rate describes earlier models, so it is scaled by how far the doubt
-    has fallen since, and the further that is, the wider the interval gets.
+    The guess from the day of the check would describe an older and worse model.
     """
-    count = len(checks)
-    errors = sum(not right for right, _ in checks)
-    doubt_then = sum(1 - confidence for _, confidence in checks) / count
-    change = (doubt + 0.01) / (doubt_then + 0.01)
-    rate = errors / count
-    least, most = _wilson(max(errors - 0.5, 0), count, -_Z), _wilson(min(errors + 0.5, count), count, _Z)
-    drift = math.exp(_DRIFT * abs(math.log(change)))
-    least = rate - math.hypot(rate - least, rate - rate / drift)
-    most = rate + math.hypot(most - rate, rate * drift - rate)
-    right, low, high = (1 - guessed * min(max(error * change, 0), 1) for error in (rate, most, least))
+    labels, confidence = np.full(len(rows), NONE, np.int32), np.zeros(len(rows), np.float32)
+    folds = np.argsort(np.argsort(rows)) % _FOLDS
+    for fold in np.unique(folds):
+        own = folds == fold
+        blind = model.without(rows[own]).suggest_at(rows[own])
+        labels[own], confidence[own] = blind.labels, blind.confidence
+    return Suggestions(labels, confidence)
+
+
+def doubt_in(suggested: Suggestions, accepted: Classes) -> Floats:
+    """The model's chance that the label which shows is wrong. An accepted label shows in place of the suggestion."""
+    disputed = (accepted != NONE) & (accepted != suggested.labels)
+    return np.where(disputed, suggested.confidence, 1 - suggested.confidence)
+
+
+def estimate_accuracy(rows: Rows, wrong: Mask, checked_doubt: Floats, doubt: Floats, guessed: Floats) -> Estimate:
+    """The first three have a value for each check, and the others for each moment.
+
+    `guessed` is the moment's share of the footage, or 0 where its label is the user's own word, which counts as right.
+    """
+    count, share = len(rows), float(guessed.sum())
+    weights = guessed / max(share, 1e-12)
+    # Scaling by the doubt makes up for a lucky or unlucky draw, and for what the blind models lacked.
+    rate = min(float(wrong.mean() * (doubt @ weights + 0.01) / (checked_doubt.mean() + 0.01)), 1)
+    least, most = _wilson(max(rate * count - 0.5, 0), count, -_Z), _wilson(min(rate * count + 0.5, count), count, _Z)
+    # Checks say nothing of footage that was added since, which shows as more unevenness than chance explains.
+    unevenness = np.abs(np.cumsum(weights, dtype=np.float64)[np.sort(rows)] - (np.arange(count) + 0.5) / count).max()
+    unchecked = max(float(unevenness) - _CHANCE_UNEVENNESS / math.sqrt(count), 0)
+    errors = rate, most + unchecked * (1 - most), least * (1 - unchecked)
+    right, low, high = (min(max(1 - share * error, 0.0), 1.0) for error in errors)
     return Estimate(right, low, high, count)
 
 

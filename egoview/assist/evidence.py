@@ -67,8 +67,8 @@ class Evidence:
 
     @property
     def drawn(self) -> Mask:
-        """The runs that are spans, as opposed to an answer or two."""
-        drawn: Mask = self.last - self.first >= 2
+        """The runs that are spans, as opposed to a few answers side by side."""
+        drawn: Mask = self.last - self.first >= 3
         return drawn
 
     @cached_property

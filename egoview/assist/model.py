@@ -8,22 +8,25 @@ from egoview.assist.arrays import Classes, Floats, Rows, evenly, normalised
 from egoview.assist.chain import Chain
 from egoview.assist.corpus import BLOCK, Corpus
 from egoview.assist.evidence import NONE, Evidence
-from egoview.assist.pace import action_length
+from egoview.assist.pace import action_lengths
 from egoview.assist.regression import Hearsay, Regression
 
-_SCORE_WEIGHT = 25.0
-"""The log odds that a score of 1 gives its class, summed over an action."""
+_SCORE_WEIGHT = 11.0
+"""The log odds that a score of 1 gives its class, summed over an action, with a single state."""
 _SLIP = 1e-3
 """The odds that what the user said of a moment is wrong."""
 _PRIOR_CHANGES = 2.0
 _SURPRISE = 0.1
-_LF = 1.5
+"""The share of changes that ignore which class usually follows which."""
+_SHORTENING = 0.7
+"""Smoothing over less than an action's mean length keeps the many that are shorter."""
+_SHORTEST, _LONGEST = 10, 200
 
 
 @dataclass(frozen=True, eq=False)
 class Suggestions:
     labels: Classes
-    """(moments,), with NONE where hidden."""
+    """(moments,), with NONE where hidden, or if there is no evidence at all."""
     confidence: Floats
     """(moments,): the chance that the label is right."""
 
@@ -37,11 +40,13 @@ class Model:
     def __init__(self, corpus: Corpus, said: Evidence, hearsay: Hearsay) -> None:
         self.corpus = corpus
         self.said = said
+        self.hearsay = hearsay
         # Names given in bulk stand as they are until there is something to overrule them with.
         self._settled = said.labels if len(said.rows) else hearsay.named
         self.regression = Regression(corpus, said, hearsay)
         self.classes = self.regression.classes
-        self.action = min(max(round(_LF * action_length(corpus, said)), 10), 200)
+        self._lengths = np.clip(_SHORTENING * action_lengths(corpus, said, self.classes), _SHORTEST, _LONGEST)
+        self.action = round(float(self._lengths[-1]))
         """The moments that an action typically lasts."""
         self.reach = 3 * self.action
         """How far in time the evidence carries."""
@@ -68,7 +73,10 @@ class Model:
     def chain(self, rows: Rows, scores: Floats) -> Chain:
         """Over these ascending, visible rows."""
         emissions = np.ones((len(rows), len(self.classes) + 1), np.float32)
-        scores = scores * (_SCORE_WEIGHT / self.action)
+        if len(self.classes):
+            # Among more classes, scores lie closer together and a change to any one is less likely.
+            weight = _SCORE_WEIGHT * len(self._lengths) ** (1 / 3)
+            scores = scores * (weight / self._lengths[scores.argmax(axis=1), None])
         np.exp(np.clip(scores, -10, 10, out=scores), out=emissions[:, :-1])
         labels = self._settled[rows]
         known = np.flatnonzero(labels != NONE)
@@ -77,24 +85,43 @@ class Model:
         return Chain(emissions, self.corpus.breaks(rows), self._transitions, self.reach)
 
     def suggest(self) -> Suggestions:
-        """Needs a class with evidence."""
+        """For every moment."""
         corpus = self.corpus
         labels, confidence = np.full(len(corpus), NONE, np.int32), np.zeros(len(corpus), np.float32)
         for first in range(0, len(corpus.rows), BLOCK):
             margin = min(first, self.reach)
             rows = corpus.rows[first - margin : first + BLOCK + self.reach]
             own = slice(margin, margin + BLOCK)
-            chances = self._chances(rows)[own]
-            best = chances.argmax(axis=1)
-            labels[rows[own]] = self.classes[best]
-            confidence[rows[own]] = chances[np.arange(len(best)), best]
+            labels[rows[own]], confidence[rows[own]] = self._best(self._chances(rows)[own])
         return Suggestions(labels, confidence)
+
+    def suggest_at(self, rows: Rows) -> Suggestions:
+        """For a few visible moments."""
+        return Suggestions(*self._best(self._chances_at(rows)))
+
+    def without(self, rows: Rows) -> "Model":
+        """The model as it would be had nothing been said of these rows, nor drawn over them."""
+        said, labels = self.said, self.said.labels.copy()
+        runs = np.searchsorted(said.last, rows[labels[rows] != NONE])
+        labels[rows] = NONE
+        for run in runs[said.drawn[runs]]:
+            labels[said.first[run] : said.last[run] + 1] = NONE
+        return Model(self.corpus, Evidence.of(labels, self.corpus), self.hearsay)
 
     def ranking(self, row: int) -> list[tuple[int, float]]:
         """Each class that has evidence, with its probability at a visible moment, likeliest first."""
-        rows = self.corpus.around(np.array([row]), 2 * self.reach)
-        chances = self._chances(rows)[np.searchsorted(rows, row)]
+        chances = self._chances_at(np.array([row]))[0]
         return [(int(self.classes[state]), float(chances[state])) for state in np.argsort(-chances, kind="stable")]
+
+    def _best(self, chances: Floats) -> tuple[Classes, Floats]:
+        if not len(self.classes):
+            return np.full(len(chances), NONE, np.int32), np.zeros(len(chances), np.float32)
+        best = chances.argmax(axis=1)
+        return self.classes[best], chances[np.arange(len(best)), best]
+
+    def _chances_at(self, rows: Rows) -> Floats:
+        around = self.corpus.around(rows, 2 * self.reach)
+        return self._chances(around)[np.searchsorted(around, rows)]
 
     def _chances(self, rows: Rows) -> Floats:
         """(rows, classes)."""
@@ -109,7 +136,7 @@ class Model:
         states = len(changes)
         if states == 1:
             return np.ones((1, 1), np.float32)
-        leaving = (1 - 1 / states) / self.action
+        leaving = (1 - 1 / states) / self._lengths[:, None]
         same = np.eye(states, dtype=np.float32)
         following = (1 - _SURPRISE) * normalised(changes * (1 - same)) + _SURPRISE * (1 - same) / (states - 1)
         return (1 - leaving) * same + leaving * following

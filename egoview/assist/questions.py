@@ -9,11 +9,8 @@ from egoview.assist.model import Model
 _CANDIDATES = 48
 _MOST_COMPARED = 512
 _BOLDNESS = 0.5
-_GL = 1
-_UN = 0
-_WC = 0.5
-_MARGIN = 4
-_R = 1.6
+"""Questions look at the chain with weaker scores, since the classifier's errors last for whole actions."""
+_MARGIN_SCALE = 0.25
 
 
 def best_question(model: Model, askable: Mask, skipped: Rows, seed: int) -> int | None:
@@ -38,12 +35,10 @@ def best_question(model: Model, askable: Mask, skipped: Rows, seed: int) -> int 
     if len(rows) < len(corpus.rows):
         # At a window's edge the chain cannot see the answers beyond it.
         eligible &= np.isin(rows, corpus.around(centres, model.reach))
-    chain = model.chain(rows, _BOLDNESS * scores)
-    unsettled = 1 - chain.posterior[:, :-1].max(axis=1, initial=0) + 1e-4
-    candidates = _draw(np.flatnonzero(eligible), (doubt * unsettled**_UN)[eligible], random)
-    nearby = np.maximum(chain.clarification(candidates, worth, round(_R * model.action)), 0) + 1e-3
+    candidates = _draw(np.flatnonzero(eligible), doubt[eligible], random)
+    nearby = model.chain(rows, _BOLDNESS * scores).clarification(candidates, worth, model.reach // 2)
     elsewhere = doubt @ model.regression.influence(likeness[candidates], likeness)
-    gains = nearby * elsewhere**_GL * doubt[candidates] ** _WC
+    gains = (np.maximum(nearby, 0) + 1e-3) * elsewhere * np.sqrt(doubt[candidates])
     return int(rows[candidates[gains.argmax()]])
 
 
@@ -61,7 +56,7 @@ def spot_check(askable: Mask, seed: int) -> tuple[int, float] | None:
 def _closeness(scores: Floats) -> Floats:
     """1 where the two best classes tie or nothing is known, and less as one of them leads."""
     second, best = np.partition(np.pad(scores, ((0, 0), (0, 2))), -2, axis=1)[:, -2:].T
-    closeness: Floats = np.exp(-_MARGIN * (best - second))
+    closeness: Floats = np.exp((second - best) / _MARGIN_SCALE)
     return closeness
 
 
@@ -72,7 +67,7 @@ def _answerable(corpus: Corpus, rows: Rows, said: Rows, skipped: Rows) -> Floats
         1.01 - (points @ corpus.points(evenly(known, _MOST_COMPARED)).T).max(axis=1, initial=0)
         for known in (said, skipped)
     )
-    answerable: Floats = np.minimum(to_skipped / to_said, 1) ** 2
+    answerable: Floats = np.minimum(to_skipped / to_said, 1) ** 4
     return answerable
 
 

@@ -58,12 +58,12 @@ class QuestionActions(AnalysisActions, SegmentActions):
             raise InputError(f"{time:.3f} s of {video} is excluded, and takes no answer.")
         own = segment_at(state.lane(video, track, "user"), time)
         said = own.label if own and own.source != "accepted" else None
-        advice = self._advice(state, track) if said is None else None
-        guess, confidence = advice.guess(video, time) if advice else (None, None)
+        advice = self._advice(state, track) if own is None else None
+        guess, confidence = advice.guess(video, time) if advice else (own.label if own else None, None)
         with self.step("Answer") as draft:
             label = draft.ensure_class(label, track)
             # A moment that the user has labelled since it was drawn no longer checks a guess.
-            self._record(replace(question, random=question.random and advice is not None), label, guess, confidence)
+            self._record(replace(question, random=question.random and said is None), label, guess, confidence)
             if said != label:
                 frame = table.index_at(time)
                 start, end = draft.checked_span(video, *table.edges[frame : frame + 2].tolist())

@@ -1,5 +1,6 @@
 """What the model makes of one track in one state of the project."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -42,8 +43,6 @@ class Advice:
     @cached_property
     def lanes(self) -> dict[str, Lane]:
         """The suggestions by video, over the user's own time too. Empty while there is no evidence."""
-        if not len(self.model.classes):
-            return {}
         moments, suggested = self.analysis.moments, self._suggested
         first, last = moments.runs(suggested.labels - NONE)
         # What the user said is certain, and must not vouch for the rest of its run.
@@ -64,7 +63,7 @@ class Advice:
         askable = self._askable(answers, spot_check)
         askable[rows_at(moments, [(question.video, question.time) for question in avoid])] = False
         if spot_check:
-            if (drawn := assist.spot_check(askable, seed)) is None:
+            if (drawn := assist.spot_check(askable, seed + zlib.crc32(self.track.name.encode()))) is None:
                 return None
             row, place = drawn
             # The estimate is of time, so a check may fall on any of the moment's frames, but not on its very end.
@@ -83,40 +82,34 @@ class Advice:
             return None
         return replace(question, likely=self._likely(row))
 
-    def guess(self, video: str, time: float) -> tuple[str | None, float]:
-        """The label that shows at a time which the user has not labelled by hand, and the confidence in it."""
+    def guess(self, video: str, time: float) -> tuple[str | None, float | None]:
+        """The label that is suggested at that time, and the confidence in it."""
         row = self.analysis.moment_at(video, time)
-        if row is None or not (likely := self._likely(row)):
-            return None, 0.0
-        label, confidence = likely[0]
-        if self.marks.accepted[row] == NONE or (accepted := self._names[self.marks.accepted[row]]) == label:
-            return label, confidence
-        return accepted, 1 - confidence
+        return next(iter(() if row is None else self._likely(row)), (None, None))
 
     def estimate(self, answers: Sequence[Answer]) -> Estimate | None:
+        analysis, numbers = self.analysis, {name: number for number, name in enumerate(self._names)}
         checks = [
-            (answer.guess == answer.label, answer.confidence or 0.0)
+            # A guess without a confidence was an accepted label, which later answers cannot improve.
+            (row, numbers[answer.label], numbers[answer.guess] if answer.guess and answer.confidence is None else NONE)
             for answer in answers
             if answer.random and answer.track == self.track.name and answer.label is not None
-            if self.analysis.moment_at(answer.video, answer.time) is not None
+            if (row := analysis.moment_at(answer.video, answer.time)) is not None
         ]
-        if not checks or not len(self.model.classes):
+        if not checks:
             return None
-        moments, suggested, accepted = self.analysis.moments, self._suggested, self.marks.accepted
-        disputed = (accepted != NONE) & (accepted != suggested.labels)
-        doubt = np.where(disputed, suggested.confidence, 1 - suggested.confidence)
-        seconds = moments.end - moments.start
-        guessed = seconds[self._guessed].sum()
-        mean_doubt = (doubt * seconds)[self._guessed].sum() / guessed if guessed else 0.0
-        return assist.estimate_accuracy(
-            checks, float(mean_doubt), float(guessed / seconds[self.analysis.visible].sum())
-        )
+        rows, answered, accepted = np.array(checks).T
+        true = np.where(self.marks.said[rows] == NONE, answered, self.marks.said[rows])
+        blind = assist.blind_suggestions(self.model, rows)
+        wrong = true != np.where(accepted == NONE, blind.labels, accepted)
+        seconds = (analysis.moments.end - analysis.moments.start) * analysis.visible
+        doubts = assist.doubt_in(blind, accepted), assist.doubt_in(self._suggested, self.marks.accepted)
+        return assist.estimate_accuracy(rows, wrong, *doubts, seconds * self._guessed / seconds.sum())
 
     def exemplars(self, carried: Exemplars | None) -> Exemplars:
         """All the evidence, less the names given in bulk that have been overruled."""
         corpus, named = self.model.corpus, self.marks.named
-        if len(self.model.classes):
-            named = np.where((named == self._suggested.labels) & (self.marks.said == NONE), named, NONE)
+        named = np.where((named == self._suggested.labels) & (self.marks.said == NONE), named, NONE)
         own = [evidence.exemplars(corpus) for evidence in (self.model.said, Evidence.of(named, corpus))]
         return Exemplars.joined([*own, *filter(None, [carried])])
 

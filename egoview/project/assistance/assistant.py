@@ -30,7 +30,7 @@ class Assistant:
             self._classifier = Classifier.read(folder / CLASSIFIER, width=analysis.embedding.shape[1])
         self._lock = threading.Lock()
         self._markers: dict[str, Marker] = {}
-        self._latest: dict[str, tuple[Advice, Hearsay]] = {}
+        self._latest: dict[str, Advice] = {}
 
     def serves(self, analysis: Analysis) -> bool:
         own = self.analysis
@@ -46,13 +46,13 @@ class Assistant:
             if track.id not in self._markers:
                 self._markers[track.id] = Marker(self.analysis.moments)
             marks = self._markers[track.id].marks(state, track)
-            old, hearsay = self._latest.get(track.id, (None, None))
-            if old and old.track == track and all(map(np.array_equal, marks, old.marks)):
-                return old
-            if not (old and hearsay and old.track == track and np.array_equal(marks.named, old.marks.named)):
+            old = self._latest.get(track.id)
+            if old and old.track == track and np.array_equal(marks.named, old.marks.named):
+                if all(map(np.array_equal, marks, old.marks)):
+                    return old
+                hearsay = old.model.hearsay
+            else:
                 hearsay = Hearsay(self.corpus, marks.named, self.carried(track))
-            advice = Advice(
-                self.analysis, track, marks, Model(self.corpus, Evidence.of(marks.said, self.corpus), hearsay)
-            )
-            self._latest[track.id] = advice, hearsay
+            model = Model(self.corpus, Evidence.of(marks.said, self.corpus), hearsay)
+            advice = self._latest[track.id] = Advice(self.analysis, track, marks, model)
             return advice
