@@ -26,9 +26,11 @@ _KMEANS_RUNS = 5
 class Clusters(ABC):
     """`splits` lists the clusters that the user split further, in order. Each adds the next id."""
 
-    def __init__(self, points: Points, suggested_count: int) -> None:
+    def __init__(self, points: Points, leaves: Labels, suggested_count: int) -> None:
         self.points = points
         """(moments, few): the embedding's main directions, as the clusters see it."""
+        self.leaves = leaves
+        """(moments,): the finest groups, numbered from left to right of the tree."""
         self.suggested_count = suggested_count
 
     def labels(self, count: int, splits: Sequence[int] = ()) -> Labels:
@@ -48,15 +50,9 @@ class Clusters(ABC):
         return -np.concatenate([np.einsum("ij,ij->i", offset, offset) for offset in offsets])
 
     def save(self, path: Path) -> None:
+        shared = {"points": self.points, "leaves": self.leaves, "suggested_count": self.suggested_count}
         with replacing(path) as scratch, scratch.open("wb") as file:
-            np.savez(
-                file, allow_pickle=False, points=self.points, suggested_count=self.suggested_count, **self._arrays()
-            )
-
-    @property
-    @abstractmethod
-    def leaves(self) -> Labels:
-        """The finest groups of moments."""
+            np.savez(file, allow_pickle=False, **self._arrays() | shared)
 
     @abstractmethod
     def _labels(self, count: int, splits: Sequence[int]) -> Labels: ...
@@ -68,15 +64,10 @@ class Clusters(ABC):
 class NestedClusters(Clusters):
     """Cuts of one tree: one more cluster splits one, whose larger half keeps its id."""
 
-    def __init__(self, points: Points, suggested_count: int, leaves: Labels, turns: Indices) -> None:
-        """Leaves are numbered from left to right, and `turns` says when the gap after each opens."""
-        super().__init__(points, suggested_count)
-        self._leaves = leaves
+    def __init__(self, points: Points, leaves: Labels, suggested_count: int, turns: Indices) -> None:
+        """`turns` says when the gap after each leaf opens."""
+        super().__init__(points, leaves, suggested_count)
         self._turns = turns
-
-    @property
-    def leaves(self) -> Labels:
-        return self._leaves
 
     def _labels(self, count: int, splits: Sequence[int]) -> Labels:
         ids = np.zeros(len(self._turns) + 1, np.int16)
@@ -90,27 +81,23 @@ class NestedClusters(Clusters):
         for cluster in splits:
             if len(gaps := np.flatnonzero(ids == cluster)[:-1]):
                 open_gap(gaps[self._turns[gaps].argmin()])
-        return ids.take(self._leaves)
+        return ids.take(self.leaves)
 
     def _arrays(self) -> dict[str, Any]:
-        return {"leaves": self._leaves, "turns": self._turns}
+        return {"turns": self._turns}
 
 
 class SpliceClusters(Clusters):
     """The paper's: splices are clustered anew for each count, when it is first asked for."""
 
     def __init__(
-        self, points: Points, suggested_count: int, embedding: Points, starts: Indices, options: Options
+        self, points: Points, leaves: Labels, suggested_count: int, embedding: Points, starts: Indices, options: Options
     ) -> None:
-        super().__init__(points, suggested_count)
+        super().__init__(points, leaves, suggested_count)
         self._embedding = embedding
         self._starts = starts
         self._options = options
         self._known: dict[tuple[int, ...], Labels] = {}
-
-    @property
-    def leaves(self) -> Labels:
-        return self.labels(MAX_CLUSTERS)
 
     def _labels(self, count: int, splits: Sequence[int]) -> Labels:
         lengths = np.diff(self._starts, append=len(self.points))
@@ -149,12 +136,12 @@ def load_clusters(path: Path, embedding: Points) -> Clusters:
     """What `Clusters.save` wrote, for the embedding that it was fitted on."""
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            points, suggested = arrays["points"], int(arrays["suggested_count"])
+            points, leaves, suggested = arrays["points"], arrays["leaves"], int(arrays["suggested_count"])
             if len(points) != len(embedding):
                 raise ProjectError(f"The clusters in {path} belong to other footage.")
             if "turns" in arrays:
-                return NestedClusters(points, suggested, arrays["leaves"], arrays["turns"])
+                return NestedClusters(points, leaves, suggested, arrays["turns"])
             options = Options(**json.loads(str(arrays["options"])))
-            return SpliceClusters(points, suggested, embedding, arrays["starts"], options)
+            return SpliceClusters(points, leaves, suggested, embedding, arrays["starts"], options)
     except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile) as error:
         raise ProjectError(f"The clusters in {path} are missing or damaged ({error}).") from error

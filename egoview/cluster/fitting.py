@@ -14,21 +14,34 @@ _STAGE = "Finding clusters"
 _SAMPLE = 16_000
 _AXES = 32
 _LEAVES = 256
-_PRICE = 0.3
+_PRICE = 0.2
+"""Of a change of leaf, for each second of a splice, in units of the points' whole variance."""
+_WORTHWHILE = 0.02
+"""The share of the variance that one more cluster must explain to be suggested."""
 
 
 def fit_clusters(embedding: Points, bounds: Indices, videos: Indices, options: Options, tick: Tick) -> Clusters:
     """Cluster an embedding (moments, width). `bounds` holds the edges of its stretches, from 0 to its length."""
     rows = sample(len(embedding), _SAMPLE, options.seed)
-    mean, axes = principal_axes(embedding[rows], _AXES)
-    axes = axes / (np.sqrt(((embedding[rows] - mean) @ axes).var(axis=0).sum()) or 1)
+    points = _main_directions(embedding, rows, tick)
+    centres = find_centres(points[rows], _LEAVES, options.clusterer, options.seed)
+    price = 0 if options.method == "paper" else _PRICE * options.splice_seconds
+    leaves = compact(smooth_labels(points, bounds, centres, price, lambda done: tick(_STAGE, 2 + done, 3)))
+    tree = grow_tree(*group_means(points, leaves))
+    leaves = np.argsort(tree.order).astype(np.int16)[leaves]
+    suggested = min(max(2, 1 + int(np.sum(tree.gains > _WORTHWHILE * len(points)))), len(tree.order))
+    if options.method == "paper":
+        return SpliceClusters(points, leaves, suggested, embedding, splice_starts(bounds, options), options)
+    return NestedClusters(points, leaves, suggested, tree.turns)
+
+
+def _main_directions(embedding: Points, rows: Indices, tick: Tick) -> Points:
+    """The embedding on its widest axes, with a whole variance of 1."""
+    chosen = np.asarray(embedding[rows], np.float32)
+    mean, axes = principal_axes(chosen, _AXES)
+    axes = axes / (np.sqrt(((chosen - mean) @ axes).var(axis=0).sum()) or 1)
     points = np.empty((len(embedding), axes.shape[1]), np.float16)
     for part in chunks(len(embedding)):
         points[part] = (embedding[part] - mean) @ axes
         tick(_STAGE, part.stop / len(embedding), 3)
-    if options.method == "paper":
-        return SpliceClusters(points, 10, embedding, splice_starts(bounds, options), options)
-    centres = find_centres(points[rows], _LEAVES, options.clusterer, options.seed)
-    leaves = compact(smooth_labels(points, bounds, centres, _PRICE, lambda done: tick(_STAGE, 2 + done, 3)))
-    tree = grow_tree(*group_means(points, leaves))
-    return NestedClusters(points, min(10, len(tree.order)), np.argsort(tree.order).astype(np.int16)[leaves], tree.turns)
+    return points

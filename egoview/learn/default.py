@@ -39,7 +39,7 @@ class DefaultModel(Model):
     width = 32
     whitening = 0.5
 
-    def _fit_frames(self, sample: Sequence[Clip], generator: torch.Generator, tick: Tick) -> Stage:
+    def _fit_frames(self, sample: Sequence[Clip], tick: Tick) -> Stage:
         preparing = self._reporter(tick, "Preparing to train", self._learned_streams()[0])
         views = []
         for clip in sample:
@@ -52,7 +52,7 @@ class DefaultModel(Model):
             deviation, mean = torch.std_mean(pictures.float(), (0, 2, 3), correction=0, keepdim=True)
             scale = stage.parts[f"{stream}.scale"] = {"mean": mean, "deviation": deviation + 0.01}
             task = Anticipation.of(_standardised(pictures, scale), targets.rows)
-            self._fit_ensemble(stage, stream, task, targets.blocks(SPLICE), generator, tick)
+            self._fit_ensemble(stage, stream, task, targets.blocks(SPLICE), tick)
         return stage
 
     def _learned_streams(self) -> Sequence[str]:

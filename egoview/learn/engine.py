@@ -15,6 +15,7 @@ T = TypeVar("T")
 Report = Callable[[float], None]
 """Takes the fraction done, and may raise to stop the work."""
 _MOST_SHRINK = 16
+_OUT_OF_MEMORY = ("out of memory", "ALLOC_FAILED")
 _MOST_THREADS = 4
 _REPORT_SECONDS = 0.05
 
@@ -59,14 +60,15 @@ class Engine:
         while True:
             try:
                 return work()
-            except torch.OutOfMemoryError:
-                if self.device.type == "cpu":
+            except RuntimeError as error:
+                # cuDNN, cuBLAS and MPS report it as a plain RuntimeError.
+                if self.device.type == "cpu" or not any(sign in str(error) for sign in _OUT_OF_MEMORY):
                     raise
             self._retreat()
 
     def side_by_side(self, jobs: Sequence[Callable[[Report], T]], report: Report = lambda _: None) -> list[T]:
         """The jobs' results. On a CPU each has a thread, but `report` is only ever called from the caller's."""
-        if self.device.type != "cpu" or self._threads == 1:
+        if self.device.type != "cpu" or min(self._threads, len(jobs)) < 2:
             return [job(part(report, index, len(jobs))) for index, job in enumerate(jobs)]
         done = [0.0] * len(jobs)
         stopping = threading.Event()

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from egoview.learn.engine import Engine, Report
-from egoview.learn.networks import Weights, encode, encoder_shapes, fold, new_layers
+from egoview.learn.networks import FILTERS, Weights, encode, encoder_shapes, fold, new_layers
 from egoview.learn.training import Loss, choose, descend, hold_out, offspring, seeded
 
 _LEAST_SPLICES = 16
@@ -38,6 +38,7 @@ class Task(Protocol):
 @dataclass(frozen=True)
 class Ensemble:
     learners: int = 20
+    filters: tuple[int, int] = FILTERS
     hidden: int = 256
     code: int = 100
     steps: int = 100
@@ -50,10 +51,10 @@ class Ensemble:
         self, task: Task, splices: Tensor, generator: torch.Generator, engine: Engine, report: Report
     ) -> tuple[Weights, list[Loss]]:
         """The encoders' weights and their losses. `splices` numbers the splice of each of the task's rows."""
-        encoder = encoder_shapes(task.picture, self.hidden, self.code)
+        encoder = encoder_shapes(task.picture, self.hidden, self.code, self.filters)
         shapes = encoder | task.decoder_shapes(self.hidden, self.code)
         training, held_out = hold_out(splices, generator)
-        rows = self._deal(training, splices[training], generator)
+        rows = self.deal(training, splices[training], generator)
         dice = torch.rand(*rows.shape, _DICE, generator=generator)
         seeds = offspring(generator, self.learners)
         checked = choose(held_out, _MOST_HELD_OUT, generator)[:, None]
@@ -82,7 +83,7 @@ class Ensemble:
         losses = [Loss(f"learner {number}", error, mean_error) for number, error in enumerate(errors, 1)]
         return _joined([weights for weights, _ in trained]), losses
 
-    def _deal(self, rows: Tensor, splices: Tensor, generator: torch.Generator) -> Tensor:
+    def deal(self, rows: Tensor, splices: Tensor, generator: torch.Generator) -> Tensor:
         """The rows (steps, batch, learners) to train on. Shares overlap where they would be too small to learn from."""
         place = splices.unique(return_inverse=True)[1]
         count = int(place.max()) + 1

@@ -1,6 +1,7 @@
 """What both methods share: their two stages, and keeping them on disk."""
 
 import json
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field, replace
@@ -24,7 +25,7 @@ from egoview.learn.training import Loss, named, seeded, spread
 from egoview.options import Options
 from egoview.progress import Tick
 
-VERSION = 3
+VERSION = 4
 """Rises whenever the same footage and options would give other codes."""
 STREAM_NAMES = {"frame": "appearance", "flow": "motion"}
 Codes = NDArray[np.float16]
@@ -81,7 +82,7 @@ class Model(ABC):
     @one_thread()
     def fit_frames(self, sample: Sequence[Clip], tick: Tick) -> None:
         """Train the frame stage. That voids the sequence stage."""
-        self._adopt(self._fit_frames(sample, seeded(2 * self.options.seed), tick), Stage())
+        self._adopt(self._fit_frames(sample, tick), Stage())
 
     @one_thread()
     def encode_frames(self, clip: Clip) -> Codes:
@@ -90,11 +91,8 @@ class Model(ABC):
 
     @one_thread()
     def fit_sequences(self, codes: Sequence[Codes], tick: Tick) -> None:
-        """Train the sequence stage on a bounded sample of the frame codes of every stretch.
-
-        It has random numbers of its own, so a resumed analysis gives what an unbroken one does.
-        """
-        self._sequences = self._fit_sequences(codes, seeded(2 * self.options.seed + 1), tick)
+        """Train the sequence stage on a bounded sample of the frame codes of every stretch."""
+        self._sequences = self._fit_sequences(codes, self._generator("sequences"), tick)
 
     @one_thread()
     def embed(self, codes: Sequence[Codes], tick: Tick) -> Codes:
@@ -133,7 +131,7 @@ class Model(ABC):
             raise ProjectError(f"The model in {path} is missing or damaged ({error}).") from error
 
     @abstractmethod
-    def _fit_frames(self, sample: Sequence[Clip], generator: torch.Generator, tick: Tick) -> Stage: ...
+    def _fit_frames(self, sample: Sequence[Clip], tick: Tick) -> Stage: ...
 
     @abstractmethod
     def _encode_streams(self, clip: Clip) -> list[Tensor]: ...
@@ -144,13 +142,11 @@ class Model(ABC):
     @abstractmethod
     def _embed(self, codes: Sequence[Codes], report: Report) -> Codes: ...
 
-    def _fit_ensemble(
-        self, stage: Stage, stream: str, task: Task, splices: Tensor, generator: torch.Generator, tick: Tick
-    ) -> None:
+    def _fit_ensemble(self, stage: Stage, stream: str, task: Task, splices: Tensor, tick: Tick) -> None:
         """Add to the stage a stream's learners, and the projection that reduces their codes."""
         report = self._reporter(tick, "Training {} learners", stream)
         ensemble = replace(self.ensemble, steps=self._steps(self.ensemble.steps))
-        stage.parts[stream], losses = ensemble.train(task, splices, generator, self._engine, report)
+        stage.parts[stream], losses = ensemble.train(task, splices, self._generator(stream), self._engine, report)
         stage.losses += named(STREAM_NAMES[stream], losses)
         encoders, codes = Encoders(stage.parts[stream], self._engine), []
         for rows in spread(len(splices), _PROJECTION_ROWS).split(128):
@@ -172,6 +168,10 @@ class Model(ABC):
         return lambda done: tick(
             stage.format(STREAM_NAMES[stream]), self.streams.index(stream) + done, len(self.streams)
         )
+
+    def _generator(self, purpose: str) -> torch.Generator:
+        """Each stream and stage has its own, so a resumed analysis gives what an unbroken one does."""
+        return seeded(zlib.crc32(f"{purpose} {self.options.seed}".encode()))
 
     def _identity(self) -> list[object]:
         options = self.options

@@ -29,13 +29,15 @@ def new_layers(shapes: Mapping[str, tuple[int, ...]], learners: int, generator: 
     return weights
 
 
-def encoder_shapes(picture: tuple[int, ...], hidden: int, code: int) -> dict[str, tuple[int, ...]]:
+def encoder_shapes(
+    picture: tuple[int, ...], hidden: int, code: int, filters: tuple[int, int] = FILTERS
+) -> dict[str, tuple[int, ...]]:
     """The layers that take a (channels, height, width) picture to a code. Both sides must divide by four."""
     channels, height, width = picture
     return {
-        "conv1": (FILTERS[0], channels, KERNEL, KERNEL),
-        "conv2": (FILTERS[1], FILTERS[0], KERNEL, KERNEL),
-        "dense1": (hidden, FILTERS[1] * height * width // 16),
+        "conv1": (filters[0], channels, KERNEL, KERNEL),
+        "conv2": (filters[1], filters[0], KERNEL, KERNEL),
+        "dense1": (hidden, filters[1] * height * width // 16),
         "dense2": (code, hidden),
     }
 

@@ -62,11 +62,11 @@ class PaperModel(Model):
     def _splice(self) -> int:
         return round(self.options.splice_seconds * STEP_RATE)
 
-    def _fit_frames(self, sample: Sequence[Clip], generator: torch.Generator, tick: Tick) -> Stage:
+    def _fit_frames(self, sample: Sequence[Clip], tick: Tick) -> Stage:
         stage = Stage()
         for stream in self.streams:
             runs = Runs.of([stream_input(clip, stream) for clip in sample])
-            self._fit_ensemble(stage, stream, Reconstruction(runs.rows), runs.blocks(self._splice), generator, tick)
+            self._fit_ensemble(stage, stream, Reconstruction(runs.rows), runs.blocks(self._splice), tick)
         return stage
 
     def _encode_streams(self, clip: Clip) -> list[Tensor]:

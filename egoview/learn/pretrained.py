@@ -98,14 +98,14 @@ class PretrainedModel(DefaultModel):
     def _learned_streams(self) -> Sequence[str]:
         return [stream for stream in self.streams if stream != "frame"]
 
-    def _fit_frames(self, sample: Sequence[Clip], generator: torch.Generator, tick: Tick) -> Stage:
+    def _fit_frames(self, sample: Sequence[Clip], tick: Tick) -> Stage:
         report = self._reporter(tick, "Sampling {} with DINOv2", "frame")
         features = []
         for index, clip in enumerate(sample):
             moments = spread(len(clip) // STEPS_PER_MOMENT, math.ceil(_PROJECTION_PICTURES / len(sample)))
             features.append(self._engine.run(partial(self._describe, clip, Views.of(clip), moments)))
             report((index + 1) / len(sample))
-        stage = super()._fit_frames(sample, generator, tick) if self._learned_streams() else Stage()
+        stage = super()._fit_frames(sample, tick) if self._learned_streams() else Stage()
         stage.parts["frame.projection"] = fit_projection(torch.cat(features), self.width, self.whitening)
         return stage
 

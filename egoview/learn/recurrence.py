@@ -24,7 +24,7 @@ _GROUP_SPANS = (100, 200, 200, 400)
 """A batch has a group of rival windows for each of these, drawn from that many consecutive rows."""
 _JITTER = 0.4
 """How far a window is moved before it is matched, as a share of its length."""
-_CHECKS = 4
+_CHECKS = 16
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,14 @@ class Recogniser:
         training, held_out = hold_out(runs.blocks(2 * SPLICE), generator)
         rows = fuse(runs, 1, balance).rows.to(engine.device)
         batches = self._draw(runs, matches, training, self.steps, generator).to(engine.device)
-        checks = self._draw(runs, matches, held_out, _CHECKS, generator).to(engine.device)
+        checks = self._draw(runs, matches, torch.arange(len(runs)), _CHECKS, generator)
+        unseen = torch.isin(checks[:, 0, :, :, _READINGS // 2], held_out)
         network = randomised(_Reader(rows.shape[1]), _HIDDEN, generator).to(engine.device)
         optimizer = torch.optim.Adam(network.parameters(), 1e-2, fused=True)
-        descend(optimizer, lambda step: network.confusion(rows[batches[step]]), self.steps, report)
+        descend(optimizer, lambda step: network.confusion(rows[batches[step]]).mean(), self.steps, report)
         with torch.no_grad():
-            confusion = sum(network.confusion(rows[batch]).item() for batch in checks) / _CHECKS
+            confusions = torch.stack([network.confusion(rows[batch]) for batch in checks.to(engine.device)])
+        confusion = confusions.cpu()[unseen].mean().item()
         return weights_of(network), Loss(f"LSTM of {self.length} steps", confusion, math.log(_GROUP))
 
     def read(self, weights: Weights, fused: Runs, engine: Engine, report: Report) -> Tensor:
@@ -89,7 +91,7 @@ class _Reader(nn.Module):
         return unit_rows(self.head(states.mean(1)))
 
     def confusion(self, pairs: Tensor) -> Tensor:
-        """The cross-entropy of pairing each group's windows with their matches. A constant code has log(group)."""
+        """Each window's cross-entropy in pairing it with its match, (groups, group). A constant code has log(group)."""
         own, matched = self.forward(pairs.flatten(0, 2)).view(2, -1, _GROUP, _CODE).unbind()
         likeness = own @ matched.mT
-        return -(likeness.log_softmax(1) + likeness.log_softmax(2)).diagonal(dim1=1, dim2=2).mean() / 2
+        return -(likeness.log_softmax(1) + likeness.log_softmax(2)).diagonal(dim1=1, dim2=2) / 2
