@@ -3,16 +3,25 @@
 from pathlib import Path
 
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
 from egoview.errors import ProjectError
 from egoview.files import replacing
 from egoview.gui.preferences import preferences
 from egoview.gui.state import Session
+from egoview.gui.theme import icon
 from egoview.project import Project
 from egoview.project.core import explained
 from egoview.video import VIDEO_SUFFIXES
 
+_TOOL_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus-outline",
+    "listModeButton": "view-list-outline",
+    "detailModeButton": "table",
+}
 _PATTERNS = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(VIDEO_SUFFIXES))
 VIDEO_KINDS = f"Videos ({_PATTERNS});;All files (*)"
 
@@ -56,6 +65,10 @@ def _ask(dialog: QFileDialog, mode: QFileDialog.FileMode, name: str = "") -> lis
     dialog.setFileMode(mode)
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setDirectory(preferences().folder)
+    # Where the system has no file dialog, Qt's own has black icons that vanish in the dark theme.
+    for tool in dialog.findChildren(QToolButton):
+        if tool.objectName() in _TOOL_ICONS:
+            tool.setIcon(icon(_TOOL_ICONS[tool.objectName()]))
     if name:
         dialog.selectFile(name)
     paths = [Path(path) for path in dialog.selectedFiles()] if dialog.exec() else []

@@ -32,7 +32,9 @@ class User:
     dialog = property(lambda self: QApplication.activeModalWidget())
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        """Gives up as soon as the window complains."""
+        self.qtbot.waitUntil(lambda: bool(condition() or self.complaints), timeout=PATIENCE_MS)
+        assert condition(), self.complaints
 
     def activate(self):
         target = self.dialog or self.window
@@ -45,7 +47,7 @@ class User:
         self.settle()
 
     def settle(self):
-        self.wait(lambda: not self.window.opening)
+        self.qtbot.waitUntil(lambda: not self.window.opening, timeout=PATIENCE_MS)
         if self.space:
             self.session.settle()
         QApplication.processEvents()

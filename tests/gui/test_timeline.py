@@ -27,6 +27,12 @@ def test_a_drag_draws_a_span_on_frame_edges(labelled):
     assert labelled.stored()[-1] == (12, 14, "pour")
 
 
+def test_a_drag_from_just_outside_a_segment_draws_the_next_one(labelled):
+    labelled.drag_time(6.06, 7.97, modifiers=NONE)
+    labelled.press("1")
+    assert labelled.stored()[1:] == [(3, 6, "pour"), (6, 8, "take"), (8, 10, "take")]
+
+
 def test_a_click_in_the_label_list_labels_the_selection(labelled):
     labelled.drag_time(12, 14)
     names = labelled.space.labels.list

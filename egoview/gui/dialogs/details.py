@@ -13,7 +13,7 @@ from egoview.project import Project, VideoEntry
 
 class NoteDialog(Form):
     def __init__(self, parent: QWidget, session: Session, segment: Segment) -> None:
-        intro = f"{segment.label}, {timecode(segment.start)} to {timecode(segment.end)}"
+        intro = f"From {timecode(segment.start)} to {timecode(segment.end)}: {segment.label}"
         super().__init__(parent, "Note and attributes", "Save", intro)
         self.note = text_box(segment.note)
         self.attributes = PairsBox(segment.attributes, "hand: left")

@@ -7,13 +7,20 @@ from itertools import groupby
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QIcon, QKeySequence
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QScrollArea, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLabel,
+    QListWidget,
+    QScrollArea,
+    QTextBrowser,
+    QWidget,
+)
 
 from egoview.folders import data_folder
 from egoview.gui.commands.command import Command
 from egoview.gui.dialogs.forms import Form
 from egoview.gui.theme import RESOURCES
-from egoview.gui.widgets import button, row_of, text_label
+from egoview.gui.widgets import row_of, text_label
 
 FIRST_PAGE = "first-job.md"
 _COLUMN_ROWS = 24
@@ -36,29 +43,27 @@ class GuideDialog(_Sheet):
     """Shows the installed manual. It follows links between pages, and no others."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, "Guide", 860)
+        super().__init__(parent, "Guide", 980)
         self._folder = files("egoview.docs")
         self.page = QTextBrowser(openLinks=False)
         self.page.setMinimumHeight(480)
         self.page.document().setDocumentMargin(4)
         self.page.anchorClicked.connect(self._follow)
-        pages = sorted(entry.name for entry in self._folder.iterdir() if entry.name.endswith(".md"))
-        contents = QVBoxLayout()
-        for name in sorted(pages, key=lambda name: name != FIRST_PAGE):
-            title = name.removesuffix(".md").replace("-", " ").capitalize()
-            contents.addWidget(button(title, lambda name=name: self._follow(QUrl(name))))  # type: ignore[misc]
-        contents.addStretch(1)
-        both = QHBoxLayout()
-        both.setSpacing(20)
-        both.addLayout(contents)
-        both.addWidget(self.page, 1)
-        self.fields.addRow(both)
-        self._follow(QUrl(FIRST_PAGE))
+        names = (entry.name for entry in self._folder.iterdir() if entry.name.endswith(".md"))
+        self._names = sorted(names, key=lambda name: (name != FIRST_PAGE, name))
+        self._contents = QListWidget()
+        self._contents.setFixedWidth(140)
+        self._contents.addItems([name.removesuffix(".md").replace("-", " ").capitalize() for name in self._names])
+        self._contents.currentRowChanged.connect(self._show_page)
+        self._contents.setCurrentRow(0)
+        self.fields.addRow(row_of(self._contents, self.page, spacing=20))
+
+    def _show_page(self, row: int) -> None:
+        self.page.setSource(QUrl.fromLocalFile(str(self._folder / self._names[row])))
 
     def _follow(self, link: QUrl) -> None:
-        page = self._folder / link.fileName()
-        if link.isRelative() and link.fileName().endswith(".md") and page.is_file():
-            self.page.setSource(QUrl.fromLocalFile(str(page)))
+        if link.isRelative() and link.fileName() in self._names:
+            self._contents.setCurrentRow(self._names.index(link.fileName()))
 
 
 class KeysDialog(_Sheet):

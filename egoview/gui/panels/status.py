@@ -17,7 +17,7 @@ class StatusLine(QWidget):
         super().__init__()
         self._analyser = analyser
         self.stage = text_label(role="muted")
-        self.bar = QProgressBar(maximum=1000)
+        self.bar = QProgressBar()
         self.bar.setFixedWidth(160)
         self.left = text_label(role="muted")
         self.cancel = button("Cancel", analyser.cancel)
@@ -44,6 +44,7 @@ class StatusLine(QWidget):
         videos, running = analyser.session.snapshot.videos, analyser.running
         if running and progress:
             self.stage.setText("Stopping…" if analyser.stopping else progress.stage)
+            self.bar.setMaximum(1000 if progress.fraction else 0)
             self.bar.setValue(round(1000 * progress.fraction))
             self.left.setText(progress.time_left)
         else:

@@ -10,10 +10,11 @@ from egoview.gui.timeline.blocks import origin
 from egoview.gui.timeline.canvas import Timeline
 from egoview.gui.timeline.gestures import Stage
 from egoview.gui.timeline.overview import Overview
-from egoview.gui.timeline.viewport import GUTTER
+from egoview.gui.timeline.viewport import GUTTER, least_height
 from egoview.gui.widgets import ElidedLabel, LabelField, Panel, action_button, button, row_of
 from egoview.gui.wording import counted, length, timecode
 
+_TRACKS_IN_SIGHT = 3
 _SCROLL_STEPS = 1_000_000_000
 _LEFT_TOOLS = ("undo", "redo", 10, "mark in", "mark out", "split", "merge", "accept", "note", "delete", 10)
 _RIGHT_TOOLS = ("overview", 10, "zoom out", "zoom in", "fit", 10)
@@ -34,7 +35,6 @@ class TimelinePanel(Panel):
         self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal)
         self.scroll_bar.valueChanged.connect(self._scroll)
         self._pages = QStackedWidget()
-        self._pages.setMinimumHeight(self.timeline.minimumHeight())
         for page in (self.timeline, self.overview):
             scroller = QScrollArea(widgetResizable=True)
             scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -44,6 +44,9 @@ class TimelinePanel(Panel):
         stage.view.changed.connect(self._follow_view)
         stage.session.selection.changed.connect(self._describe_selection)
         self.timeline.menu_wanted.connect(self._show_menu)
+        for signal in (stage.session.edited, stage.session.track_changed):
+            signal.connect(self._make_room_for_tracks)
+        self._make_room_for_tracks()
         self._follow_view()
 
     def arrange(self, actions: Mapping[str, QAction]) -> None:
@@ -78,6 +81,14 @@ class TimelinePanel(Panel):
         self.page.setFocus()
         self._follow_view()
 
+    def _make_room_for_tracks(self) -> None:
+        """Beyond a few tracks, the rows scroll."""
+        session, scroller = self._stage.session, self._pages.widget(0)
+        self._pages.setMinimumHeight(least_height(min(len(session.snapshot.tracks), _TRACKS_IN_SIGHT)))
+        strip = next(strip for strip in self.timeline.strips if strip.track == session.track)
+        if isinstance(scroller, QScrollArea):
+            scroller.ensureVisible(0, strip.top + strip.height // 2, 0, strip.height)
+
     def _show_menu(self, where: QPoint) -> None:
         self.menu.popup(where)
 
@@ -100,7 +111,8 @@ class TimelinePanel(Panel):
         total = length(float((band.ends - band.starts).sum()))
         if len(selection.segments) == 1:
             one = selection.segments[0]
-            text = f"{one.label} · {timecode(one.start)} – {timecode(one.end)} · {origin(one)} · {one.note}"
+            # Times go first: after a name in a right-to-left script, they would show in reverse order.
+            text = f"{timecode(one.start)} – {timecode(one.end)} · {origin(one)} · {one.label} · {one.note}"
         elif selection.segments:
             text = f"{counted(len(selection.segments), 'segment')} · {total}"
         elif selection.span:

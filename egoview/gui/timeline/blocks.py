@@ -21,7 +21,7 @@ _SOURCES = {
 }
 _NARROWEST_BLOCK = 7
 _NARROWEST_TEXT = 22
-_SIGNS = {"accepted": "✓ ", "imported": "↓ "}
+_SIGNS = {"accepted": " ✓"}
 _TILE = 8
 _TILE_SCALE = 4
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextSingleLine
@@ -76,13 +76,15 @@ def segment_block(painter: QPainter, box: QRectF, colour: QColor, segment: Segme
             painter.fillRect(QRectF(box.left(), box.bottom() - 4, box.width(), 4), colour)
     else:
         _fill(painter, box, colour)
+        if segment.source != "manual":
+            foot, shade = QRectF(box.left(), box.bottom() - 5, box.width(), 5), faded(ink, 110)
+            painter.fillRect(foot, hatching(shade.rgba()) if segment.source == "accepted" else QBrush(shade))
     if segment.note or segment.attributes:
         painter.fillRect(QRectF(box.right() - 6, box.top() + 2, 4, 4), ink)
     if box.width() >= _NARROWEST_TEXT:
-        text = _SIGNS.get(segment.source, "") + segment.label
-        if segment.source == "suggested" and segment.confidence is not None:
-            whole = f"{text} {segment.confidence:.0%}"
-            text = whole if painter.fontMetrics().horizontalAdvance(whole) < box.width() - 8 else text
+        sure = f" {segment.confidence:.0%}" if segment.source == "suggested" and segment.confidence is not None else ""
+        whole = segment.label + _SIGNS.get(segment.source, sure)
+        text = whole if painter.fontMetrics().horizontalAdvance(whole) < box.width() - 8 else segment.label
         draw_text(painter, box.adjusted(6 if box.width() > 50 else 3, 0, -1, 0), text, ink)
 
 

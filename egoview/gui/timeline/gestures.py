@@ -49,6 +49,10 @@ class Stage:
             for own in (band.ends, band.starts)
             for index in [int(np.searchsorted(own, edge - 1e-7))]
         )
+        beyond = (position - edge) * (1 if left else -1)
+        # Just outside a segment, a drag starts the next span and leaves the edge alone.
+        if not (left and right) and beyond > self.view.seconds_in(1):
+            return None, None
         if left and right and left.video != right.video:
             return (left, None) if position < edge else (None, right)
         if left and right and len(chosen := self.session.selection.segments) == 1 and chosen[0] in (left, right):
