@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt
+from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QWidget
 
@@ -36,9 +36,13 @@ def wanted_by(control: QWidget | None, keys: str) -> bool:
 class Keys(QObject):
     """Runs the action that `action_for` gives for a key pressed in `widget`. Of held keys, only Up and Down repeat."""
 
+    _pressed = Signal(object)
+
     def __init__(self, widget: QWidget, action_for: Callable[[QKeyEvent], Action | None]) -> None:
         super().__init__(widget)
         self._action_for = action_for
+        # PySide can crash on an error raised inside an event filter, while one raised in a slot is reported.
+        self._pressed.connect(lambda action: action())
         widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -47,7 +51,7 @@ class Keys(QObject):
         if action := self._action_for(event):
             event.accept()
             if event.type() == QEvent.Type.KeyPress and (not event.isAutoRepeat() or chord(event) in ("Up", "Down")):
-                action()
+                self._pressed.emit(action)
             return True
         if event.type() == QEvent.Type.ShortcutOverride and _has_no_use_for(watched, event):
             event.ignore()

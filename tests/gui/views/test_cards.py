@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication
 
 from egoview.gui.views.clusters.members import Members
 from tests.gui.views.acting import edit, on_disk, playhead_row
@@ -129,4 +128,22 @@ def test_excluded_time_leaves_the_cards(user, cards):
     edit(user, lambda project: project.exclude(video, 0, 23))
     visible = user.session.analysis.visible
     assert all(visible[loop.rows].all() for number in cards.order for loop in cards.card(number).loops)
-    assert QApplication.focusWidget() is not None
+
+
+def test_a_button_acts_on_its_own_card_wherever_the_focus_is(user, cards):
+    user.timeline.setFocus()
+    before, bar = numbers(user), cards.deck.verticalScrollBar()
+    user.click(cards.card(4).split_button)
+    assert set(before[numbers(user) == 5]) == {4} and bar.value() > 0
+    user.click(cards.card(5).members_button)
+    assert set(numbers(user)[user.dialog.gallery.rows()]) == {5}
+    user.press("Escape")
+    assert user.dialog is None and user.stored() == []
+
+
+def test_splitting_a_cluster_whose_larger_half_is_excluded(user, cards):
+    analysis = user.session.analysis
+    larger = analysis.moments.spans(analysis.cluster_numbers(4, [1]) == 1)
+    edit(user, lambda project: [project.exclude(*span) for span in larger])
+    user.press("Ctrl+D")
+    assert cards.order == [5, 2, 3, 4]

@@ -15,8 +15,6 @@ def test_a_view_says_what_it_waits_for(kind, open_session, show, sample, tmp_pat
     assert view.empty.isVisible() and "Add a video" in view.empty.text.text()
     session.edit(lambda project: project.add_videos(sample))
     session.settle()
-    view.hide()
-    view.show()
     assert view.empty.isVisible() and "label by hand" in view.empty.text.text()
 
 

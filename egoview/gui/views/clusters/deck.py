@@ -31,9 +31,14 @@ class Deck(QScrollArea):
         """Every card is out of date."""
         self._count = count
         self._filled.clear()
-        for place, card in self.cards.items():
-            card.setVisible(place < count)
         self._arrange()
+        for place in [place for place, card in self.cards.items() if card.current]:
+            if place < count:
+                self.card(place)
+            elif count:
+                self.reveal(count - 1).field.setFocus()
+        for place, card in list(self.cards.items()):
+            card.setVisible(place < count)
 
     def card(self, place: int) -> Card:
         """The card at a place, up to date."""

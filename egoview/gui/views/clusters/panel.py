@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -25,7 +25,6 @@ _RANKING_DELAY_MS = 150
 class ClusterPanel(View):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "cards-outline")
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.order: list[int] = []
         """The clusters' numbers, from the top card down."""
         self._current = 0
@@ -220,8 +219,9 @@ class ClusterPanel(View):
         number, clusters = card.number, self.session.clusters
         if clusters.can_split(number):
             card.field.setText(card.cover.name)
+            place = self.order.index(number)
             clusters.split(number)
-            self.deck.reveal(self.order.index(number), with_next=True)
+            self.deck.reveal(place, with_next=True)
         else:
             self.session.told.emit(f"Cluster {number} cannot be split further. Leave members out to divide it.")
 

@@ -24,6 +24,8 @@ class Colouring:
     colours: list[str]
     tags: dict[int, str] = field(default_factory=dict)
     """Names to write on the groups' dots."""
+    numbered: bool = False
+    """Whether a group's number can stand in for its tag, where room is short."""
     legend: list[tuple[str, str]] = field(default_factory=list)
     """Names and colours to list under the map."""
     pale: NDArray[np.bool_] | None = None
@@ -34,7 +36,7 @@ def by_cluster(session: Session, coverage: Coverage) -> Colouring:
     numbers = session.clusters.numbers
     colours = [theme.colours.faint.name(), *map(colour_at, range(numbers.max()))]
     tags = {number: f"{number} {cover.name}".strip() for number, cover in coverage.clusters().items()}
-    return Colouring(lambda rows: numbers[rows].astype(np.intp), colours, tags)
+    return Colouring(lambda rows: numbers[rows].astype(np.intp), colours, tags, numbered=True)
 
 
 def by_label(session: Session, coverage: Coverage) -> Colouring:
@@ -42,7 +44,7 @@ def by_label(session: Session, coverage: Coverage) -> Colouring:
     colours = [theme.colours.faint.name(), *(label_class.colour for label_class in classes)]
     tags = {number: label_class.name for number, label_class in enumerate(classes, 1)}
     legend = [("No label yet", colours[0])] * (not labels.all())
-    return Colouring(lambda rows: np.abs(labels[rows]).astype(np.intp), colours, tags, legend, labels < 0)
+    return Colouring(lambda rows: np.abs(labels[rows]).astype(np.intp), colours, tags, legend=legend, pale=labels < 0)
 
 
 def by_video(session: Session, coverage: Coverage) -> Colouring:

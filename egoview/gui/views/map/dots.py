@@ -60,9 +60,9 @@ class Dots:
         centres = np.zeros((int(size.height() * ratio) + 1, int(size.width() * ratio) + 1), np.uint16)
         pixels = (self._drawn_y * ratio).astype(np.intp), (self._drawn_x * ratio).astype(np.intp)
         centres[pixels] = np.arange(1, len(inside) + 1)
-        radius = np.clip(0.3 * np.sqrt(area / max(len(inside), 1)), 1.2, 3.5) * ratio
-        steps = np.arange(-int(radius), int(radius) + 1)
-        disc = (np.hypot(steps[:, None], steps) <= radius).astype(np.uint8)
+        radius = int(np.clip(0.3 * np.sqrt(area / max(len(inside), 1)), 1.2, 3.5) * ratio)
+        steps = np.arange(-radius, radius + 1)
+        disc = (np.hypot(steps[:, None], steps) < radius + 0.5).astype(np.uint8)
         self._owners = cv2.dilate(centres, disc).astype(np.intp)
 
     def picture(self, colours: NDArray[np.uint32], background: int) -> QImage:

@@ -11,6 +11,8 @@ from egoview.gui.views.map.dots import Dots, Rows
 
 _WIDEST_NAME = 110
 _KEY = 14
+_TAGGED_SHARE = 0.2
+"""How much of the map the tags may cover."""
 _OPACITIES = (1.0, 0.5, 0.14)
 """Of a plain dot, a suggested one, and one outside the selection."""
 
@@ -35,17 +37,21 @@ def draw_dots(painter: QPainter, size: QSize, dots: Dots, colouring: Colouring, 
 
 def _draw_tags(painter: QPainter, area: QRectF, hearts: list[tuple[int, QPointF]], colouring: Colouring) -> None:
     """A tag moves a line up or down to find room, and is left out if there is none."""
+    tags = {group: colouring.tags.get(group, "") for group, _ in hearts}
+    budget = _TAGGED_SHARE * area.width() * area.height() / painter.fontMetrics().height()
+    if colouring.numbered and sum(painting.tag_size(painter, t, _WIDEST_NAME).width() for t in tags.values()) > budget:
+        tags = {group: str(group) for group in tags}
     taken = np.zeros((int(area.height()) + 1, int(area.width()) + 1), bool)
     for group, heart in hearts:
-        text = colouring.tags.get(group, "")
+        text = tags[group]
         size = painting.tag_size(painter, text, _WIDEST_NAME)
         width, height = int(size.width()), int(size.height())
         left = int(max(min(heart.x() - width / 2, area.width() - width - 2), 2))
-        for shift in (0, -0.7, 0.7) if text else ():
+        for shift in (0, -0.7, 0.7) if text and budget > 0 else ():
             top = int(max(min(heart.y() + (shift - 0.5) * height, area.height() - height - 2), 2))
             room = taken[top : top + height, left : left + width]
             if not room.any():
-                room[:] = True
+                room[:], budget = True, budget - width
                 tag = QRectF(left, top, width, height)
                 painting.fill(painter, tag.adjusted(-1, -1, 1, 1), theme.colours.sunken)
                 painting.draw_tag(painter, tag, text, QColor(colouring.colours[group]))
