@@ -19,7 +19,7 @@ from egoview.gui.preferences import preferences
 from egoview.labels.lanes import segment_at
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "window.png"
-SIZE = (1366, 768)
+SIZE = (1280, 720)
 NAMED_CLUSTERS = 4
 
 

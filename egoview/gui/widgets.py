@@ -139,7 +139,6 @@ class LabelField(QLineEdit):
         self._names = QStringListModel(self)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self._names.setStringList([label_class.name for label_class in self._session.classes()])
         if self.completer() is None:
             completer = QCompleter(self._names, self)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
@@ -150,6 +149,8 @@ class LabelField(QLineEdit):
         super().focusInEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (names := [label_class.name for label_class in self._session.classes()]) != self._names.stringList():
+            self._names.setStringList(names)
         completer = self.completer()
         popup = completer.popup() if completer else None
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):

@@ -94,9 +94,10 @@ class Queries(QObject):
     def forget(self, channel: str) -> None:
         self._latest[channel] = self._latest.get(channel, 0) + 1
 
-    def ask(
+    def request(
         self, channel: str, work: Callable[[], T], then: Callable[[T], object], failed: Callable[[Exception], object]
-    ) -> None:
+    ) -> Callable[[], None]:
+        """Number a request now, which drops the channel's earlier ones. Calling the result starts it."""
         self.forget(channel)
         number = self._latest[channel]
 
@@ -105,7 +106,8 @@ class Queries(QObject):
 
         if channel not in self._workers:
             self._workers[channel] = Worker(self)
-        self._workers[channel].submit(unless_late(work), unless_late(then), unless_late(failed))
+        submit = partial(self._workers[channel].submit, unless_late(work), unless_late(then), unless_late(failed))
+        return unless_late(submit)
 
     def settle(self) -> None:
         for worker in list(self._workers.values()):

@@ -72,7 +72,7 @@ def stalls(name, until):
     timer.stop()
     gaps = 1000 * np.diff(beats)
     print(
-        f"event loop {name} ({beats[-1] - beats[0]:.0f} s): 99th percentile {np.percentile(gaps, 99):.0f} ms, "
+        f"event loop {name} ({beats[-1] - beats[0]:.1f} s): 99th percentile {np.percentile(gaps, 99):.0f} ms, "
         f"longest {gaps.max():.0f} ms, {np.sum(gaps > 100)} over 100 ms"
     )
 
@@ -135,6 +135,10 @@ def on_long_project(window, path):
         session.finish_edits()
 
     measure("label a span: stored and drawn", label)
+    session.show_suggestions(True)
+    stalls("until the first suggestions show", lambda: not session.busy)
+    label(REPEATS)
+    stalls("until suggestions follow an edit", lambda: not session.busy)
 
 
 def main():

@@ -105,6 +105,16 @@ def test_import_asks_for_the_video_that_a_file_does_not_name(user, tmp_path):
     assert user.stored("video") == [(1, 2, "take", user.project.videos[1])]
 
 
+def test_import_asks_for_the_rate_of_a_file_that_counts_frames(user, sample, tmp_path):
+    (path := tmp_path / f"{sample[0].stem}.txt").write_text("take\n" * 10 + "pour\n" * 20)
+    user.drop(path)
+    assert user.dialog.frame_rate.isVisible()
+    user.dialog.frame_rate.setValue(5)
+    user.settle()
+    user.click(user.dialog.ok)
+    assert user.stored() == [(0, 2, "take"), (2, 6, "pour")]
+
+
 def test_a_saved_model_suggests_labels_in_another_project(labelled, sample, tmp_path):
     labelled.will_pick(tmp_path / "kitchen")
     labelled.choose("save model")

@@ -9,12 +9,16 @@ from egoview.gui.state.analyser import Analyser
 from tests.video.numbered import AWKWARD_CLIPS, read_number, write_numbered
 
 
+def number_in(picture):
+    image = picture.image.convertToFormat(QImage.Format.Format_RGB888)
+    rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)
+    return read_number(rows[:, : 3 * image.width()].reshape(image.height(), -1, 3))
+
+
 def number_on_screen(user):
     view = user.space.player.view
     user.wait(lambda: view.picture is not None and view.picture.index == user.playhead.frame)
-    image = view.picture.image.convertToFormat(QImage.Format.Format_RGB888)
-    rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)
-    number = read_number(rows[:, : 3 * image.width()].reshape(image.height(), -1, 3))
+    number = number_in(view.picture)
     assert user.space.player.place.text().startswith(f"frame {number}")
     return number
 
@@ -48,3 +52,10 @@ def test_edges_show_their_frames(open_window, tmp_path, monkeypatch, name):
     assert number_on_screen(user) == 8
     (segment,) = user.project.labels()
     assert (segment.start, segment.end) == (edges[8], edges[53])
+
+    seen = []
+    user.playhead.playback.shown.connect(lambda picture: seen.append((number_in(picture), user.playhead.frame)))
+    user.press(". . . . Space")
+    user.wait(lambda: not user.playhead.playing)
+    assert seen
+    assert all(drawn == claimed for drawn, claimed in seen)

@@ -41,6 +41,14 @@ def test_a_late_answer_is_dropped(session):
     assert answers == ["new"]
 
 
+def test_a_query_made_after_an_edit_outranks_one_that_waited_for_it(session):
+    answers = []
+    session.edit(lambda project: None, lambda _: session.query("same", lambda project: "new", answers.append))
+    session.query("same", lambda project: "old", answers.append)
+    session.settle()
+    assert answers == ["new"]
+
+
 def test_a_refused_edit_is_a_sentence_and_later_ones_go_on(session):
     video = session.playhead.video
     session.edit(lambda project: project.set_label(video, 500, 501, "take"))

@@ -134,9 +134,10 @@ class Session(QObject):
 
         def finish(call: Callable[[], object]) -> None:
             self._edits -= 1
-            call()
+            self._waiting.appendleft(call)
+            self._run_next()
             while self._waiting and not self._edits:
-                self._waiting.popleft()()
+                self._run_next()
 
         def succeed(outcome: tuple[T, Resolved]) -> None:
             self._publish(outcome[1])
@@ -170,15 +171,12 @@ class Session(QObject):
     ) -> None:
         """Run `read` in the background, after all earlier edits. A later query on the channel drops this one."""
         report = failed or self.failed.emit
-        self._queries.forget(channel)
-        self.in_order(
-            lambda: self._queries.ask(channel, partial(read, self.project), then, lambda error: report(sentence(error)))
-        )
+        work = partial(read, self.project)
+        self.in_order(self._queries.request(channel, work, then, lambda error: report(sentence(error))))
 
     def forget(self, channel: str) -> None:
         """Drop the answer to the channel's query."""
         self._queries.forget(channel)
-        self.in_order(partial(self._queries.forget, channel))
 
     def refresh(self) -> None:
         """Catch up with what another thread, such as an analysis, did to the project."""
@@ -212,6 +210,13 @@ class Session(QObject):
         self._queries.stop()
         self.playhead.playback.shutdown()
         self.project.close()
+
+    def _run_next(self) -> None:
+        """An action that fails must not hold up the keys behind it."""
+        try:
+            self._waiting.popleft()()
+        except Exception as error:
+            self.failed.emit(sentence(error))
 
     def _resolve(self) -> Resolved:
         self._written = resolve(self.project, self._suggestions, self._written)
@@ -258,11 +263,11 @@ class Session(QObject):
     def _suggest(self) -> None:
         if self.suggestions_shown:
             track = self.track
-            self._queries.ask(
+            self.query(
                 "suggestions",
-                lambda: Suggestions(track, self.project.suggestions(track) if track in self.project.tracks else {}),
+                lambda project: Suggestions(track, project.suggestions(track)),
                 self._take_suggestions,
-                lambda error: self.failed.emit(sentence(error)),
+                lambda problem: self.failed.emit(problem) if track in self.project.tracks else None,
             )
 
     def _take_suggestions(self, suggestions: Suggestions | None) -> None:
