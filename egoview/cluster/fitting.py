@@ -14,7 +14,7 @@ _STAGE = "Finding clusters"
 _SAMPLE = 16_000
 _AXES = 32
 _LEAVES = 256
-_PRICE = 0.2
+_PRICE = 0.3
 """Of a change of leaf, for each second of a splice, in units of the points' whole variance."""
 _WORTHWHILE = 0.02
 """The share of the variance that one more cluster must explain to be suggested."""

@@ -25,13 +25,11 @@ from egoview.progress import Tick
 
 _SEQUENCE_ROWS = 9600
 _RUN_ROWS = 600
-_FRAME_SHARE = 0.7
-"""The length of the frame codes in an embedding's row, beside the pyramid's 1."""
 _BLUR_ROWS = 2
 
 
 class DefaultModel(Model):
-    """An embedding's row holds the pyramid's codes, then those of the frames."""
+    """An embedding's row holds the pyramid's codes, then those of the frames. Each part has length 1."""
 
     rows_per_moment = 1
     ensemble = Ensemble(hidden=64, code=32, learning_rate=2e-3, share=0.3)
@@ -93,7 +91,7 @@ class DefaultModel(Model):
         for index, level in enumerate(self.pyramid):
             read = partial(level.read, parts[f"level{index}"], frames, self._engine, part(report, index, len(LEVELS)))
             blocks.append(self._engine.run(read) / math.sqrt(len(self.pyramid)))
-        joined = replace(runs, rows=torch.cat([*blocks, _FRAME_SHARE * frames.rows], dim=1))
+        joined = replace(runs, rows=torch.cat([*blocks, frames.rows], dim=1))
         rows = joined.smoothed(_BLUR_ROWS, frames.clock()).rows.half().split([len(stretch) for stretch in stretches])
         report(1)
         return np.concatenate(
