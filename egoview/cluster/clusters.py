@@ -50,7 +50,7 @@ class Clusters(ABC):
         return -np.concatenate([np.einsum("ij,ij->i", offset, offset) for offset in offsets])
 
     def save(self, path: Path) -> None:
-        shared = {"points": self.points, "leaves": self.leaves, "suggested_count": self.suggested_count}
+        shared: dict[str, Any] = {"points": self.points, "leaves": self.leaves, "suggested_count": self.suggested_count}
         with replacing(path) as scratch, scratch.open("wb") as file:
             np.savez(file, allow_pickle=False, **self._arrays() | shared)
 

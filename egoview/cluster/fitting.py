@@ -13,6 +13,8 @@ from egoview.progress import Tick
 _STAGE = "Finding clusters"
 _SAMPLE = 16_000
 _AXES = 32
+_LEAST_SPREAD = 1e-3
+"""Less than this is float16 rounding, which must not be blown up into clusters."""
 _LEAVES = 256
 _PRICE = 0.3
 """Of a change of leaf, for each second of a splice, in units of the points' whole variance."""
@@ -39,7 +41,7 @@ def _main_directions(embedding: Points, rows: Indices, tick: Tick) -> Points:
     """The embedding on its widest axes, with a whole variance of 1."""
     chosen = np.asarray(embedding[rows], np.float32)
     mean, axes = principal_axes(chosen, _AXES)
-    axes = axes / (np.sqrt(((chosen - mean) @ axes).var(axis=0).sum()) or 1)
+    axes = axes / max(np.sqrt(((chosen - mean) @ axes).var(axis=0).sum()), _LEAST_SPREAD)
     points = np.empty((len(embedding), axes.shape[1]), np.float16)
     for part in chunks(len(embedding)):
         points[part] = (embedding[part] - mean) @ axes

@@ -13,6 +13,8 @@ _SAMPLE = 16_000
 _PULL = 0.25
 """How far each leaf is drawn to the middle of its cluster, which opens water between the islands."""
 _NEIGHBOURS = 3
+_FARTHEST = 3
+"""Deviations from its leaf that a moment can lie, so that no outlier shrinks the rest of the map."""
 
 
 def fit_map(clusters: Clusters, seed: int, tick: Tick) -> NDArray[np.float32]:
@@ -21,9 +23,7 @@ def fit_map(clusters: Clusters, seed: int, tick: Tick) -> NDArray[np.float32]:
     points, leaves = clusters.points, clusters.leaves
     rows = sample(len(points), _SAMPLE, seed)
     centres, _ = group_means(points, leaves)
-    coarse = clusters.labels(clusters.suggested_count)
-    homes, _ = group_means(group_means(points[rows], coarse[rows])[0][coarse[rows]], leaves[rows])
-    anchors = _lay_out(centres + _PULL * (homes - centres), seed)
+    anchors = _lay_out(centres + _PULL * (_homes(clusters) - centres), seed)
     offsets = points[rows] - centres[leaves[rows]]
     axes = principal_axes(offsets, 2)[1]
     axes = axes / ((offsets @ axes).std(axis=0) + 1e-6)
@@ -31,10 +31,21 @@ def fit_map(clusters: Clusters, seed: int, tick: Tick) -> NDArray[np.float32]:
     radius = float(np.median(gaps[:, min(_NEIGHBOURS, len(anchors) - 1)])) / 2
     places = np.empty((len(points), 2), np.float32)
     for part in chunks(len(points)):
-        places[part] = anchors[leaves[part]] + radius * ((points[part] - centres[leaves[part]]) @ axes)
+        deviations = (points[part] - centres[leaves[part]]) @ axes
+        places[part] = anchors[leaves[part]] + radius * _FARTHEST * np.tanh(deviations / _FARTHEST)
         tick(_STAGE, part.stop, len(points))
     places -= (places.min(axis=0) + places.max(axis=0)) / 2
     return places / (2 * np.abs(places).max() or np.float32(1)) + np.float32(0.5)
+
+
+def _homes(clusters: Clusters) -> Points:
+    """For each leaf, the mean of its moments' cluster means."""
+    coarse = clusters.labels(clusters.suggested_count)
+    means, _ = group_means(clusters.points, coarse)
+    shared = np.zeros((clusters.leaves.max() + 1, len(means)))
+    np.add.at(shared, (clusters.leaves, coarse), 1)
+    homes: Points = shared / shared.sum(axis=1, keepdims=True) @ means
+    return homes
 
 
 def _lay_out(centres: Points, seed: int) -> Points:

@@ -25,7 +25,7 @@ from egoview.learn.training import Loss, named, seeded, spread
 from egoview.options import Options
 from egoview.progress import Tick
 
-VERSION = 5
+VERSION = 6
 """Rises whenever the same footage and options would give other codes."""
 STREAM_NAMES = {"frame": "appearance", "flow": "motion"}
 Codes = NDArray[np.float16]

@@ -19,12 +19,16 @@ _REACH = KERNEL // 2
 
 
 def new_layers(shapes: Mapping[str, tuple[int, ...]], learners: int, generator: torch.Generator) -> Weights:
-    """Random weights of shape (learners, outputs, *inputs) for each layer, and zero biases."""
+    """Random weights and zero biases for layers of shape (outputs, *inputs).
+
+    Dense weights are kept as (learners, inputs, outputs), since transposing their gradients would cost a third of a step.
+    """
     weights = {}
     for name, shape in shapes.items():
         weight = torch.empty(learners, *shape)
         bound = (3 / weight[0, 0].numel()) ** 0.5
-        weights[name] = weight.uniform_(-bound, bound, generator=generator)
+        weight.uniform_(-bound, bound, generator=generator)
+        weights[name] = weight.mT.contiguous() if len(shape) == 2 else weight
         weights[f"{name}_bias"] = torch.zeros(learners, shape[0])
     return weights
 
@@ -89,7 +93,7 @@ def decode(weights: Weights, codes: Tensor, height: int, width: int) -> Tensor:
 
 
 def dense(weights: Weights, name: str, rows: Tensor) -> Tensor:
-    return torch.baddbmm(weights[f"{name}_bias"][:, None], rows, weights[name].mT)
+    return torch.baddbmm(weights[f"{name}_bias"][:, None], rows, weights[name])
 
 
 def _fold_filters(filters: Tensor, block: int) -> Tensor:
@@ -113,12 +117,12 @@ def _fold_filters(filters: Tensor, block: int) -> Tensor:
 def _pool(maps: Tensor, bias: Tensor) -> Tensor:
     """Max pooling, bias and tanh over folded maps. Returns (batch, height, width, learners, channels)."""
     windows = maps.permute(0, 2, 3, 1).unflatten(3, (len(bias), 4, -1))
-    return _tanh(_MaxOfFour.apply(windows) + bias)
+    return _tanh(_MaxOfFour.apply(windows) + bias)  # type: ignore[no-untyped-call]
 
 
 def _tanh(values: Tensor) -> Tensor:
-    """On a CPU, torch's sigmoid is several times faster than its tanh."""
-    return torch.sigmoid(values * 2) * 2 - 1 if values.is_cpu else values.tanh()
+    """On a CPU, torch's sigmoid is several times faster than its tanh. The values are overwritten."""
+    return values.mul_(2).sigmoid_().mul(2).sub_(1) if values.is_cpu else values.tanh()
 
 
 class _MaxOfFour(torch.autograd.Function):

@@ -148,3 +148,12 @@ def test_reopening_imports_neither_scikit_learn_nor_torch(nested, tmp_path):
         "print({'sklearn', 'torch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path / "clusters.npz"]).strip() == b"set()"
+
+
+def test_a_rare_action_in_long_still_footage_gets_its_own_cluster_and_place():
+    embedding = np.ones((50_000, 4), np.float16)
+    embedding[30_000:30_010] = 0
+    clusters = fit(embedding)
+    assert np.flatnonzero(clusters.labels(2)).tolist() == list(range(30_000, 30_010))
+    places = fit_map(clusters, 0, ignore_tick)
+    assert np.linalg.norm(places[30_000] - places[0]) > 0.5

@@ -38,14 +38,10 @@ def test_batched_encoders_equal_plain_modules_forward_and_backward(inputs):
         expected = plain(pictures[:, learner % inputs])
         expected.square().sum().backward()
         torch.testing.assert_close(codes[learner], expected, atol=1e-5, rtol=0)
-        for name in ("conv1_bias", "dense1", "dense2"):
-            layer, _, bias = name.partition("_")
-            gradient = getattr(getattr(plain, layer), bias or "weight").grad
+        for name, layer in plain.named_children():
+            gradient = layer.weight.grad.T if name.startswith("dense") else layer.weight.grad
             torch.testing.assert_close(weights[name].grad[learner], gradient, atol=1e-4, rtol=1e-3)
-        for name in ("conv1", "conv2"):
-            torch.testing.assert_close(
-                weights[name].grad[learner], getattr(plain, name).weight.grad, atol=1e-4, rtol=1e-3
-            )
+            torch.testing.assert_close(weights[f"{name}_bias"].grad[learner], layer.bias.grad, atol=1e-4, rtol=1e-3)
 
 
 def test_a_learner_decodes_alone_as_it_does_in_a_team():
