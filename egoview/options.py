@@ -1,6 +1,7 @@
 """The choices that shape an analysis."""
 
 from dataclasses import dataclass
+from numbers import Integral, Real
 from typing import Literal, get_args
 
 from egoview.errors import InputError
@@ -32,10 +33,15 @@ class Options:
         for name, kind in _CHOICES.items():
             if (value := getattr(self, name)) not in get_args(kind):
                 raise InputError(f"The {name} must be {' or '.join(get_args(kind))}, not {value!r}.")
-        if not 0 <= self.seed < 2**31:
-            raise InputError(f"The seed must be from 0 to {2**31 - 1}, not {self.seed}.")
-        if not 0 < self.schedule <= 1000:
-            raise InputError(f"The schedule must be above 0 and at most 1000, not {self.schedule}.")
+        seed: object = self.seed
+        schedule: object = self.schedule
+        if not (isinstance(seed, Integral) and 0 <= self.seed < 2**31):
+            raise InputError(f"The seed must be a whole number from 0 to {2**31 - 1}, not {self.seed!r}.")
+        if not (isinstance(schedule, Real) and 0 < self.schedule <= 1000):
+            raise InputError(f"The schedule must be a number above 0 and at most 1000, not {self.schedule!r}.")
+        # NumPy's numbers would neither save as JSON nor give the same cache keys.
+        object.__setattr__(self, "seed", int(self.seed))
+        object.__setattr__(self, "schedule", float(self.schedule))
 
     @property
     def splice_seconds(self) -> float:

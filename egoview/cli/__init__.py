@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
+import io
 import logging
 import sys
 from collections.abc import Sequence
@@ -12,8 +13,12 @@ from egoview.logs import start_log
 def main(arguments: Sequence[str] | None = None) -> None:
     given = list(sys.argv[1:] if arguments is None else arguments)
     commands = {command.name for command in app.registered_commands}
+    if given[:1] == ["analyse"]:
+        given[0] = "analyze"
     if not given or not (given[0] in commands or given[0].startswith("-")):
         given.insert(0, "open")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     start_log()
     try:
         app(given, prog_name="egoview")

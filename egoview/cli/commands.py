@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -77,13 +78,22 @@ def analyze(
 ) -> None:
     """Add footage to a project, learn from it and cluster it.
 
-    Options left out stay as in the project's last analysis. At first they are: default, short, 0, both, kmeans.
+    The method's options stay as in the project's last analysis unless you give them.
+    At first they are: default, short, 0, both, kmeans.
     """
     from egoview.cli import console
     from egoview.project import Project, is_project
 
     if not footage and not is_project(project):
         raise InputError(f"{project} holds no project yet. Name the videos or folders to analyse.")
+    if model and any(
+        given is not None for given in (method, actions, streams, encoder, seed, schedule, retrain or None)
+    ):
+        raise InputError(
+            "A saved model is applied as it was trained. Leave out either --model or the training options."
+        )
+    if footage and not any(map(os.path.exists, footage)):
+        raise InputError(f"{footage[0]} does not exist.")
     with Project.open_or_create(project) as opened:
         if footage:
             with console.ticks() as tick:
@@ -141,6 +151,10 @@ def export(
             bin_seconds=bin_seconds,
             tick=tick,
         )
+        if suggested or clusters is not None or format == "npy":
+            console.warn(
+                f"{video} is not fully analysed, so it lacks clusters and suggestions." for video in opened.unanalysed
+            )
     print(f"Wrote {written[0]}" if len(written) == 1 else f"Wrote {len(written)} files for {out}")
 
 

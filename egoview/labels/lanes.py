@@ -36,6 +36,10 @@ def segment_at(lane: Sequence[Segment], time: float) -> Segment | None:
     return lane[index] if index < len(lane) and lane[index].start <= time else None
 
 
+def overlapping(lane: Lane, start: float, end: float) -> Lane:
+    return lane[bisect_right(lane, start, key=_end) : bisect_left(lane, end, key=_start)]
+
+
 def erase(lane: Lane, spans: Iterable[Span]) -> Lane:
     """Cut `spans` out. A segment's first piece keeps its id."""
     return _cut(lane, spans, lambda segment, start: new_id())

@@ -49,7 +49,8 @@ class ProjectCore:
         self.coder = ""
         """The name stamped on edits."""
         if not is_project(self.path):
-            raise ProjectError(f"{self.path} is not an egoview project: it holds no {STORE_NAME}.")
+            raise ProjectError(f"{self.path} is not an egoview project: it holds no {STORE_NAME}.{_hint(self.path)}")
+        self._closed = False
         self._lock = threading.RLock()
         self._draft: Draft | None = None
         self._undo: deque[_Step] = deque(maxlen=UNDO_STEPS)
@@ -73,7 +74,9 @@ class ProjectCore:
                 if is_project(folder):
                     raise ProjectError(f"{folder} already holds a project. Open it, or choose another folder.")
                 if taken := [name for name in _OWN_FOLDERS if (folder / name).exists()]:
-                    raise ProjectError(f"{folder} already holds {taken[0]!r}, which a project would overwrite.")
+                    raise ProjectError(
+                        f"{folder} already holds {taken[0]!r}, which a project would overwrite.{_hint(folder)}"
+                    )
                 Store.create(folder / STORE_NAME, Snapshot(tracks=(Track(DEFAULT_TRACK, id=new_id()),)))
         return cls(folder)
 
@@ -84,6 +87,7 @@ class ProjectCore:
 
     def close(self) -> None:
         with self._lock, self._resources:
+            self._closed = True
             if self._snapshot.lanes and (self._undo or self._redo):
                 self._backups.take(self._store)
             self._undo.clear()
@@ -147,13 +151,16 @@ class ProjectCore:
             self._store.save_setting(name, value)
 
     def _require_writer(self) -> None:
-        if self.read_only:
-            raise ProjectError(f"{self.path} is open for reading only.")
+        if self._closed or self.read_only:
+            raise ProjectError(f"{self.path} is {'closed' if self._closed else 'open for reading only'}.")
+
+    def _require_no_step(self) -> None:
+        if (draft := self._draft) and draft.thread == threading.get_ident():
+            raise ProjectError("Inside a step, a project can be edited, but not undone, analysed, purged or closed.")
 
     def _travel(self, source: deque[_Step], trail: deque[_Step]) -> bool:
         with self._lock:
-            if self._draft is not None:
-                raise ProjectError("Undo and redo cannot be part of a step.")
+            self._require_no_step()
             if not source:
                 return False
             self._move(source[-1].state, source[-1].title, trail, source.pop)
@@ -185,6 +192,11 @@ class ProjectCore:
 
     def _footage_changed(self) -> None:
         """Called, with the lock held, after a step that changed the videos or their excluded spans."""
+
+
+def _hint(folder: Path) -> str:
+    copies = Backups(folder).files()
+    return f" To restore its project, copy {copies[-1]} to {folder / STORE_NAME}." if copies else ""
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from egoview.project.snapshot import Answer, LaneKey, Snapshot
 MAX_NAME_LENGTH = 2000
 _KEYS = "1234567890"
 # Label files and headers often end a few frames after the picture does.
-_OVERSHOOT_SECONDS = 0.5
+OVERSHOOT_SECONDS = 0.5
 
 
 def clean_name(name: str, kind: str) -> str:
@@ -26,6 +26,14 @@ def clean_name(name: str, kind: str) -> str:
     if len(name) > MAX_NAME_LENGTH:
         raise InputError(f"A {kind}'s name can have at most {MAX_NAME_LENGTH} characters.")
     return str(name).strip()
+
+
+def without_video(state: Snapshot, video_id: str) -> Snapshot:
+    draft = Draft(state, "")
+    for video in state.videos:
+        if video.id == video_id:
+            draft.remove_video(video.name)
+    return draft.state
 
 
 class Draft:
@@ -41,7 +49,7 @@ class Draft:
         duration = self.state.video(video).duration
         if not (math.isfinite(start) and math.isfinite(end) and start < end):
             raise InputError(f"A span must end after it starts, and {start} to {end} s does not.")
-        if not 0 <= start < duration or end > duration + _OVERSHOOT_SECONDS:
+        if not 0 <= start < duration or end > duration + OVERSHOOT_SECONDS:
             raise InputError(f"{start:g} to {end:g} s is outside {video}, which lasts {duration:.3f} s.")
         return float(start), float(min(end, duration))
 

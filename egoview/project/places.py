@@ -22,13 +22,16 @@ def contents_of(recordings: Iterable[tuple[Path, ...]]) -> dict[tuple[Path, ...]
     return contents
 
 
-def project_holding(contents: set[str], also: Iterable[Path] = ()) -> Path | None:
+def project_holding(contents: set[str], also: Iterable[Path], problems: list[str]) -> Path | None:
     """Of the projects in the default place and in `also`, the latest among those with most of this footage."""
     ranked = []
     for folder in filter(is_project, {*(data_folder() / "projects").glob("*"), *(path.resolve() for path in also)}):
-        with suppress(ProjectError), closing(Store(folder / STORE_NAME, folder, read_only=True)) as store:
-            if shared := len(contents & store.contents()):
-                ranked.append((shared, store.path.stat().st_mtime, folder))
+        try:
+            with closing(Store(folder / STORE_NAME, folder, read_only=True)) as store:
+                if shared := len(contents & store.contents()):
+                    ranked.append((shared, store.path.stat().st_mtime, folder))
+        except ProjectError as error:
+            problems.append(str(error))
     return max(ranked)[2] if ranked else None
 
 

@@ -1,5 +1,6 @@
 """Scoring a project against true labels, and comparing two coders."""
 
+import math
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ from egoview.labels.spans import subtract
 from egoview.project.analysis.result import Analysis
 from egoview.project.core import explained, is_project
 from egoview.project.project import Project
+from egoview.project.storage.store import STORE_NAME
 
 
 @dataclass(frozen=True)
@@ -87,16 +89,24 @@ def score_project(
 def _simulate(project: Project, true_segments: list[Segment]) -> AnswerScores:
     """On a copy, and in a new track, so that the simulated user starts from nothing and leaves no trace."""
     project.finished_analysis()
-    unneeded = shutil.ignore_patterns("lock", "backups", "models", "pictures", "codes")
     with (
         explained(f"copy {project.path}"),
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        Project.open(shutil.copytree(project.path, Path(scratch, "copy"), ignore=unneeded)) as copy,
+        Project.open(_copied(project, Path(scratch))) as copy,
     ):
         for video in set(copy.videos) - {segment.video for segment in true_segments}:
             copy.remove_video(video)
         copy.add_track(track := new_id())
         return simulate_answers(copy, true_segments, track=track)
+
+
+def _copied(project: Project, folder: Path) -> Path:
+    """Only the store and the result: neither pictures nor whatever else the project's folder holds."""
+    for source in (project.path / STORE_NAME, *project.path.glob("cache/results/[!.]*/*")):
+        target = folder / source.relative_to(project.path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, target)
+    return folder
 
 
 def _authors_protocol(analysis: Analysis, truth: Steps) -> AuthorsScores:
@@ -122,7 +132,15 @@ def compare(
 ) -> Agreement:
     """Compare two coders, each a project or a label file. `out` is a folder for disagreements.csv."""
     (ones, coded), (others, other_coded) = _coding(first, track), _coding(second, second_track)
-    agreement = evaluation.compare_coders(ones, _named_like(others, ones), coded or other_coded)
+    for video, spans in other_coded.items():
+        left_out = subtract((0, math.inf), spans)
+        coded[video] = [piece for span in coded.get(video, spans) for piece in subtract(span, left_out)]
+    # A label file may name its videos loosely, while a project's names are those of `coded`.
+    if is_project(second):
+        ones = _named_like(ones, others)
+    else:
+        others = _named_like(others, ones)
+    agreement = evaluation.compare_coders(ones, others, coded)
     if out:
         rows = [(d.video, round(d.start, 3), round(d.end, 3), d.first, d.second) for d in agreement.disagreements]
         write_table(out / "disagreements.csv", ("video", "start", "end", "first", "second"), rows)

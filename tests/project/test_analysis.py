@@ -184,3 +184,10 @@ def test_a_damaged_cache_is_rebuilt_without_training(analysed_path, damage):
         assert "Training on frames" not in stages_of(project, device="cpu")
         assert project.clusters(4) == clusters
         assert project.analysis.thumbnail(5) is not None
+
+
+def test_calls_that_would_wait_for_themselves_are_refused(project):
+    with pytest.raises(ProjectError, match="Inside a step"), project.step("Both"):
+        project.analyze()
+    with pytest.raises(ProjectError, match="callback"):
+        project.analyze(progress=lambda _: project.close())

@@ -147,3 +147,15 @@ def test_the_summary_counts_bouts(project, video):
     overall, own = project.summary()
     assert (overall.video, overall.seconds, overall.count, overall.mean_seconds) == (None, 8, 2, 4)
     assert own.video == video
+
+
+def test_a_segment_read_before_other_edits_does_not_undo_them(project, video):
+    project.label_spans([(video, 1, 9)], "take", bulk=True)
+    [stale] = project.labels()
+    project.relabel([stale], "pour")
+    project.annotate(stale, note="left hand")
+    project.annotate(stale, attributes={"object": "cup"})
+    assert [(s.label, s.note, s.attributes) for s in project.labels()] == [("pour", "left hand", {"object": "cup"})]
+    project.set_label(video, 3, 4, "stir")
+    with pytest.raises(InputError, match="changed since it was read"):
+        project.annotate(stale, note="right hand")

@@ -1,4 +1,6 @@
 import csv
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -69,3 +71,11 @@ def test_features_come_with_their_times(analysed, tmp_path):
     features, times = map(np.load, analysed.export(tmp_path / "features", "npy")[2:])
     assert np.array_equal(features, analysed.analysis.embedding[120:])
     assert (times.shape, times[0, 0], times[-1, 1]) == ((120, 2), 0, 24)
+
+
+def test_a_damaged_frame_table_is_built_again(numbered, tmp_path):
+    numbered.close()
+    with closing(sqlite3.connect(numbered.path / "project.sqlite")) as database, database:
+        database.execute("UPDATE frame_tables SET data = x'0011'")
+    with Project.open(numbered.path) as project:
+        assert "take" in project.export(tmp_path / "labels.csv")[0].read_text()

@@ -119,7 +119,8 @@ def test_exports_never_replace_footage_or_the_project(tmp_path, sample):
     (tmp_path / "twin.csv").hardlink_to(footage)
     with Project.create(tmp_path / "work.egoview") as project:
         project.add_videos(footage)
-        for target in (footage, tmp_path / "twin.csv", project.path / "project.sqlite"):
+        stranger = shutil.copy(sample[1], tmp_path / "other.mp4")
+        for target in (footage, tmp_path / "twin.csv", stranger, project.path / "project.sqlite"):
             with pytest.raises(InputError, match=r"never replaced|part of the project"):
                 project.export(target, "csv")
     assert footage.read_bytes() == sample[0].read_bytes()
@@ -134,3 +135,46 @@ def test_a_link_in_someone_elses_project_cannot_aim_deletions_outside(analysed_p
     with pytest.raises(ProjectError, match="through a link"):
         Project.open(analysed_path)
     assert (own / "thesis.txt").exists()
+
+
+@pytest.mark.parametrize("take_out", [Project.remove_video, Project.purge_video])
+def test_a_video_that_was_taken_out_stays_out_when_its_folder_is_opened_again(sample, take_out):
+    project, _ = Project.for_footage([sample[0].parent])
+    with project:
+        take_out(project, sample[0].name)
+    project, added = Project.for_footage([sample[0].parent])
+    with project:
+        assert project.videos == [sample[1].name]
+        assert "was taken out" in added.problems[0]
+        assert project.add_videos(sample[0]).videos == (sample[0].name,)
+
+
+def test_exclusions_hold_for_a_copy_and_for_a_video_that_comes_back(project, sample, tmp_path):
+    project.exclude(sample[0].name, 3, 5)
+    [copy] = project.add_videos(shutil.copy(sample[0], tmp_path / "copy.mp4")).videos
+    assert project.snapshot.video(copy).excluded == ((3, 5),)
+    project.remove_video(copy)
+    project.remove_video(sample[0].name)
+    project.add_videos(sample[0])
+    assert project.snapshot.video(sample[0].name).excluded == ((3, 5),)
+
+
+def test_a_video_can_be_purged_after_its_footage_was_replaced_and_it_was_removed(analysed_path, tmp_path):
+    write_numbered(tmp_path / "converted.mp4")
+    with Project.open(analysed_path) as project:
+        gone = project.videos[0]
+        project.replace_footage(gone, tmp_path / "converted.mp4")
+        for video in project.videos:
+            project.set_label(video, 1, 2, "take")
+        project.remove_video(gone)
+    with Project.open(analysed_path) as project:
+        project.purge_video(gone)
+    assert gone.encode() not in all_bytes(analysed_path)
+    assert not [*analysed_path.glob("models/*"), *analysed_path.glob("cache/codes/*")]
+
+
+def test_a_closed_project_deletes_nothing(analysed):
+    analysed.close()
+    with pytest.raises(ProjectError, match="is closed"):
+        analysed.purge_video(analysed.videos[0])
+    assert list(analysed.path.glob("models/*"))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from egoview.errors import Cancelled
 from egoview.gui.preferences import preferences
+from egoview.gui.preload import preload_torch
 from egoview.gui.state.session import Session
 from egoview.gui.workers import Worker, sentence
 from egoview.options import Options
@@ -65,8 +66,10 @@ class Analyser(QObject):
         project, settings = self.session.project, preferences()
         device, folder, options = settings.device, settings.encoder_folder, self._options
         self.progress = Progress("Starting", 0.0, None)
-        self._worker.submit(
-            lambda: project.analyze(
+
+        def analyze() -> Report:
+            preload_torch()
+            return project.analyze(
                 device=device,
                 retrain=retrain,
                 encoder_folder=folder,
@@ -74,10 +77,9 @@ class Analyser(QObject):
                 cancel=cancel,
                 preview=lambda _: self._previewed.emit(),
                 **options,
-            ),
-            self._on_finished,
-            self._on_failed,
-        )
+            )
+
+        self._worker.submit(analyze, self._on_finished, self._on_failed)
         self.changed.emit()
 
     def start_if_needed(self) -> None:

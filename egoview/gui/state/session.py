@@ -62,8 +62,8 @@ class Session(QObject):
         self.thumbnails.follow(self.analysis)
         self.clusters.follow(self.analysis)
         self.playhead.follow(self.snapshot)
-        if view.get("video") in project.videos:
-            self.playhead.seek(view["video"], view["time"])
+        if last := [video.name for video in project.snapshot.videos if video.id == view.get("video")]:
+            self.playhead.seek(last[0], view["time"])
         self._suggest()
 
     @property
@@ -279,7 +279,8 @@ class Session(QObject):
             "clusters": self.clusters.choice,
             "suggestions": self.suggestions_shown,
             "track": self.track,
-            "video": self.playhead.video,
+            # By id, so that no name outlives a purge.
+            "video": next((video.id for video in self.snapshot.videos if video.name == self.playhead.video), None),
             "time": self.playhead.time,
         }
         if not self.project.read_only:

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar, copy_context
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -16,12 +17,10 @@ from egoview.project.actions.videos import VideoActions, require_ready
 from egoview.project.analysis.cache import Shelf
 from egoview.project.analysis.first_look import STAGE, first_look
 from egoview.project.analysis.meter import Meter
-from egoview.project.analysis.parts import Part, covers, owner_of, stretches_of
+from egoview.project.analysis.parts import Part, covers, stretches_of
 from egoview.project.analysis.pictures import Pictures
 from egoview.project.analysis.result import Analysis, load_result
-from egoview.project.analysis.weights import Weights
 from egoview.project.core import StrPath, explained
-from egoview.project.draft import Draft
 from egoview.project.snapshot import Snapshot, VideoEntry
 from egoview.video import FrameTable
 
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from egoview.learn import Loss
 
 log = logging.getLogger(__name__)
+_calling_back = ContextVar("calling_back", default=False)
 
 
 @dataclass(frozen=True)
@@ -85,10 +85,15 @@ class AnalysisActions(VideoActions):
         """Whether `analyze()` has work to do: footage without clusters or thumbnails, or other options."""
         analysis = self._analysis
         wanted = [stretch for video in self.snapshot.videos for stretch in stretches_of(video)]
-        if analysis is None or analysis.provisional:
-            return bool(wanted)
         pictured = self.setting("pictures_cleared") or covers(self._pictures.parts(), wanted)
-        return not (pictured and analysis.options == self.options and covers(analysis.moments.stretches, wanted))
+        return bool(self.unanalysed or (wanted and not (pictured and analysis and analysis.options == self.options)))
+
+    @property
+    def unanalysed(self) -> list[str]:
+        """The videos that have time with no clusters, and so no suggestions."""
+        analysis = self._analysis
+        done = analysis.moments.stretches if analysis and not analysis.provisional else []
+        return [video.name for video in self.snapshot.videos if not covers(done, stretches_of(video))]
 
     def analyze(
         self,
@@ -109,6 +114,8 @@ class AnalysisActions(VideoActions):
         call resumes. `preview` receives provisional clusters early, if the project has none yet.
         """
         self._require_writer()
+        self._require_no_step()
+        progress, preview = progress and _as_callback(progress), preview and _as_callback(preview)
         if unknown := options.keys() - asdict(self.options).keys():
             raise InputError(f"analyze() has no option named {min(unknown)!r}.")
         chosen = replace(self.options, **{name: value for name, value in options.items() if value is not None})
@@ -125,48 +132,17 @@ class AnalysisActions(VideoActions):
         finally:
             self._running.release()
 
-    def clear_pictures(self) -> None:
-        """Delete every cached picture. Clusters stay, and the next `analyze()` draws the thumbnails again."""
-        self._require_writer()
-        with self._analysis_stopped(), self._lock, explained("delete the cached pictures"):
-            self._pictures.keep_only([])
-            if self._analysis and self._analysis.provisional:
-                self._analysis = None
-            self.remember("pictures_cleared", True)
-
-    def purge_video(self, video: str) -> None:
-        """Remove a withdrawn video for good: from the store, its backups, the undo history and the cache.
-
-        Weights that trained on it are discarded, and the project needs a new analysis. The file itself stays.
-        """
-        self._require_writer()
-        gone = self.snapshot.video(video)
-
-        def without(state: Snapshot) -> Snapshot:
-            draft = Draft(state, self.coder)
-            draft.remove_video(video)
-            return draft.state
-
-        # The video's row goes last: after a crash it is still there, to be purged again.
-        with self._analysis_stopped(), self._lock, explained(f"purge {video}"):
-            self._analysis = None
-            Weights(self.path).discard_trained_on(gone.content)
-            Shelf(self.path, "cache", "results").keep_only([])
-            codes = Shelf(self.path, "cache", "codes")
-            codes.keep_only([key for key in codes.entries() if not key.startswith(owner_of(gone))])
-            self._backups.purge(gone)
-            self._undo.clear()
-            self._redo.clear()
-            self._amend(without)
-            self._store.keep_frame_tables([kept.content for kept in self.snapshot.videos])
-            self._tables.pop(gone.content, None)
-            self._footage_changed()
-
     def finished_analysis(self) -> Analysis:
         analysis = self._analysis
         if analysis is None or analysis.provisional:
             raise ProjectError(f"{self.path} has no analysis, or its cache is gone. Analyse it first.")
         return analysis
+
+    def _drop_analysis(self) -> None:
+        """Delete the result, and all the codes that it came from."""
+        self._analysis = None
+        for name in ("results", "codes"):
+            Shelf(self.path, "cache", name).keep_only([])
 
     def _footage_changed(self) -> None:
         videos, analysis = self.snapshot.videos, self._analysis
@@ -178,6 +154,9 @@ class AnalysisActions(VideoActions):
 
     @contextmanager
     def _analysis_stopped(self) -> Iterator[None]:
+        self._require_no_step()
+        if _calling_back.get():
+            raise ProjectError("A callback cannot wait for its own analysis to stop. Use cancel= instead.")
         self._stopping.set()
         with self._running:
             self._stopping.clear()
@@ -211,6 +190,8 @@ class AnalysisActions(VideoActions):
         tables, unreadable = self._survey(meter)
         videos = [video for video in self.snapshot.videos if video.name in tables and stretches_of(video)]
         if not videos:
+            if not unreadable:
+                self._drop_analysis()
             raise VideoError(" ".join(unreadable.values()) or "The project has no footage to analyse.")
         if preview and (self._analysis is None or self._analysis.provisional):
             with meter.phase(STAGE) as tick:
@@ -265,6 +246,14 @@ class AnalysisActions(VideoActions):
                 except InputError:
                     raise _FootageChanged from None
         return tables, unreadable
+
+
+def _as_callback(function: Callable[[Any], object]) -> Callable[[Any], object]:
+    def call(value: object) -> object:
+        _calling_back.set(True)
+        return function(value)
+
+    return lambda value: copy_context().run(call, value)
 
 
 def _footage(state: Snapshot) -> object:

@@ -14,7 +14,7 @@ from egoview.labels.spans import subtract
 from egoview.progress import ignore_tick
 from egoview.project.actions.analyzing import AnalysisActions
 from egoview.project.actions.segments import SegmentActions, VideoSpan
-from egoview.project.analysis.result import Analysis, checked_count
+from egoview.project.analysis.result import Analysis, checked_count, split_ids
 
 
 class ClusterActions(AnalysisActions, SegmentActions):
@@ -82,5 +82,5 @@ class ClusterActions(AnalysisActions, SegmentActions):
             )
             owners = own.video[own.bounds[:-1]]
             clusters = fit_clusters(analysis.embedding[rows], own.bounds, owners, analysis.options, ignore_tick)
-            numbers[rows] = clusters.labels(checked_count(count), tuple(number - 1 for number in splits)) + 1
+            numbers[rows] = clusters.labels(checked_count(count), split_ids(count, splits)) + 1
         return numbers

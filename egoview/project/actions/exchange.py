@@ -1,7 +1,6 @@
 """Labels in and out."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +14,7 @@ from egoview.progress import Tick, ignore_tick
 from egoview.project.actions.clusters import ClusterActions
 from egoview.project.actions.questions import QuestionActions
 from egoview.project.core import OWN_NAMES, StrPath, explained
+from egoview.video import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
     from egoview.formats import Footage, ImportPlan
@@ -48,11 +48,13 @@ class ExchangeActions(ClusterActions, QuestionActions):
             raise InputError(
                 f"The format must be one of {', '.join([*formats.FORMATS, *MEDIA_FORMATS])}, not {format!r}."
             )
+        if clusters is not None and (suggested or tracks):
+            raise InputError("Clusters have neither tracks nor suggestions. Export either clusters or labels.")
         with explained(f"write {path}"):
             if format == "npy":
                 return media.write_features(self.finished_analysis(), path, self.checked_output)
             if clusters is None:
-                chosen = state.tracks if tracks is None else tuple(map(state.track, tracks))
+                chosen = state.tracks if tracks is None else tuple(map(state.track, dict.fromkeys(_names(tracks))))
                 segments = [s for track in chosen for s in self.labels(suggested=suggested, track=track.name)]
             else:
                 segments = self.clusters(clusters, splits=splits)
@@ -60,12 +62,18 @@ class ExchangeActions(ClusterActions, QuestionActions):
                 classes = tuple(LabelClass(str(number), colour_at(number - 1)) for number in numbers)
                 chosen = (Track(state.track().name, classes),)
             if format == "clips":
-                return media.write_clips(segments, self.open_video, path, self.checked_output, tick)
+                return media.write_clips(segments, self.open_video, path, self._not_own_file, tick)
             labels = formats.LabelSet(self.path.stem, self._footage(), chosen, segments)
             return formats.write(format, labels, path, bin_seconds=bin_seconds)
 
     def checked_output(self, path: StrPath) -> Path:
-        """The path, unless writing there would replace footage or a part of the project."""
+        """The path, unless writing there would replace any video, or a part of the project."""
+        checked = self._not_own_file(path)
+        if checked.is_file() and checked.suffix.lower() in {*VIDEO_SUFFIXES, ".lrv", ".lrf"}:
+            raise InputError(f"{path} is a video, which is never replaced.")
+        return checked
+
+    def _not_own_file(self, path: StrPath) -> Path:
         resolved = Path(path).resolve()
         inside = resolved.relative_to(self.path).parts[:1] if resolved.is_relative_to(self.path) else ()
         if inside and inside[0].lower() in OWN_NAMES:
@@ -91,7 +99,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
             Path(path),
             self._footage(),
             video=None if video is None else self.snapshot.video(video).name,
-            tracks=None if tracks is None else list(tracks),
+            tracks=None if tracks is None else _names(tracks),
             default_track=self.snapshot.track().name,
             frame_rate=frame_rate,
         )
@@ -149,12 +157,21 @@ class ExchangeActions(ClusterActions, QuestionActions):
         from egoview.formats import Footage
 
         footage = []
-        for video in self.snapshot.videos:
-            # Labelling builds the table, so a video that vanished before that has no labels to write.
-            with suppress(VideoError):
+        state = self.snapshot
+        for video in state.videos:
+            try:
                 table = self.frame_table(video.name)
-                starts = table.edges[table.chapters[:, 0]].tolist()
-                footage.append(
-                    Footage(video.name, video.files, table.edges, video.size, video.fields, video.excluded, starts)
-                )
+            except VideoError:
+                # Labelling builds the table, so a video that vanished before that has no labels to write.
+                if any(key[0] == video.name for key in state.lanes):
+                    raise
+                continue
+            starts = table.edges[table.chapters[:, 0]].tolist()
+            footage.append(
+                Footage(video.name, video.files, table.edges, video.size, video.fields, video.excluded, starts)
+            )
         return footage
+
+
+def _names(given: Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)

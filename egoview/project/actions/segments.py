@@ -1,6 +1,6 @@
 """Drawing and correcting segments.
 
-Methods take segments as `labels()` returned them, and act on the time that those cover.
+Methods take segments as `labels()` returned them, and act on what the project now holds at that time.
 """
 
 from collections import defaultdict
@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from egoview.errors import InputError
 from egoview.labels import Segment, Span
-from egoview.labels.lanes import Layer, coalesce, layer_of, new_id
+from egoview.labels.lanes import Layer, coalesce, layer_of, new_id, overlapping
 from egoview.labels.spans import subtract, union
 from egoview.project.actions.videos import VideoActions
 from egoview.project.draft import Draft
@@ -56,8 +56,8 @@ class SegmentActions(VideoActions):
                 self.clear_spans(own, track=track)
 
     def relabel(self, segments: Iterable[Segment], label: str) -> None:
-        segments = list(segments)
         with self.step("Relabel") as draft:
+            segments = [_current(draft, segment) for segment in segments]
             names = {track: draft.ensure_class(label, track) for track in {segment.track for segment in segments}}
             _store(draft, [_by_hand(segment, label=names[segment.track]) for segment in segments])
 
@@ -71,6 +71,7 @@ class SegmentActions(VideoActions):
     def resize(self, segment: Segment, start: float, end: float) -> None:
         """Move a segment's edges. It covers what it grows over, and leaves a gap where it shrinks."""
         with self.step("Move edge") as draft:
+            segment = _current(draft, segment)
             start, end = draft.checked_span(segment.video, start, end)
             draft.erase(segment.video, segment.track, subtract((segment.start, segment.end), [(start, end)]))
             _store(draft, [_by_hand(segment, start=start, end=end)])
@@ -79,7 +80,7 @@ class SegmentActions(VideoActions):
         if not segment.start < time < segment.end:
             raise InputError(f"{time:.3f} s is not inside the segment from {segment.start:.3f} to {segment.end:.3f} s.")
         with self.step("Split") as draft:
-            whole = _kept(segment)
+            whole = _kept(_current(draft, segment))
             _store(draft, [replace(whole, end=float(time)), replace(whole, start=float(time), id="")])
 
     def merge(self, segments: Iterable[Segment], label: str | None = None) -> None:
@@ -87,8 +88,9 @@ class SegmentActions(VideoActions):
         parts = sorted(segments, key=lambda segment: segment.start)
         if len(parts) < 2 or len({(part.video, part.track) for part in parts}) > 1:
             raise InputError("Merging needs two or more segments of one video and track.")
-        longest = max(parts, key=lambda part: part.end - part.start)
         with self.step("Merge") as draft:
+            parts = [_current(draft, part) for part in parts]
+            longest = max(parts, key=lambda part: part.end - part.start)
             merged = _by_hand(
                 longest,
                 start=parts[0].start,
@@ -104,7 +106,9 @@ class SegmentActions(VideoActions):
     ) -> None:
         """Set a segment's note, or its attributes."""
         with self.step("Edit note") as draft:
-            changed = replace(_kept(segment), note=segment.note if note is None else str(note))
+            changed = _kept(_current(draft, segment))
+            if note is not None:
+                changed = replace(changed, note=str(note))
             if attributes is not None:
                 changed = replace(changed, attributes={str(name): str(value) for name, value in attributes.items()})
             _store(draft, [changed])
@@ -116,6 +120,20 @@ class SegmentActions(VideoActions):
                 self.frame_table(video)
             grouped[video].append(draft.checked_span(video, start, end))
         return {video: union(own) for video, own in grouped.items()}
+
+
+def _current(draft: Draft, segment: Segment) -> Segment:
+    """The segment as it stands now. The caller may have read it before other edits, which must not be undone."""
+    layers: list[Layer] = ["user", "cluster"] if segment.source == "cluster" else ["user"]
+    for layer in layers:
+        stored = overlapping(draft.state.lane(segment.video, segment.track, layer), segment.start, segment.end)
+        if len(stored) == 1 and stored[0].start <= segment.start and segment.end <= stored[0].end:
+            return replace(stored[0], start=segment.start, end=segment.end)
+        if stored:
+            break
+        if segment.source == "suggested":
+            return segment
+    raise InputError(f"The segment at {segment.start:.3f} s of {segment.video} has changed since it was read.")
 
 
 def _by_hand(segment: Segment, **changes: object) -> Segment:
@@ -142,7 +160,7 @@ def _still_open(draft: Draft, guesses: list[Segment]) -> list[Segment]:
 
 
 def _store(draft: Draft, segments: list[Segment]) -> None:
-    """Paint segments that came from the caller, who may have read them before other edits."""
+    """Paint the caller's segments, after checking them."""
     lanes: defaultdict[tuple[str, str, Layer], list[Segment]] = defaultdict(list)
     for segment in sorted(segments, key=lambda segment: segment.start):
         draft.checked_span(segment.video, segment.start, segment.end)

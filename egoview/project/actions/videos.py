@@ -1,7 +1,8 @@
-"""Adding, finding and removing footage, and leaving parts of it out."""
+"""Adding footage, finding it again, and its frame tables."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -11,12 +12,12 @@ from typing import Literal
 
 from egoview.errors import InputError, VideoError
 from egoview.labels.lanes import new_id
-from egoview.labels.spans import subtract, union
 from egoview.progress import Tick, ignore_tick
 from egoview.project.core import ProjectCore, StrPath
-from egoview.project.draft import Draft
+from egoview.project.draft import OVERSHOOT_SECONDS, Draft
 from egoview.project.places import contents_of
 from egoview.project.snapshot import Snapshot, VideoEntry, content_key
+from egoview.project.storage.departures import departures
 from egoview.video import FrameTable, Video, find_recordings, fingerprint
 
 Status = Literal["ready", "missing", "changed"]
@@ -39,26 +40,37 @@ class VideoActions(ProjectCore):
         """Add files and folders as one step. Unreadable files are reported and the rest go on.
 
         Raises VideoError if none can be read. With `scan=False`, frame tables are built when first needed.
+        A video that was removed or purged is passed over in a folder, and added only when its file is named.
         """
+        return self._add(paths, scan, tick, copies=True)
+
+    def _add(self, paths: StrPath | Iterable[StrPath], scan: bool, tick: Tick, *, copies: bool) -> Added:
+        """Without `copies`, a second file of a video that the project holds stands for that video."""
+        self._require_writer()
+        paths = _listed(paths)
+        named, held = {path.resolve() for path in paths}, {video.content: video.name for video in self.snapshot.videos}
+        with self._lock:
+            departed = {entry.content: entry for entry in departures(self._store) if entry.content not in held}
         found = []
         problems: list[str] = []
         for files in recordings_in(paths, problems):
             try:
-                found.append(self._inspected(files, scan, tick))
+                fingerprints = tuple(map(fingerprint, files))
+                before = departed.get(content_key(fingerprints))
+                if before and named.isdisjoint(files):
+                    raise VideoError(
+                        f"{files[0]} was taken out of this project. To bring it back, add the file itself."
+                    )
+                entry = self._inspected(files, fingerprints, scan, tick)
+                found.append(replace(entry, excluded=before.excluded) if before else entry)
             except VideoError as error:
                 problems.append(str(error))
         if not found:
             raise VideoError(" ".join(problems) or "No video was given.")
         with self.step("Add videos") as draft:
-            names = tuple(dict.fromkeys(_admit(draft, entry) for entry in found))
-            if scan:
-                problems += filter(None, (self._shortfall(draft.state.video(name)) for name in names))
+            names = tuple(dict.fromkeys(_admit(draft, new, copies or new.content not in held) for new in found))
+            problems += filter(None, (self._shortfall(draft.state.video(name)) for name in names if scan))
         return Added(names, tuple(problems))
-
-    def remove_video(self, video: str) -> None:
-        """Take a video and its labels out of the project. The file stays, and undo brings the labels back."""
-        with self.step("Remove video") as draft:
-            draft.remove_video(video)
 
     def describe_video(
         self, video: str, *, started: str | None = None, fields: Mapping[str, str] | None = None
@@ -72,20 +84,6 @@ class VideoActions(ProjectCore):
                     raise InputError(f"{started!r} is not a time like 2026-05-31 14:30:00.") from None
             if fields is not None:
                 draft.update_video(video, fields={str(name): str(value) for name, value in fields.items()})
-
-    def exclude(self, video: str, start: float, end: float) -> None:
-        """Leave a span out of every view, question, export, cached picture and later training."""
-        self.frame_table(video)
-        with self.step("Exclude span") as draft:
-            spans = [*draft.state.video(video).excluded, draft.checked_span(video, start, end)]
-            draft.update_video(video, excluded=tuple(union(spans)))
-
-    def include(self, video: str, start: float, end: float) -> None:
-        """Lift an exclusion. Labels that it hid come back."""
-        with self.step("Include span") as draft:
-            lifted = [draft.checked_span(video, start, end)]
-            left = [piece for span in draft.state.video(video).excluded for piece in subtract(span, lifted)]
-            draft.update_video(video, excluded=tuple(left))
 
     def footage_status(self, video: str) -> Status:
         """Whether the files are where they were, and still hold the same footage."""
@@ -106,11 +104,13 @@ class VideoActions(ProjectCore):
         recordings = recordings_in(paths, problems)
         if len(recordings) != 1:
             raise VideoError(" ".join(problems) or f"Choose one recording to stand in for {video}.")
-        new = self._inspected(recordings[0], True, ignore_tick)
+        new = self._inspected(recordings[0], tuple(map(fingerprint, recordings[0])), True, ignore_tick)
         with self.step("Replace footage") as draft:
-            last = max((lane[-1].start for key, lane in draft.state.lanes.items() if key[0] == video), default=0.0)
-            if last >= new.duration:
-                raise InputError(f"{new.name} lasts {new.duration:.1f} s, but {video} has a label at {last:.1f} s.")
+            for last in (lane[-1] for key, lane in draft.state.lanes.items() if key[0] == video):
+                if last.start >= new.duration or last.end > new.duration + OVERSHOOT_SECONDS:
+                    raise InputError(
+                        f"{new.name} lasts {new.duration:.1f} s, but {video} is labelled to {last.end:.1f} s."
+                    )
             draft.update_video(
                 video, files=new.files, fingerprints=new.fingerprints, duration=new.duration, size=new.size
             )
@@ -147,10 +147,10 @@ class VideoActions(ProjectCore):
         if content not in self._tables:
             with self._lock:
                 data = self._store.frame_table(content)
-            if data is None:
-                return None
-            self._tables[content] = FrameTable.from_bytes(data)
-        return self._tables[content]
+            # A damaged table is built again from the footage.
+            with suppress(VideoError):
+                self._tables[content] = FrameTable.from_bytes(data or b"")
+        return self._tables.get(content)
 
     def _keep_table(self, content: str, table: FrameTable) -> None:
         if not self.read_only:
@@ -158,8 +158,7 @@ class VideoActions(ProjectCore):
                 self._store.save_frame_table(content, table.to_bytes())
         self._tables[content] = table
 
-    def _inspected(self, files: tuple[Path, ...], scan: bool, tick: Tick) -> VideoEntry:
-        fingerprints = tuple(map(fingerprint, files))
+    def _inspected(self, files: tuple[Path, ...], fingerprints: tuple[str, ...], scan: bool, tick: Tick) -> VideoEntry:
         table = self._known_table(content_key(fingerprints))
         with Video(files, table) as footage:
             facts = footage.facts
@@ -193,8 +192,12 @@ def _status(video: VideoEntry) -> Status:
         return "missing"
 
 
+def _listed(paths: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+
+
 def recordings_in(paths: StrPath | Iterable[StrPath], problems: list[str]) -> list[tuple[Path, ...]]:
-    given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+    given = _listed(paths)
     present = [path.resolve() for path in given if os.path.exists(path)]  # noqa: PTH110
     problems += [f"{path} does not exist." for path in given if not os.path.exists(path)]  # noqa: PTH110
     recordings = find_recordings(present) if present else []
@@ -203,7 +206,7 @@ def recordings_in(paths: StrPath | Iterable[StrPath], problems: list[str]) -> li
     return recordings
 
 
-def _admit(draft: Draft, new: VideoEntry) -> str:
+def _admit(draft: Draft, new: VideoEntry, copies: bool) -> str:
     """Add a recording, unless the project holds it already, perhaps from a place where it no longer is."""
     twins = [video for video in draft.state.videos if video.content == new.content]
     for twin in twins:
@@ -213,6 +216,10 @@ def _admit(draft: Draft, new: VideoEntry) -> str:
         if _status(twin) != "ready":
             draft.update_video(twin.name, files=new.files)
             return twin.name
+    if twins and not copies:
+        return twins[0].name
+    if twins:
+        new = replace(new, excluded=twins[0].excluded)
     name = _free_name(new, [video.name for video in draft.state.videos])
     draft.state = replace(draft.state, videos=(*draft.state.videos, replace(new, name=name)))
     return name

@@ -23,6 +23,7 @@ class VocabularyActions(ProjectCore):
 
     def rename_track(self, track: str, name: str) -> None:
         with self.step("Rename track") as draft:
+            track = draft.state.track(track).name
             if clean_name(name, "track") == track:
                 return
             name = _unused_track_name(draft, name)

@@ -5,7 +5,7 @@ import shutil
 import uuid
 import zlib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -37,9 +37,9 @@ class Shelf:
         if self.folder.resolve() != self.folder:
             raise ProjectError(f"{self.folder} leads out of the project through a link. Remove the link.")
 
-    def entries(self) -> dict[str, Path]:
+    def entries(self, prefix: str = "[!.]") -> dict[str, Path]:
         """By key, unchecked."""
-        return {path.stem: path for path in self.folder.glob("[!.]*.*")}
+        return {path.stem: path for path in self.folder.glob(f"{prefix}*.*")}
 
     def find(self, key: str) -> Path | None:
         return next((path for path in self.folder.glob(f"{key}.*") if is_sound(path)), None)
@@ -68,9 +68,7 @@ class Shelf:
     def keep_only(self, keys: Collection[str]) -> None:
         for path in list(self.folder.glob("*")):
             if path.stem not in keys:
-                # Windows keeps a file that an earlier result still maps; the next analysis takes it.
-                with suppress(PermissionError):
-                    remove(path)
+                remove(path)
 
 
 def is_sound(path: Path) -> bool:

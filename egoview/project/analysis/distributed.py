@@ -47,6 +47,9 @@ def encode_on(
         for future in finished:
             running.remove(future)
             done += 1
+            if future.status != "finished":
+                cause = future.exception() if future.status == "error" else "the scheduler dropped the work"
+                raise EgoviewError(f"The Dask cluster failed ({cause!s}). Analysing again goes on from here.")
             yield future.result()
         if not finished:
             time.sleep(_POLL_SECONDS)

@@ -73,8 +73,10 @@ def joined(parts: Iterable[Part]) -> Iterator[Part]:
 
 
 def covers(have: Iterable[Part], wanted: Iterable[Part]) -> bool:
-    runs: dict[str, list[tuple[float, float]]] = {}
+    wanted = list(wanted)
+    runs: dict[str, list[tuple[float, float]]] = {part.owner: [] for part in wanted}
     for part in have:
-        runs.setdefault(part.owner, []).append((part.first, part.stop))
+        if part.owner in runs:
+            runs[part.owner].append((part.first, part.stop))
     runs = {owner: union(spans) for owner, spans in runs.items()}
-    return not any(subtract((part.first, part.stop), runs.get(part.owner, [])) for part in wanted)
+    return not any(subtract((part.first, part.stop), runs[part.owner]) for part in wanted)

@@ -21,7 +21,7 @@ class Pictures:
 
     def __init__(self, project: Path) -> None:
         self._shelf = Shelf(project, "cache", "pictures")
-        self._list()
+        self._files = self._listed(self._shelf.entries())
 
     def parts(self) -> list[Part]:
         return [part for files in self._files.values() for part, _ in files]
@@ -45,7 +45,7 @@ class Pictures:
             if old.first < part.stop and part.first < old.stop:
                 remove(path)
         self._write(part, jpegs)
-        self._list()
+        self._files = self._files | self._listed(self._shelf.entries(part.owner))
 
     def keep_only(self, videos: Iterable[VideoEntry]) -> None:
         """Delete every picture that is not of these videos, or is of their excluded time."""
@@ -63,19 +63,20 @@ class Pictures:
                         with suppress(OSError):
                             self._write(piece, _read(path, piece.first - part.first, piece.stop - part.first))
         self._shelf.keep_only(set(keys))
-        self._list()
+        self._files = self._listed(self._shelf.entries())
 
     def _write(self, part: Part, jpegs: Sequence[bytes]) -> None:
         offsets = list(accumulate(map(len, jpegs), initial=_OFFSET.itemsize * (len(jpegs) + 1)))
         with self._shelf.writing(part.key) as path:
             path.write_bytes(b"".join([np.array(offsets, _OFFSET).tobytes(), *jpegs]))
 
-    def _list(self) -> None:
+    @staticmethod
+    def _listed(entries: dict[str, Path]) -> dict[str, list[tuple[Part, Path]]]:
         files: dict[str, list[tuple[Part, Path]]] = {}
-        for key, path in self._shelf.entries().items():
+        for key, path in entries.items():
             if named := re.fullmatch(r"(\w+)-(\d+)-(\d+)", key):
                 files.setdefault(named[1], []).append((Part(named[1], int(named[2]), int(named[3])), path))
-        self._files = {owner: sorted(own, key=lambda file: file[0].first) for owner, own in files.items()}
+        return {owner: sorted(own, key=lambda file: file[0].first) for owner, own in files.items()}
 
 
 def _read(path: Path, first: int, stop: int) -> list[bytes]:

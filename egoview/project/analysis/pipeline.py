@@ -1,7 +1,7 @@
 """The stages of an analysis, in order. Each is skipped where the cache or the stored weights already answer."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -96,7 +96,9 @@ class Pipeline:
         training, videos = self._training, self._request.videos
         codes = {_codes_key(training, part) for video in videos for part in parts_of(video)}
         self._codes.keep_only(codes | {_embedding_key(training, video) for video in videos})
-        self._results.keep_only({self._result_key(training)})
+        # Windows keeps a file that the earlier result still maps; the next analysis takes it.
+        with suppress(PermissionError):
+            self._results.keep_only({self._result_key(training)})
         self._weights.shelf.keep_only({weights_key(training.options, training.version)})
 
     @property
@@ -189,8 +191,8 @@ class Pipeline:
         with self._meter.phase("Training on frames") as tick:
             self.model.fit_frames(list(held.values()), tick)
             owners = {part.owner for part in held}
-            contents = tuple(video.content for video in self._request.videos if owner_of(video) in owners)
-            training = Training(self._request.options, learn.VERSION, new_id(), "", tuple(held), contents)
+            sources = _sources(video for video in self._request.videos if owner_of(video) in owners)
+            training = Training(self._request.options, learn.VERSION, new_id(), "", tuple(held), sources)
             self._weights.save(self.model, training)
         return training
 
@@ -209,8 +211,8 @@ class Pipeline:
         with self._meter.phase("Training on sequences") as tick:
             stored = self._codes.entries()
             self.model.fit_sequences([load_codes(stored[_codes_key(training, part)]) for part in self._parts()], tick)
-            contents = tuple({*training.contents, *(video.content for video in self._videos)})
-            training = replace(training, whole=new_id(), parts=(), contents=contents)
+            sources = tuple({*training.sources, *_sources(self._videos)})
+            training = replace(training, whole=new_id(), parts=(), sources=sources)
             self._weights.save(self.model, training)
         return training
 
@@ -248,6 +250,10 @@ class Pipeline:
     def _result_key(self, training: Training) -> str:
         embeddings = [_embedding_key(training, video) for video in self._videos]
         return digest(RESULT_VERSION, self._request.options.clusterer, embeddings)
+
+
+def _sources(videos: Iterable[VideoEntry]) -> tuple[str, ...]:
+    return tuple(key for video in videos for key in (video.id, video.content))
 
 
 def _codes_key(training: Training, part: Part) -> str:

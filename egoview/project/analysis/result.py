@@ -43,15 +43,15 @@ class Analysis:
 
     def cluster_numbers(self, count: int, splits: Sequence[int] = ()) -> NDArray[np.int16]:
         """Each moment's cluster, from 1, and 0 where hidden. Each number in `splits` splits that cluster once more."""
-        labels = self.clusters.labels(checked_count(count), tuple(number - 1 for number in splits))
+        labels = self.clusters.labels(checked_count(count), split_ids(count, splits))
         return np.where(self.visible, labels + 1, 0).astype(np.int16)
 
     def can_split(self, number: int, count: int, splits: Sequence[int] = ()) -> bool:
-        return self.clusters.can_split(number - 1, count, tuple(earlier - 1 for earlier in splits))
+        return self.clusters.can_split(number - 1, count, split_ids(count, splits))
 
     def typicality(self, count: int, splits: Sequence[int] = ()) -> NDArray[np.float32]:
         """Higher for moments nearer to the middle of their own cluster."""
-        return self.clusters.typicality(self.clusters.labels(count, tuple(number - 1 for number in splits)))
+        return self.clusters.typicality(self.clusters.labels(count, split_ids(count, splits)))
 
     def moment_at(self, video: str, time: float) -> int | None:
         row = self.moments.at(video, time)
@@ -70,6 +70,14 @@ def checked_count(count: int) -> int:
     if not isinstance(count, int | np.integer) or not 1 <= count <= MAX_CLUSTERS:
         raise InputError(f"The number of clusters must be a whole number from 1 to {MAX_CLUSTERS}, not {count!r}.")
     return int(count)
+
+
+def split_ids(count: int, splits: Sequence[int]) -> tuple[int, ...]:
+    """From the user's cluster numbers, which start at 1."""
+    for earlier, number in enumerate(splits):
+        if not 1 <= number <= count + earlier:
+            raise InputError(f"There is no cluster {number} to split: they are numbered from 1 to {count + earlier}.")
+    return tuple(number - 1 for number in splits)
 
 
 def save_result(

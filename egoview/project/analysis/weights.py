@@ -26,8 +26,8 @@ class Training:
     whole: str = ""
     """Identifies all the weights; empty until the sequence stage is trained."""
     parts: tuple[Part, ...] = ()
-    contents: tuple[str, ...] = ()
-    """The content keys of the videos trained on."""
+    sources: tuple[str, ...] = ()
+    """The ids and content keys of the videos trained on."""
 
     @classmethod
     def read(cls, folder: Path) -> "Training":
@@ -40,7 +40,7 @@ class Training:
                 str(fields["frames"]),
                 str(fields["whole"]),
                 parts,
-                tuple(fields["contents"]),
+                tuple(fields["sources"]),
             )
         except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise ProjectError(
@@ -52,7 +52,7 @@ class Training:
 
 
 def weights_key(options: Options, version: int) -> str:
-    return digest(replace(options, clusterer="kmeans", schedule=float(options.schedule)), version)
+    return digest(replace(options, clusterer="kmeans"), version)
 
 
 class Weights:
@@ -77,9 +77,9 @@ class Weights:
     def folder_of(self, whole: str) -> Path | None:
         return next((folder for folder, training in self._stored() if training and training.whole == whole), None)
 
-    def discard_trained_on(self, content: str) -> None:
+    def discard_trained_on(self, sources: set[str]) -> None:
         for folder, training in self._stored():
-            if training is None or content in training.contents:
+            if training is None or sources.intersection(training.sources):
                 remove(folder)
         self.shelf.keep_only(self.shelf.entries())
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from egoview.errors import ProjectError
-from egoview.project.draft import Draft
-from egoview.project.snapshot import VideoEntry
+from egoview.project.draft import without_video
+from egoview.project.storage.departures import Departure, record
 from egoview.project.storage.store import Store
 
 KEPT = 10
@@ -38,18 +38,19 @@ class Backups:
         if time.monotonic() - self._last >= INTERVAL_SECONDS:
             self.take(store)
 
-    def purge(self, gone: VideoEntry) -> None:
+    def purge(self, gone: Departure) -> None:
         """Take a video out of every copy. A copy that cannot be cleaned is deleted."""
         for path in self.folder.glob(".*.partial*"):
             path.unlink()
         for path in self.files():
             try:
                 with closing(Store(path, self._project)) as store:
-                    draft = Draft(old := store.load(), "")
+                    new = old = store.load()
                     for video in old.videos:
-                        if video.id == gone.id or (video.content, video.name) == (gone.content, gone.name):
-                            draft.remove_video(video.name)
-                    store.save(old, draft.state)
-                    store.keep_frame_tables([video.content for video in draft.state.videos])
+                        if video.id == gone.id or video.content == gone.content:
+                            new = without_video(new, video.id)
+                    store.save(old, new)
+                    store.keep_frame_tables([video.content for video in new.videos])
+                    record(store, gone)
             except ProjectError:
                 path.unlink()

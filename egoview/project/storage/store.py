@@ -81,7 +81,9 @@ class Store:
         )
 
     def setting(self, name: str) -> Any:
-        return json.loads(self._value("SELECT value FROM settings WHERE name = ?", name) or "null")
+        return json.loads(
+            self._value("SELECT value FROM settings WHERE name = ? AND json_valid(value)", name) or "null"
+        )
 
     def save_setting(self, name: str, value: Any) -> None:
         self._write("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
@@ -119,4 +121,4 @@ class Store:
             advice = ""
             if type(error) is sqlite3.DatabaseError:
                 advice = f" If it is damaged, put the newest file from {self._folder / 'backups'} in its place."
-            raise ProjectError(f"Could not {verb} {self.path}: {error}.{advice}") from error
+            raise ProjectError(f"Could not {verb} {self.path}: {str(error).rstrip('.')}.{advice}") from error
