@@ -41,12 +41,13 @@ def weigh_streams(runs: Runs) -> Tensor:
     """A weight for each stream. Motion has 1, and appearance has what it knows of motion.
 
     Where moments that look alike also move alike, looks show the action. Where they do not, they show the scenery.
+    Where nothing moves, they are all there is.
     """
     if runs.rows.shape[1] == 1:
         return torch.ones(1)
     appearance, motion = (describe_windows(fuse(runs, 3, only), 5) for only in torch.eye(2))
     by_looks, by_motion = ((motion * motion[find_matches(rows)].mean(1)).sum() for rows in (appearance, motion))
-    return torch.stack([(by_looks / by_motion.clamp(min=TINY)).clamp(0, 1), torch.tensor(1.0)])
+    return torch.stack([((by_looks + TINY) / (by_motion + TINY)).clamp(0, 1), torch.tensor(1.0)])
 
 
 def fuse(runs: Runs, sigma: float, weights: Tensor) -> Runs:

@@ -165,9 +165,9 @@ class Model(ABC):
         }
 
     def _reporter(self, tick: Tick, stage: str, stream: str) -> Report:
-        return lambda done: tick(
-            stage.format(STREAM_NAMES[stream]), self.streams.index(stream) + done, len(self.streams)
-        )
+        """Reports one stream's share of a stage, whose name may have a place for the stream's."""
+        name, before = stage.format(STREAM_NAMES[stream]), self.streams.index(stream)
+        return lambda done: tick(name, before + done, len(self.streams))
 
     def _generator(self, purpose: str) -> torch.Generator:
         """Each stream and stage has its own, so a resumed analysis gives what an unbroken one does."""

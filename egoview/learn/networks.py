@@ -21,7 +21,7 @@ _REACH = KERNEL // 2
 def new_layers(shapes: Mapping[str, tuple[int, ...]], learners: int, generator: torch.Generator) -> Weights:
     """Random weights and zero biases for layers of shape (outputs, *inputs).
 
-    Dense weights are kept as (learners, inputs, outputs), since transposing their gradients would cost a third of a step.
+    Dense weights are kept as (learners, inputs, outputs), which spares transposing their gradients at every step.
     """
     weights = {}
     for name, shape in shapes.items():

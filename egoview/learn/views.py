@@ -129,10 +129,5 @@ def _shrink(steps: NDArray[Any], content: tuple[float, float]) -> Tensor:
     """From (steps, height, width, channels) to (moments, steps of a moment, channels, 24, 32)."""
     area = content_area(steps, content)
     small = np.stack([cv2.resize(step[area], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for step in steps])
-    return (
-        torch.from_numpy(small)
-        .permute(0, 3, 1, 2)
-        .contiguous()
-        .float()
-        .view(-1, STEPS_PER_MOMENT, steps.shape[3], HEIGHT, WIDTH)
-    )
+    channels_first = torch.from_numpy(small).permute(0, 3, 1, 2).contiguous().float()
+    return torch.unflatten(channels_first, 0, (-1, STEPS_PER_MOMENT))

@@ -30,6 +30,11 @@ def test_appearance_counts_as_far_as_it_goes_with_motion(looks, least, most):
     assert motion == 1
 
 
+def test_appearance_counts_in_full_where_nothing_moves():
+    looks = bouts(torch.arange(4), 50, seeded(0))
+    assert weigh_streams(Runs.of([torch.stack([looks, torch.zeros_like(looks)], dim=1)])).tolist() == [1, 1]
+
+
 def test_smoothing_stops_at_the_end_of_a_run_and_on_a_clock_at_an_edge():
     low, high = torch.zeros(20, 1), torch.ones(20, 1)
     step, joined = torch.cat([low, high]), Runs.of([torch.cat([low, high])])
