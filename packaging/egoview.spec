@@ -21,6 +21,9 @@ analysis = Analysis(
     excludes=["transformers", "huggingface_hub", "distributed", "dask", "tkinter", "pytest", "hypothesis", "mypy"],
     hooksconfig={"matplotlib": {"backends": "Agg"}},
 )
+# torch's wheel carries its own test programs, which are a tenth of the folder.
+unused = ("torch/test/", "torch/bin/test_", "torch/bin/protoc")
+analysis.binaries = [entry for entry in analysis.binaries if not Path(entry[0]).as_posix().startswith(unused)]
 archive = PYZ(analysis.pure)
 programs = [
     EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)

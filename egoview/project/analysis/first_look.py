@@ -24,8 +24,12 @@ _CELL = 8
 _COMPONENTS = 24
 
 
-def first_look(videos: Sequence[VideoEntry], tables: Mapping[str, FrameTable], tick: Tick) -> Analysis | None:
+def first_look(videos: Sequence[VideoEntry], tables: Mapping[str, FrameTable], report: Tick) -> Analysis | None:
     """Each keyframe stands for the time around it. None if there are too few to cluster."""
+
+    def tick(_: str, done: float, total: float) -> None:
+        report(STAGE, done, total)
+
     spacing = max(1.0, sum(video.duration for video in videos) / KEYFRAMES)
     seen, numbers, edges, pictures, jpegs = [], [], [], [], []
     for video in videos:
