@@ -84,9 +84,9 @@ class Evidence:
         return self.impartial[np.searchsorted(self.last, self.rows)]
 
     def chance_of_new_class(self) -> float:
-        """The Good-Turing estimate that an unlabelled moment is of a class not yet seen."""
+        """The Good-Turing estimate that an unlabelled moment is of a class not yet seen. At most even odds."""
         counts = np.bincount(self.labels[self.first[self.impartial]])
-        return float((np.count_nonzero(counts == 1) + 1) / (counts.sum() + 2))
+        return min(float((np.count_nonzero(counts == 1) + 1) / (counts.sum() + 2)), 0.5)
 
     def distance(self, rows: Rows) -> NDArray[np.float64]:
         """From each row to the nearest moment that has a class, in moments."""

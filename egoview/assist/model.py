@@ -139,4 +139,5 @@ class Model:
         leaving = (1 - 1 / states) / self._lengths[:, None]
         same = np.eye(states, dtype=np.float32)
         following = (1 - _SURPRISE) * normalised(changes * (1 - same)) + _SURPRISE * (1 - same) / (states - 1)
-        return (1 - leaving) * same + leaving * following
+        transitions: Floats = (1 - leaving) * same + leaving * following
+        return transitions

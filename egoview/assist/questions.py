@@ -6,11 +6,13 @@ from egoview.assist.arrays import Floats, Mask, Rows, evenly
 from egoview.assist.corpus import Corpus
 from egoview.assist.model import Model
 
-_CANDIDATES = 48
+_CANDIDATES = 96
 _MOST_COMPARED = 512
-_BOLDNESS = 0.5
+_BOLDNESS = 0.25
 """Questions look at the chain with weaker scores, since the classifier's errors last for whole actions."""
 _MARGIN_SCALE = 0.25
+_TEACHING = 3.0
+"""What removing a unit of the scores' variance is worth, against settling one moment in the chain."""
 
 
 def best_question(model: Model, askable: Mask, skipped: Rows, seed: int) -> int | None:
@@ -35,10 +37,12 @@ def best_question(model: Model, askable: Mask, skipped: Rows, seed: int) -> int 
     if len(rows) < len(corpus.rows):
         # At a window's edge the chain cannot see the answers beyond it.
         eligible &= np.isin(rows, corpus.around(centres, model.reach))
-    candidates = _draw(np.flatnonzero(eligible), doubt[eligible], random)
-    nearby = model.chain(rows, _BOLDNESS * scores).clarification(candidates, worth, model.reach // 2)
-    elsewhere = doubt @ model.regression.influence(likeness[candidates], likeness)
-    gains = (np.maximum(nearby, 0) + 1e-3) * elsewhere * np.sqrt(doubt[candidates])
+    chain = model.chain(rows, _BOLDNESS * scores)
+    unsettled = 1.0001 - chain.posterior[:, :-1].max(axis=1, initial=0)
+    candidates = _draw(np.flatnonzero(eligible), (doubt * np.sqrt(unsettled))[eligible], random)
+    nearby = chain.clarification(candidates, worth, model.reach // 2)
+    elsewhere = len(corpus.rows) / len(rows) * doubt @ model.regression.influence(likeness[candidates], likeness)
+    gains = nearby + _TEACHING * elsewhere
     return int(rows[candidates[gains.argmax()]])
 
 

@@ -103,7 +103,7 @@ class _Fit:
         return unexplained
 
     def _solved(self, targets: Floats) -> Floats:
-        return (self.covariance @ (self._features.T @ (self._scale * targets))).astype(np.float32)
+        return np.asarray(self.covariance @ (self._features.T @ (self._scale * targets)), np.float32)
 
 
 def _trust(fit: _Fit, heard: Floats, targets: Floats) -> float:

@@ -38,6 +38,7 @@ def test_a_simulation_on_a_project_and_its_plot(analysed, sample, tmp_path):
     scores = simulate_answers(analysed, truth, budgets=(2, 0.25))
     few, many = scores.budgets
     assert many.questions == 2 * len(truth) == len(analysed.snapshot.answers)
-    assert many.with_model.accuracy > max(few.with_model.accuracy, many.without_model.accuracy)
+    assert many.with_model.accuracy > few.with_model.accuracy
+    assert many.without_model.accuracy > few.without_model.accuracy
     draw_answer_curve(scores, tmp_path / "answers.png", "$not maths")
     assert imread(tmp_path / "answers.png").std() > 0

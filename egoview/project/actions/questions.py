@@ -52,6 +52,7 @@ class QuestionActions(AnalysisActions, SegmentActions):
 
     def answer(self, question: Question, label: str) -> None:
         """Say what happens at the question's moment. Its one frame gets the label, which may be a new one."""
+        _require(question)
         video, time, track = question.video, question.time, question.track
         table, state = self.frame_table(video), self.snapshot
         if any(start <= time < end for start, end in state.video(video).excluded):
@@ -71,6 +72,7 @@ class QuestionActions(AnalysisActions, SegmentActions):
 
     def skip(self, question: Question) -> None:
         """Pass over a question for good. Like moments become less likely to be asked."""
+        _require(question)
         self._record(question, None, None, None)
 
     def estimate(self, track: str | None = None) -> Estimate | None:
@@ -104,6 +106,11 @@ class QuestionActions(AnalysisActions, SegmentActions):
         super().close()
         self._kept_assistant = None
 
+    def _drop_analysis(self) -> None:
+        # Windows cannot delete an embedding that is still mapped.
+        self._kept_assistant = None
+        super()._drop_analysis()
+
     def _record(self, question: Question, label: str | None, guess: str | None, confidence: float | None) -> None:
         with self.step("Skip question") as draft:
             state = draft.state
@@ -130,3 +137,8 @@ class QuestionActions(AnalysisActions, SegmentActions):
             elif self._kept_assistant is None or not self._kept_assistant.serves(analysis):
                 self._kept_assistant = Assistant(self.path, analysis)
             return self._kept_assistant
+
+
+def _require(question: Question | None) -> None:
+    if question is None:
+        raise InputError("There is no question: next_question() gives None when nothing is left to ask.")
