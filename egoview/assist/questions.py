@@ -13,6 +13,8 @@ _BOLDNESS = 0.25
 _MARGIN_SCALE = 0.25
 _TEACHING = 3.0
 """What removing a unit of the scores' variance is worth, against settling one moment in the chain."""
+_EXPLORING = 0.1
+"""The same for each moment to the nearest label: a long gap can hide an action that nothing points to."""
 
 
 def best_question(model: Model, askable: Mask, skipped: Rows, seed: int) -> int | None:
@@ -39,10 +41,11 @@ def best_question(model: Model, askable: Mask, skipped: Rows, seed: int) -> int 
         eligible &= np.isin(rows, corpus.around(centres, model.reach))
     chain = model.chain(rows, _BOLDNESS * scores)
     unsettled = 1.0001 - chain.posterior[:, :-1].max(axis=1, initial=0)
-    candidates = _draw(np.flatnonzero(eligible), (doubt * np.sqrt(unsettled))[eligible], random)
+    gaps = np.minimum(model.said.distance(rows), 2 * model.action).astype(np.float32)
+    candidates = _draw(np.flatnonzero(eligible), (gaps * np.sqrt(doubt * worth * unsettled))[eligible], random)
     nearby = chain.clarification(candidates, worth, model.reach // 2)
     elsewhere = len(corpus.rows) / len(rows) * doubt @ model.regression.influence(likeness[candidates], likeness)
-    gains = nearby + _TEACHING * elsewhere
+    gains = nearby + _TEACHING * elsewhere + _EXPLORING * (worth * gaps)[candidates]
     return int(rows[candidates[gains.argmax()]])
 
 
@@ -77,5 +80,5 @@ def _answerable(corpus: Corpus, rows: Rows, said: Rows, skipped: Rows) -> Floats
 
 def _draw(places: Rows, weights: Floats, random: np.random.Generator) -> Rows:
     """A weighted sample without replacement."""
-    keys = random.exponential(size=len(places)) / weights
+    keys = random.exponential(size=len(places)) / (weights + 1e-12)
     return places[np.argsort(keys)[:_CANDIDATES]]

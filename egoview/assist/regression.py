@@ -6,7 +6,7 @@ from egoview.assist.arrays import Classes, Floats, Rows
 from egoview.assist.corpus import Corpus
 from egoview.assist.evidence import NONE, Evidence, Exemplars
 
-_NOISE = 0.05
+_NOISE = 0.1
 _FIRST_TRUST = 0.8
 _FIRST_TRUST_WEIGHT = 2.0
 _COUNTERWEIGHT = 5
