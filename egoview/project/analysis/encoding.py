@@ -1,31 +1,25 @@
 """The work done for each part of the footage, the same on this machine and on a cluster's workers."""
 
-import os
-from collections.abc import Generator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from threading import Event
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from egoview.clip import MOMENT_RATE, STEPS_PER_MOMENT, Clip
-from egoview.errors import Cancelled, VideoError
-from egoview.progress import Tick
+from egoview.errors import VideoError
 from egoview.project.analysis.cache import Codes
 from egoview.project.analysis.parts import Part
 from egoview.project.analysis.reading import read_windows
+from egoview.project.analysis.spreading import Advance
 from egoview.video import FrameTable, Video, thumbnails
 
 if TYPE_CHECKING:
     from egoview.learn import Model
 
 STAGE = "Encoding the footage"
-# One part keeps about this many cores busy, between its decoder, its flow and the networks.
-_CORES_A_PART = 4
 
 
 @dataclass(frozen=True)
@@ -50,40 +44,32 @@ def window_of(model: "Model") -> int:
     return round(model.clip_seconds * MOMENT_RATE)
 
 
-def encode_part(job: Job, model: "Model", held: Mapping[Part, Clip], tick: Tick) -> Encoded:
-    codes, jpegs = [], []
-    windows = job.part.cut(window_of(model))
+def read_sample(job: Job, model: "Model", sample: Collection[Part], advance: Advance) -> dict[Part, Clip] | str:
+    """The clips of the part's windows that are in the sample, or why they cannot be read."""
+    windows = [window for window in job.part.cut(window_of(model)) if window in sample]
     try:
-        with (
-            Video(job.files, job.table) as video,
-            closing(read_windows(video, windows, model.picture_size, held)) as clips,
-        ):
+        return dict(zip(windows, _clips(job, windows, model, {}, advance), strict=True)) if windows else {}
+    except VideoError as error:
+        return str(error)
+
+
+def encode_part(job: Job, model: "Model", held: Mapping[Part, Clip], advance: Advance) -> Encoded:
+    codes, jpegs = [], []
+    try:
+        with closing(_clips(job, job.part.cut(window_of(model)), model, held, advance)) as clips:
             for clip in clips:
                 if job.needs_codes:
                     codes.append(model.encode_frames(clip))
                 jpegs += thumbnails(clip)
-                tick(STAGE, len(clip) // STEPS_PER_MOMENT, len(job.part))
     except VideoError as error:
         return Encoded(job, problem=str(error))
     return Encoded(job, np.concatenate(codes) if codes else None, jpegs)
 
 
-def encode_here(jobs: Sequence[Job], model: "Model", held: Mapping[Part, Clip], tick: Tick) -> Generator[Encoded]:
-    """Encode parts side by side, as far as the cores go."""
-    stopping = Event()
-    total = sum(len(job.part) for job in jobs)
-    done = 0.0
-
-    def count(stage: str, moments: float, _: float) -> None:
-        nonlocal done
-        if stopping.is_set():
-            raise Cancelled
-        done += moments
-        tick(stage, done, total)
-
-    with ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // _CORES_A_PART), "egoview-encode") as pool:
-        try:
-            yield from pool.map(partial(encode_part, model=model, held=held, tick=count), jobs)
-        finally:
-            stopping.set()
-            pool.shutdown(cancel_futures=True)
+def _clips(
+    job: Job, windows: Sequence[Part], model: "Model", held: Mapping[Part, Clip], advance: Advance
+) -> Generator[Clip]:
+    with Video(job.files, job.table) as video, closing(read_windows(video, windows, model.picture_size, held)) as clips:
+        for clip in clips:
+            yield clip
+            advance(len(clip) // STEPS_PER_MOMENT)

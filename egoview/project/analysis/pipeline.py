@@ -16,22 +16,23 @@ from egoview.options import Options
 from egoview.progress import Tick
 from egoview.project.analysis import distributed
 from egoview.project.analysis.cache import Shelf, digest, load_codes
-from egoview.project.analysis.encoding import Encoded, Job, encode_here, window_of
+from egoview.project.analysis.encoding import STAGE, Encoded, Job, encode_part, read_sample, window_of
 from egoview.project.analysis.meter import Meter
 from egoview.project.analysis.moments import Moments
 from egoview.project.analysis.parts import PART_MOMENTS, Part, covers, owner_of, parts_of, stretches_of
-from egoview.project.analysis.reading import choose_sample, read_windows
+from egoview.project.analysis.reading import choose_sample
 from egoview.project.analysis.result import EMBEDDING, RESULT_VERSION, save_result
+from egoview.project.analysis.spreading import side_by_side
 from egoview.project.analysis.weights import Training, Weights, weights_key
 from egoview.project.snapshot import VideoEntry
-from egoview.video import FrameTable, Video
+from egoview.video import FrameTable
 
 # Rough seconds on two cores, which only pace the progress bar.
 _DECODE_COST_A_PIXEL = 1.2e-9
-_READ_COST_A_MOMENT = 1e-3
-_ENCODE_COST_A_MOMENT = 1e-3
-_EMBED_COST_A_MOMENT = 1e-4
-_TRAINING_COSTS = {"Training on frames": 10.0, "Training on sequences": 5.0}
+_READ_COST_A_MOMENT = 1.5e-3
+_ENCODE_COST_A_MOMENT = 6e-4
+_EMBED_COST_A_MOMENT = 2e-5
+_TRAINING_COSTS = {"Training on frames": 10.0, "Training on sequences": 1.0}
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,17 @@ class Pipeline:
             self._plan(training, sample, jobs)
             held: dict[Part, Clip] = {}
             if training is None:
-                held = self._read(sample)
+                held = self._read(sample, jobs)
                 training = self._train_frames(held)
-            with self._meter.phase("Encoding the footage") as tick:
+            with self._meter.phase(STAGE) as tick:
                 jobs = [job for job in jobs if self._name(job.part) not in self.problems]
                 if client is None:
-                    encoded = encode_here(jobs, self.model, held, tick)
+                    total = sum(len(job.part) for job in jobs)
+                    encoded = side_by_side(
+                        lambda job, advance: encode_part(job, self.model, held, advance),
+                        jobs,
+                        lambda done: tick(STAGE, done, total),
+                    )
                 else:
                     folder = self._weights.shelf.entries()[weights_key(request.options, learn.VERSION)]
                     encoded = distributed.encode_on(client, jobs, request.options, folder, request.encoder_folder, tick)
@@ -158,31 +164,28 @@ class Pipeline:
             {
                 "Reading a sample": sampling,
                 "Training on frames": 0 if training else frames,
-                "Encoding the footage": encoding - sampling,
+                STAGE: encoding - sampling,
                 "Training on sequences": 0 if training and training.whole else sequences,
                 "Describing moments": _EMBED_COST_A_MOMENT * sum(len(job.part) for job in jobs),
                 "Clustering": 1.0,
-                "Drawing the map": 2.0,
+                "Drawing the map": 0.5,
             }
         )
 
-    def _read(self, sample: Sequence[Part]) -> dict[Part, Clip]:
+    def _read(self, sample: Sequence[Part], jobs: Sequence[Job]) -> dict[Part, Clip]:
         held: dict[Part, Clip] = {}
+        wanted, total = set(sample), sum(map(len, sample))
         with self._meter.phase("Reading a sample") as tick:
-            for entry in self._videos:
-                owner = owner_of(entry)
-                if not (windows := [window for window in sample if window.owner == owner]):
-                    continue
-                try:
-                    with (
-                        Video(entry.files, self._request.tables[entry.name]) as video,
-                        closing(read_windows(video, windows, self.model.picture_size, {})) as clips,
-                    ):
-                        for window, clip in zip(windows, clips, strict=True):
-                            held[window] = clip
-                            tick("Reading a sample", len(held), len(sample))
-                except VideoError as error:
-                    self.problems[entry.name] = str(error)
+            results = side_by_side(
+                lambda job, advance: read_sample(job, self.model, wanted, advance),
+                jobs,
+                lambda done: tick("Reading a sample", done, total),
+            )
+            for job, clips in zip(jobs, list(results), strict=True):
+                if isinstance(clips, str):
+                    self.problems.setdefault(self._name(job.part), clips)
+                else:
+                    held |= clips
         if not held:
             raise VideoError(" ".join(self.problems.values()))
         return held
