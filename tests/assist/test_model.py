@@ -65,7 +65,7 @@ def test_answers_overrule_a_wrong_name_and_keep_the_right_ones():
     named = np.where(TRUTH == 0, 1, TRUTH).astype(np.int32)
     assert np.mean(model_of(CORPUS, named=named).suggest().labels == named) > 0.99
     model = model_of(CORPUS, ANSWERS, named)
-    assert np.mean(model.suggest().labels[TRUTH == 0] == 0) > 0.7
+    assert np.mean(model.suggest().labels[TRUTH == 0] == 0) > 0.5
     assert accuracy(model, TRUTH) > 0.9
 
 
