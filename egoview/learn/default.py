@@ -92,7 +92,8 @@ class DefaultModel(Model):
             read = partial(level.read, parts[f"level{index}"], frames, self._engine, part(report, index, len(LEVELS)))
             blocks.append(self._engine.run(read) / math.sqrt(len(self.pyramid)))
         joined = replace(runs, rows=torch.cat([*blocks, frames.rows], dim=1))
-        rows = joined.smoothed(_BLUR_ROWS, frames.clock()).rows.half().split([len(stretch) for stretch in stretches])
+        smooth = joined.smoothed(_BLUR_ROWS, frames.clock()).rows.half()
+        rows = torch.split(smooth, [len(stretch) for stretch in stretches])
         report(1)
         return np.concatenate(
             [own.numpy().repeat(self._pace, axis=0)[: len(stretch)] for own, stretch in zip(rows, codes, strict=True)]

@@ -45,9 +45,9 @@ def _cuda_device(name: str) -> Device:
 def _cuda_fault(name: str) -> str:
     """What keeps torch from computing on that GPU; empty if nothing does."""
     reinstall = "Install the build that pytorch.org/get-started names for your GPU."
-    if not torch.backends.cuda.is_built():
-        return f"The NVIDIA GPU is unused because this build of PyTorch has no CUDA. {reinstall}"
     if not torch.cuda.is_available():
+        if torch.version.cuda is None:
+            return f"The NVIDIA GPU is unused because this build of PyTorch has no CUDA. {reinstall}"
         return (
             "The NVIDIA GPU is unused because PyTorch cannot reach it. Update the NVIDIA driver to one that "
             f"supports CUDA {torch.version.cuda}, and check that CUDA_VISIBLE_DEVICES does not hide the GPU."

@@ -85,7 +85,7 @@ class Ensemble:
 
     def deal(self, rows: Tensor, splices: Tensor, generator: torch.Generator) -> Tensor:
         """The rows (steps, batch, learners) to train on. Shares overlap where they would be too small to learn from."""
-        place = splices.unique(return_inverse=True)[1]
+        place = torch.unique(splices, return_inverse=True)[1]
         count = int(place.max()) + 1
         order = torch.randperm(count, generator=generator)[place]
         size = max(round(count * self.share), _LEAST_SPLICES)
@@ -133,7 +133,7 @@ class Encoders:
         if key not in self._folded:
             placed = {name: weight.to(engine.device, engine.dtype) for name, weight in self._weights.items()}
             self._folded = {key: [fold({name: weight[team] for name, weight in placed.items()}) for team in teams]}
-        batches = pictures.to(engine.device, engine.dtype)[:, None].split(engine.batch(cpu=32, gpu=512))
+        batches = torch.split(pictures.to(engine.device, engine.dtype)[:, None], engine.batch(cpu=32, gpu=512))
 
         def encode_team(team: Weights, _: Report) -> Tensor:
             return torch.cat([encode(team, batch) for batch in batches], dim=1)

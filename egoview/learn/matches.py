@@ -32,7 +32,7 @@ def find_matches(rows: Tensor) -> Tensor:
     padded = rows[torch.arange(blocks * _BLOCK).clamp(max=len(rows) - 1)]
     block_means = padded.view(blocks, _BLOCK, -1).mean(1)
     matches = []
-    for own in torch.arange(len(rows)).split(_ROWS_AT_ONCE):
+    for own in torch.split(torch.arange(len(rows)), _ROWS_AT_ONCE):
         home = own[:, None] // _BLOCK
         unlike = (rows[own] @ block_means.T < _SAME_BOUT) & ((torch.arange(blocks) - home).abs() > 1)
         breaks = unlike.cumsum(1)

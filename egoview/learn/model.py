@@ -25,7 +25,7 @@ from egoview.learn.training import Loss, named, seeded, spread
 from egoview.options import Options
 from egoview.progress import Tick
 
-VERSION = 6
+VERSION = 7
 """Rises whenever the same footage and options would give other codes."""
 STREAM_NAMES = {"frame": "appearance", "flow": "motion"}
 Codes = NDArray[np.float16]
@@ -149,7 +149,7 @@ class Model(ABC):
         stage.parts[stream], losses = ensemble.train(task, splices, self._generator(stream), self._engine, report)
         stage.losses += named(STREAM_NAMES[stream], losses)
         encoders, codes = Encoders(stage.parts[stream], self._engine), []
-        for rows in spread(len(splices), _PROJECTION_ROWS).split(128):
+        for rows in torch.split(spread(len(splices), _PROJECTION_ROWS), 128):
             codes.append(encoders(task.examples(rows[:, None], None)[0][:, 0]))
             report(1)
         stage.parts[f"{stream}.projection"] = fit_projection(torch.cat(codes), self.width, self.whitening)

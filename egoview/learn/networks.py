@@ -116,7 +116,7 @@ def _fold_filters(filters: Tensor, block: int) -> Tensor:
 
 def _pool(maps: Tensor, bias: Tensor) -> Tensor:
     """Max pooling, bias and tanh over folded maps. Returns (batch, height, width, learners, channels)."""
-    windows = maps.permute(0, 2, 3, 1).unflatten(3, (len(bias), 4, -1))
+    windows = torch.unflatten(maps.permute(0, 2, 3, 1), 3, (len(bias), 4, -1))
     return _tanh(_MaxOfFour.apply(windows) + bias)  # type: ignore[no-untyped-call]
 
 

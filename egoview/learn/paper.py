@@ -76,7 +76,7 @@ class PaperModel(Model):
         sample = [as_tensor(run) for run in sample_runs(codes, 4 * self._splice, _SEQUENCE_ROWS)]
         stage, engine, steps = Stage(), self._engine, self._steps(_LSTM_STEPS)
         for index, stream in enumerate(self.streams):
-            runs = Runs.of([run.split(self.width, dim=1)[index] for run in sample])
+            runs = Runs.of([torch.split(run, self.width, dim=1)[index] for run in sample])
             jobs = [
                 partial(train_autoencoder, runs, round(ratio * self._splice), steps, seed, engine)
                 for ratio, seed in zip(LEVELS, offspring(generator, len(LEVELS)), strict=True)
@@ -110,7 +110,7 @@ class PaperModel(Model):
 
     def _embed_splices(self, rows: Tensor, middles: Tensor) -> Codes:
         fused = []
-        for stream, columns in zip(self.streams, rows.split(self.width, dim=1), strict=True):
+        for stream, columns in zip(self.streams, torch.split(rows, self.width, dim=1), strict=True):
             states = self._read_pyramid(self._sequences, stream, Runs.of([columns]), middles)
             fused.append(project(self._sequences.parts[f"{stream}.projection"], states) * _FUSION[stream])
         return torch.cat(fused, dim=1).half().numpy()

@@ -15,10 +15,11 @@ from torch.nn import functional
 from egoview.clip import STEPS_PER_MOMENT, Clip
 from egoview.errors import EgoviewError, InputError
 from egoview.learn.default import DefaultModel
+from egoview.learn.engine import Report
 from egoview.learn.model import Stage
 from egoview.learn.projection import fit_projection, project
 from egoview.learn.training import spread
-from egoview.learn.views import Views, content_area
+from egoview.learn.views import CHANGE, Views, content_area, signed_root
 from egoview.options import Options
 from egoview.progress import Tick
 
@@ -28,7 +29,8 @@ _FILES = ("config.json", "model.safetensors")
 _PATCH = 14
 _GRID = (3, 4)
 _COLOUR_MEAN, _COLOUR_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-_PROJECTION_PICTURES = 500
+_PROJECTION_PICTURES = 600
+_POOLING_WIDTH = 64
 
 
 def encoder_ready(folder: Path | None = None) -> bool:
@@ -72,7 +74,6 @@ def _find_weights(folder: Path | None) -> Path:
 
 class PretrainedModel(DefaultModel):
     picture_size = (16 * _PATCH, 9 * _PATCH)
-    sample_seconds = 300.0
 
     def __init__(self, options: Options, device: str, folder: Path | None) -> None:
         super().__init__(options, device)
@@ -106,7 +107,10 @@ class PretrainedModel(DefaultModel):
             features.append(self._engine.run(partial(self._describe, clip, Views.of(clip), moments)))
             report((index + 1) / len(sample))
         stage = super()._fit_frames(sample, tick) if self._learned_streams() else Stage()
-        stage.parts["frame.projection"] = fit_projection(torch.cat(features), self.width, self.whitening)
+        poolings = [torch.cat(pooling) for pooling in zip(*features, strict=True)]
+        for index, pooling in enumerate(poolings):
+            stage.parts[f"pooling{index}"] = fit_projection(pooling, _POOLING_WIDTH)
+        stage.parts["frame.projection"] = fit_projection(_joined(stage, poolings), self.width)
         return stage
 
     def _encode_stream(self, stream: str, clip: Clip, views: Views) -> Tensor:
@@ -114,26 +118,43 @@ class PretrainedModel(DefaultModel):
             return super()._encode_stream(stream, clip, views)
         moments = torch.arange(len(clip) // STEPS_PER_MOMENT)
         features = self._engine.run(partial(self._describe, clip, views, moments))
-        return project(self._frames.parts["frame.projection"], features)
+        return project(self._frames.parts["frame.projection"], _joined(self._frames, features))
 
-    def _describe(self, clip: Clip, views: Views, moments: Tensor) -> Tensor:
-        """Patch tokens pooled on a coarse grid, and by where the picture changes."""
+    def _describe(self, clip: Clip, views: Views, moments: Tensor) -> list[Tensor]:
+        """Each pooling of those moments' patch tokens."""
         engine = self._engine
         network = self._network.to(engine.device, engine.dtype)
         rows, columns = content_area(clip.pictures, clip.content)
         shape = [max(1, round((side.stop - side.start) / _PATCH)) for side in (rows, columns)]
 
-        def describe(batch: Tensor, _: object) -> Tensor:
+        def describe(batch: Tensor, _: Report) -> list[Tensor]:
             steps = (batch * STEPS_PER_MOMENT + STEPS_PER_MOMENT // 2).numpy()
             colour = torch.from_numpy(clip.pictures[steps][:, rows, columns]) / 255
             colour = ((colour - torch.tensor(_COLOUR_MEAN)) / torch.tensor(_COLOUR_DEVIATION)).permute(0, 3, 1, 2)
             pictures = functional.interpolate(colour, [side * _PATCH for side in shape], mode="bilinear")
             with torch.no_grad():
                 tokens = network(pictures.to(engine.device, engine.dtype)).last_hidden_state[:, 1:].cpu().float()
-            grid = functional.adaptive_avg_pool2d(tokens.mT.unflatten(2, shape), _GRID).flatten(1)
-            change = functional.adaptive_avg_pool2d(views.change[batch], (shape[0], shape[1])).flatten(2) ** 2 + 1e-6
-            changing = (change / change.sum(2, keepdim=True) @ tokens)[:, 0]
-            return torch.cat([grid / math.sqrt(math.prod(_GRID)), changing], dim=1)
+            return _pool(torch.unflatten(tokens.mT, 2, shape), views.motion[batch])
 
-        batches = moments.split(engine.batch(cpu=5, gpu=64))
-        return torch.cat(engine.side_by_side([partial(describe, batch) for batch in batches]))
+        jobs = [partial(describe, batch) for batch in torch.split(moments, engine.batch(cpu=5, gpu=64))]
+        return [torch.cat(pooling) for pooling in zip(*engine.side_by_side(jobs), strict=True)]
+
+
+def _pool(tokens: Tensor, motion: Tensor) -> list[Tensor]:
+    """What lies where, what changes, and what moves which way, from tokens (moments, width, rows, columns)."""
+    amounts = functional.adaptive_avg_pool2d(
+        motion[:, : CHANGE + 1].float().square(), (tokens.shape[2], tokens.shape[3])
+    )
+    amounts = amounts.flatten(2).mT
+    attention = amounts[..., CHANGE:].square() + 1e-6
+    moving = tokens.flatten(2) @ (amounts.sqrt() - amounts.sqrt().mean(1, keepdim=True))
+    return [
+        functional.adaptive_avg_pool2d(tokens, _GRID).flatten(1),
+        (tokens.flatten(2) @ (attention / attention.sum(1, keepdim=True))).flatten(1),
+        signed_root(moving).flatten(1),
+    ]
+
+
+def _joined(stage: Stage, poolings: Sequence[Tensor]) -> Tensor:
+    """The poolings side by side, each reduced to the same size."""
+    return torch.cat([project(stage.parts[f"pooling{index}"], rows) for index, rows in enumerate(poolings)], dim=1)

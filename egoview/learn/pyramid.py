@@ -44,7 +44,7 @@ def read_states(weights: Weights, windows: Tensor, engine: Engine) -> Tensor:
     encoder = nn.LSTM(windows.shape[2], _CODE, batch_first=True, device="meta")
     restored(encoder, weights).to(engine.device)
     with torch.no_grad():
-        batches = windows.split(engine.batch(cpu=256, gpu=2048))
+        batches = torch.split(windows, engine.batch(cpu=256, gpu=2048))
         return torch.cat([encoder(batch.to(engine.device))[0].cpu() for batch in batches])
 
 

@@ -58,7 +58,7 @@ class Recogniser:
         """A code of length 1 for the window around each row."""
         network = restored(_Reader(fused.rows.shape[1]), weights).to(engine.device)
         codes = torch.empty(len(fused), _CODE)
-        for centres in torch.arange(len(fused)).split(engine.batch(cpu=2048, gpu=32768)):
+        for centres in torch.split(torch.arange(len(fused)), engine.batch(cpu=2048, gpu=32768)):
             with torch.no_grad():
                 codes[centres] = network(fused.rows[fused.around(centres, self._offsets)].to(engine.device)).cpu()
             report(int(centres[-1]) / len(fused))

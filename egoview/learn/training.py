@@ -37,7 +37,7 @@ def descend(optimizer: torch.optim.Optimizer, loss_at: Callable[[int], Tensor], 
 
 def hold_out(splices: Tensor, generator: torch.Generator) -> tuple[Tensor, Tensor]:
     """Rows to train on, and the rows of a random tenth of the splices. A lone splice has to serve as both."""
-    numbers = splices.unique()
+    numbers = torch.unique(splices)
     held = torch.isin(splices, choose(numbers, max(1, len(numbers) // 10), generator))
     return (held if held.all() else ~held).nonzero()[:, 0], held.nonzero()[:, 0]
 

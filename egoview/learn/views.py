@@ -17,6 +17,8 @@ from egoview.learn.projection import fit_projection, project
 from egoview.learn.runs import Runs, unit_rows
 
 HEIGHT, WIDTH = 24, 32
+CHANGE = 4
+"""The channel of `Views.motion` that holds the change of brightness. Those of the flow come before it."""
 _SHIFT = 2
 """The most pixels by which a training picture is moved, so that codes depend less on how the camera sits."""
 _TARGET_WIDTH = 32
@@ -49,11 +51,6 @@ class Views:
         motion = torch.cat([torch.cat([flow, -flow], dim=2).relu().mean(1), change / 32, speed], dim=1).sqrt()
         return cls((colour / (contrast + 5)).half(), motion.half(), flow.half())
 
-    @property
-    def change(self) -> Tensor:
-        """(moments, 1, 24, 32): how fast the brightness changes."""
-        return self.motion[:, 4:5].float().square()
-
     def pictures(self, stream: str) -> Tensor:
         return self.appearance if stream == "frame" else self.motion
 
@@ -61,7 +58,7 @@ class Views:
         """Four summaries, each (moments, width): how much moves where, its shape alone, its kinds, and its drift."""
         motion, flow = self.motion.float(), self.flow.float()
         amount = functional.avg_pool2d(motion.square(), 8).sqrt()
-        shape = unit_rows(functional.avg_pool2d(motion[:, :4].square(), 4).sqrt().flatten(1))
+        shape = unit_rows(functional.avg_pool2d(motion[:, :CHANGE].square(), 4).sqrt().flatten(1))
         across, down = flow.unbind(2)
         direction = (torch.atan2(down, across) * (_DIRECTIONS / (2 * torch.pi))).round().long() % _DIRECTIONS
         speed = torch.bucketize(torch.hypot(across, down), torch.tensor(_SPEEDS))
@@ -72,7 +69,7 @@ class Views:
             amount.flatten(1),
             shape,
             (kinds[:, _DIRECTIONS:] / kind.shape[1]).sqrt(),
-            (drift.sign() * drift.abs().sqrt()).flatten(1),
+            signed_root(drift).flatten(1),
         ]
 
 
@@ -116,6 +113,10 @@ class Anticipation:
 
     def decode(self, weights: Weights, codes: Tensor) -> Tensor:
         return dense(weights, "guess", codes).transpose(0, 1)
+
+
+def signed_root(values: Tensor) -> Tensor:
+    return values.sign() * values.abs().sqrt()
 
 
 def content_area(steps: NDArray[Any], content: tuple[float, float]) -> tuple[slice, slice]:

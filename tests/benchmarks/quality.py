@@ -60,7 +60,7 @@ class Remembering(PretrainedModel):
         if id(clip) not in self.features:
             every = moments.new_tensor(range(len(clip) // STEPS_PER_MOMENT))
             self.features[id(clip)] = super()._describe(clip, views, every)
-        return self.features[id(clip)][moments]
+        return [pooling[moments] for pooling in self.features[id(clip)]]
 
 
 class LabelledSet:
