@@ -10,8 +10,12 @@ from egoview.assist.evidence import NONE
 from egoview.assist.model import Model, Suggestions
 
 _FOLDS = 5
-_Z = 1.85
-"""For a 90% interval. Above the usual 1.645, as checks that are judged by each other's answers vary more."""
+_Z = 1.645
+"""Of a two-sided 90% interval."""
+_MODEL_SPREAD = 0.46
+"""Over the root of the number of checks: an allowance for the blind models not being the one that suggests."""
+_STEEPNESS = 1.3
+"""Errors fall faster than the model's doubt does."""
 _CHANCE_UNEVENNESS = 1.95
 """Kolmogorov's statistic exceeds this once in a thousand draws."""
 
@@ -54,8 +58,11 @@ def estimate_accuracy(rows: Rows, wrong: Mask, checked_doubt: Floats, doubt: Flo
     count, share = len(rows), float(guessed.sum())
     weights = guessed / max(share, 1e-12)
     # Scaling by the doubt makes up for a lucky or unlucky draw, and for what the blind models lacked.
-    rate = min(float(wrong.mean() * (doubt @ weights + 0.01) / (checked_doubt.mean() + 0.01)), 1)
-    least, most = _wilson(max(rate * count - 0.5, 0), count, -_Z), _wilson(min(rate * count + 0.5, count), count, _Z)
+    change = float((doubt @ weights + 0.01) / (checked_doubt.mean() + 0.01))
+    rate = min(float(wrong.mean()) * change**_STEEPNESS, 1)
+    allowance = _MODEL_SPREAD / math.sqrt(count)
+    least = max(rate - math.hypot(rate - _wilson(max(rate * count - 0.5, 0), count, -_Z), allowance), 0)
+    most = min(rate + math.hypot(_wilson(min(rate * count + 0.5, count), count, _Z) - rate, allowance), 1)
     # Checks say nothing of footage that was added since, which shows as more unevenness than chance explains.
     unevenness = np.abs(np.cumsum(weights, dtype=np.float64)[np.sort(rows)] - (np.arange(count) + 0.5) / count).max()
     unchecked = max(float(unevenness) - _CHANCE_UNEVENNESS / math.sqrt(count), 0)
