@@ -33,6 +33,8 @@ class Options:
         for name, kind in _CHOICES.items():
             if (value := getattr(self, name)) not in get_args(kind):
                 raise InputError(f"The {name} must be {' or '.join(get_args(kind))}, not {value!r}.")
+        if (self.method, self.encoder) == ("paper", "dinov2"):
+            raise InputError("The paper's method trains its own encoders. DINOv2 works with the default method.")
         seed: object = self.seed
         schedule: object = self.schedule
         if not (isinstance(seed, Integral) and 0 <= self.seed < 2**31):

@@ -22,7 +22,7 @@ _WORTHWHILE = 0.02
 """The share of the variance that one more cluster must explain to be suggested."""
 
 
-def fit_clusters(embedding: Points, bounds: Indices, videos: Indices, options: Options, tick: Tick) -> Clusters:
+def fit_clusters(embedding: Points, bounds: Indices, options: Options, tick: Tick) -> Clusters:
     """Cluster an embedding (moments, width). `bounds` holds the edges of its stretches, from 0 to its length."""
     rows = sample(len(embedding), _SAMPLE, options.seed)
     points = _main_directions(embedding, rows, tick)

@@ -17,8 +17,6 @@ __all__ = ["VERSION", "Device", "Loss", "Model", "choose_device", "download_enco
 def make_model(options: Options, device: str, encoder_folder: Path | None = None) -> Model:
     """An untrained model that runs on the device of that torch name. It never touches the network."""
     if options.method == "paper":
-        if options.encoder != "ensemble":
-            raise InputError("The paper's method trains its own encoders. DINOv2 works with the default method.")
         return PaperModel(options, device)
     if options.encoder == "dinov2" and options.streams != "flow":
         return PretrainedModel(options, device, encoder_folder)

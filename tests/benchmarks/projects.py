@@ -71,8 +71,7 @@ def long_project(folder, hours=10, segments=20_000, pictures=True):
         with Shelf(project.path, "cache", "results").writing("generated") as result:
             result.mkdir()
             _write_codes(result / EMBEDDING, len(moments))
-            owners = moments.video[moments.bounds[:-1]]
-            clusters = fit_clusters(load_codes(result / EMBEDDING), moments.bounds, owners, Options(), ignore_tick)
+            clusters = fit_clusters(load_codes(result / EMBEDDING), moments.bounds, Options(), ignore_tick)
             save_result(result, Options(), "generated", moments, clusters, fit_map(clusters, 0, ignore_tick))
         project.remember("result", "generated")
     return scratch.rename(path)

@@ -105,7 +105,7 @@ class LabelledSet:
         def clusters(count, videos):
             embedding = np.concatenate([embeddings[name] for name in videos])
             bounds = np.cumsum([0, *(len(embeddings[name]) for name in videos)])
-            labels = fit_clusters(embedding, bounds, np.arange(len(videos)), options, ignore_tick).labels(count)
+            labels = fit_clusters(embedding, bounds, options, ignore_tick).labels(count)
             for name, own in zip(videos, np.split(labels, bounds[1:-1]), strict=True):
                 for start, stop in pairwise([0, *np.flatnonzero(np.diff(own)) + 1, len(own)]):
                     yield Segment(name, start / MOMENT_RATE, stop / MOMENT_RATE, str(own[start]))

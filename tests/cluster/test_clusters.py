@@ -26,7 +26,7 @@ def bouts(count, length=20, noise=0.3):
 
 def fit(embedding, options=ALL_OPTIONS[0], bounds=None):
     bounds = np.array([0, len(embedding)] if bounds is None else bounds)
-    return fit_clusters(embedding, bounds, np.arange(len(bounds) - 1), options, ignore_tick)
+    return fit_clusters(embedding, bounds, options, ignore_tick)
 
 
 @pytest.fixture(scope="module")

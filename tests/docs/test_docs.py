@@ -45,8 +45,8 @@ def test_the_commands_run(desk, capsys):
 
 
 def test_the_python_examples_run(desk):
-    for block in blocks("python"):
-        exec(block, {})
+    shutil.copytree(desk / "day2", desk / "monday")
+    exec("\n".join(blocks("python")), {})
     assert "stir" in "".join(path.read_text(encoding="utf-8") for path in desk.glob("kitchen*.eaf"))
 
 

@@ -32,7 +32,7 @@ def analyse(options, clips, tick=ignore_tick):
 
 def cluster(embedding, truths, options):
     bounds = np.cumsum([0, *map(len, truths)])
-    return fit_clusters(embedding, bounds, np.arange(len(truths)), options, ignore_tick).labels(ACTIONS)
+    return fit_clusters(embedding, bounds, options, ignore_tick).labels(ACTIONS)
 
 
 @pytest.fixture(scope="module")

@@ -86,7 +86,7 @@ class SettingsDialog(JobForm):
         return {**boxes, "seed": self.seed.value(), "schedule": schedule}
 
     def _check_encoder(self) -> None:
-        if self._chosen()["encoder"] != "dinov2":
+        if Options(**self._chosen()).encoder != "dinov2":
             self._apply()
             return
         folder = self.encoder_folder.text().strip()

@@ -80,7 +80,6 @@ class ClusterActions(AnalysisActions, SegmentActions):
             own = replace(
                 moments, **{name: getattr(moments, name)[rows] for name in ("video", "number", "start", "end")}
             )
-            owners = own.video[own.bounds[:-1]]
-            clusters = fit_clusters(analysis.embedding[rows], own.bounds, owners, analysis.options, ignore_tick)
+            clusters = fit_clusters(analysis.embedding[rows], own.bounds, analysis.options, ignore_tick)
             numbers[rows] = clusters.labels(checked_count(count), split_ids(count, splits)) + 1
         return numbers

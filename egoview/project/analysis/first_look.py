@@ -56,7 +56,7 @@ def first_look(videos: Sequence[VideoEntry], tables: Mapping[str, FrameTable], r
         return None
     moments = Moments.of(seen, numbers, np.concatenate([e[:-1] for e in edges]), np.concatenate([e[1:] for e in edges]))
     embedding = _embedding(np.concatenate(pictures))
-    clusters = fit_clusters(embedding, np.arange(len(moments) + 1), moments.video, Options(), tick)
+    clusters = fit_clusters(embedding, np.arange(len(moments) + 1), Options(), tick)
     positions, visible = fit_map(clusters, 0, tick), np.ones(len(moments), bool)
     return Analysis(
         new_id(), Options(), moments, embedding, clusters, positions, visible, jpegs.__getitem__, provisional=True

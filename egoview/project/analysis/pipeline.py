@@ -243,8 +243,7 @@ class Pipeline:
             folder.mkdir()
             _concatenate(embeddings, len(moments), folder / EMBEDDING)
             with self._meter.phase("Clustering") as tick:
-                owners = moments.video[moments.bounds[:-1]]
-                clusters = fit_clusters(load_codes(folder / EMBEDDING), moments.bounds, owners, options, tick)
+                clusters = fit_clusters(load_codes(folder / EMBEDDING), moments.bounds, options, tick)
             with self._meter.phase("Drawing the map") as tick:
                 save_result(folder, options, training.whole, moments, clusters, fit_map(clusters, options.seed, tick))
             del clusters  # Windows cannot rename the folder while its embedding is mapped.
