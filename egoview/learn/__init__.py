@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from egoview.errors import InputError
 from egoview.learn.default import DefaultModel
 from egoview.learn.device import Device, choose_device
 from egoview.learn.model import VERSION, Model
