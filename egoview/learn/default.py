@@ -26,6 +26,8 @@ from egoview.progress import Tick
 _SEQUENCE_ROWS = 9600
 _RUN_ROWS = 600
 _BLUR_ROWS = 2
+_LSTMS_A_LEVEL = 3
+"""What one small LSTM learns depends much on its seed, and joining several evens that out."""
 
 
 class DefaultModel(Model):
@@ -33,7 +35,7 @@ class DefaultModel(Model):
 
     rows_per_moment = 1
     ensemble = Ensemble(hidden=64, code=32, learning_rate=2e-3, share=0.3)
-    pyramid = tuple(Recogniser(round(ratio * SPLICE)) for ratio in LEVELS)
+    pyramid = tuple(Recogniser(round(ratio * SPLICE)) for ratio in LEVELS * _LSTMS_A_LEVEL)
     width = 32
     whitening = 0.5
 
@@ -89,7 +91,8 @@ class DefaultModel(Model):
         frames = fuse(runs, 1, parts["balance"]["weights"])
         blocks = []
         for index, level in enumerate(self.pyramid):
-            read = partial(level.read, parts[f"level{index}"], frames, self._engine, part(report, index, len(LEVELS)))
+            share = part(report, index, len(self.pyramid))
+            read = partial(level.read, parts[f"level{index}"], frames, self._engine, share)
             blocks.append(self._engine.run(read) / math.sqrt(len(self.pyramid)))
         joined = replace(runs, rows=torch.cat([*blocks, frames.rows], dim=1))
         smooth = joined.smoothed(_BLUR_ROWS, frames.clock()).rows.half()

@@ -29,6 +29,9 @@ from egoview.learn.pretrained import PretrainedModel
 from egoview.learn.views import content_area
 from egoview.options import Options
 from egoview.progress import ignore_tick
+from egoview.project.analysis.encoding import window_of
+from egoview.project.analysis.parts import Part
+from egoview.project.analysis.reading import choose_sample
 from egoview.video import Video, find_recordings, read_clips
 from tests.benchmarks.footage import write_log
 
@@ -91,9 +94,10 @@ class LabelledSet:
         """Each video's frame codes."""
         model = kind(options, self.device, self.features) if kind is Remembering else kind(options, self.device)
         videos = self.clips(model.picture_size)
-        clips = [clip for own in videos.values() for clip in own]
-        count = min(len(clips), round(model.sample_seconds / model.clip_seconds))
-        model.fit_frames([clips[index * len(clips) // count] for index in range(count)], ignore_tick)
+        window = window_of(model)
+        whole = [Part(name, 0, sum(map(len, own)) // STEPS_PER_MOMENT) for name, own in videos.items()]
+        sample = choose_sample(whole, window, round(model.sample_seconds * MOMENT_RATE), options.seed)
+        model.fit_frames([videos[part.owner][part.first // window] for part in sample], ignore_tick)
         return {name: np.concatenate([model.encode_frames(clip) for clip in own]) for name, own in videos.items()}
 
     def score_codes(self, codes, kind, options):

@@ -32,7 +32,7 @@ _DECODE_COST_A_PIXEL = 1.2e-9
 _READ_COST_A_MOMENT = 1.5e-3
 _ENCODE_COST_A_MOMENT = 6e-4
 _EMBED_COST_A_MOMENT = 2e-5
-_TRAINING_COSTS = {"Training on frames": 10.0, "Training on sequences": 1.0}
+_TRAINING_COSTS = {"Training on frames": 10.0, "Training on sequences": 2.0}
 
 
 @dataclass(frozen=True)
