@@ -55,7 +55,7 @@ def download_encoder() -> None:
 
 def _require_extra() -> None:
     if not importlib.util.find_spec("transformers"):
-        raise InputError('The DINOv2 encoder needs an extra package. Install it with: pip install "egoview[dinov2]"')
+        raise InputError('The DINOv2 encoder needs an extra. In the egoview folder, run: pip install ".[dinov2]"')
 
 
 def _find_weights(folder: Path | None) -> Path:

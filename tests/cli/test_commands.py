@@ -8,7 +8,9 @@ import pytest
 from egoview import Project
 from egoview.cli import main
 from egoview.formats import FORMATS
+from egoview.learn import encoder_ready
 from egoview.project import MEDIA_FORMATS
+from egoview.video.sample import write_sample
 from tests.conftest import QUICK
 
 
@@ -38,6 +40,16 @@ def test_analyze_then_export_clusters(run, sample, tmp_path):
         header, *rows = csv.reader(file)
     assert header[:4] == ["video", "start", "end", "label"]
     assert ({row[0] for row in rows}, {row[3] for row in rows}) == ({file.name for file in sample}, set("1234"))
+
+
+def test_the_real_pretrained_encoder_works_offline_once_downloaded(run, tmp_path, monkeypatch):
+    if not encoder_ready():
+        pytest.skip("DINOv2 has not been downloaded")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    [video] = write_sample(tmp_path, videos=1, seconds=8, size=(224, 126))
+    assert run("analyze", video, "--project", tmp_path / "p", "--encoder", "dinov2", "--schedule", QUICK)[0] == 0
+    with Project.open(tmp_path / "p") as project:
+        assert {segment.label for segment in project.clusters(2)} == {"1", "2"}
 
 
 def test_import_then_evaluate(run, analysed_path, sample, tmp_path):

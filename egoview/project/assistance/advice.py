@@ -61,7 +61,8 @@ class Advice:
     def question(self, answers: Sequence[Answer], avoid: Sequence[Question], spot_check: bool) -> Question | None:
         moments, seed = self.analysis.moments, self.analysis.options.seed
         askable = self._askable(answers, spot_check)
-        askable[rows_at(moments, [(question.video, question.time) for question in avoid])] = False
+        pending = [(question.video, question.time) for question in avoid]
+        askable[rows_at(moments, pending)] = False
         if spot_check:
             if (drawn := assist.spot_check(askable, seed + zlib.crc32(self.track.name.encode()))) is None:
                 return None
@@ -70,7 +71,7 @@ class Advice:
             time = moments.start[row] + 0.999 * place * (moments.end[row] - moments.start[row])
         else:
             skipped = [answer for answer in answers if answer.label is None and answer.track == self.track.name]
-            passed = rows_at(moments, [(question.video, question.time) for question in (*avoid, *skipped)])
+            passed = rows_at(moments, [*pending, *((answer.video, answer.time) for answer in skipped)])
             if (best := assist.best_question(self.model, askable, passed, seed)) is None:
                 return None
             row, time = best, moments.time[best]
@@ -126,7 +127,7 @@ class Advice:
 
     def _askable(self, answers: Sequence[Answer], spot_check: bool) -> Mask:
         """No answer can change accepted time, but a spot check must still look at it."""
-        askable = self._guessed & (spot_check | (self.marks.accepted == NONE))
+        askable: Mask = self._guessed & (spot_check | (self.marks.accepted == NONE))
         asked = [(answer.video, answer.time) for answer in answers if answer.track == self.track.name]
         askable[rows_at(self.analysis.moments, asked)] = False
         return askable
