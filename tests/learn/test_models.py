@@ -74,7 +74,7 @@ def test_the_paper_gives_each_splice_one_row_that_tells_its_action(videos, paper
 
 def test_every_learner_beats_the_mean_on_held_out_splices(trained):
     model = trained[0]
-    assert len(model.losses) == 2 * model.ensemble.learners + (6 if model.options.method == "paper" else 3)
+    assert len(model.losses) == 2 * model.ensemble.learners + (6 if model.options.method == "paper" else 9)
     assert [loss for loss in model.losses if not loss.held_out < loss.mean] == []
 
 
