@@ -17,6 +17,8 @@ from egoview.gui.wording import counted
 from egoview.project import MEDIA_FORMATS
 from egoview.project.core import explained
 
+_DIFFERS = "The timeline and the estimate count suggestions in. Without them, clusters keep the names that you gave."
+
 
 class ExportDialog(JobForm):
     def __init__(self, parent: QWidget, session: Session) -> None:
@@ -31,6 +33,7 @@ class ExportDialog(JobForm):
         self.content = choice(contents, "labels" if self._labelled else "clusters")
         self.track = choice({"": "All tracks", **{track.name: track.name for track in session.snapshot.tracks}})
         self.suggested = QCheckBox("Include suggestions, marked as such")
+        self.differs = text_label(_DIFFERS, "muted", wrap=True)
         self.bin_seconds = QDoubleSpinBox(minimum=0.01, maximum=86400, value=1, suffix=" s")
         self.place = QLineEdit()
         self.place_name = text_label()
@@ -39,6 +42,7 @@ class ExportDialog(JobForm):
         self.fields.addRow("Tracks", self.track)
         self.fields.addRow("Time bin", self.bin_seconds)
         self.fields.addRow("", self.suggested)
+        self.fields.addRow("", self.differs)
         self.fields.addRow(self.place_name, row_of(self.place, button("Browse…", self._browse)))
         self.format.currentIndexChanged.connect(self._offer_place)
         for box in (self.format, self.content):
@@ -69,6 +73,7 @@ class ExportDialog(JobForm):
         self.fields.setRowVisible(self.content, not features)
         self.fields.setRowVisible(self.track, labels and self.track.count() > 2)
         self.fields.setRowVisible(self.suggested, labels)
+        self.fields.setRowVisible(self.differs, labels and self._session.suggestions_shown)
         self.fields.setRowVisible(self.bin_seconds, self.format.currentData() == "bins")
 
     def _browse(self) -> None:
