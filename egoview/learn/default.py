@@ -89,13 +89,18 @@ class DefaultModel(Model):
         stretches = [self._paced(stretch) for stretch in codes]
         runs = self._centred(Runs.of(stretches), parts["balance"]["variety"])
         frames = fuse(runs, 1, parts["balance"]["weights"])
+        clock = frames.clock()
+
+        def blurred(block: Tensor) -> Tensor:
+            """Block by block, since smoothing all columns of a day's video at once takes most of a gigabyte."""
+            return replace(runs, rows=block).smoothed(_BLUR_ROWS, clock).rows.half()
+
         blocks = []
         for index, level in enumerate(self.pyramid):
             share = part(report, index, len(self.pyramid))
             read = partial(level.read, parts[f"level{index}"], frames, self._engine, share)
-            blocks.append(self._engine.run(read) / math.sqrt(len(self.pyramid)))
-        joined = replace(runs, rows=torch.cat([*blocks, frames.rows], dim=1))
-        smooth = joined.smoothed(_BLUR_ROWS, frames.clock()).rows.half()
+            blocks.append(blurred(self._engine.run(read) / math.sqrt(len(self.pyramid))))
+        smooth = torch.cat([*blocks, *map(blurred, frames.rows.tensor_split(8, dim=1))], dim=1)
         rows = torch.split(smooth, [len(stretch) for stretch in stretches])
         report(1)
         return np.concatenate(
