@@ -55,7 +55,7 @@ def test_links_and_scripts_exist(page):
     text = page.read_text(encoding="utf-8")
     links = [page.parent / link for link in re.findall(r"\]\((?!http)([^)#]+)", text)]
     scripts = [ROOT / path for path in re.findall(r"\b((?:packaging|tests)/[\w/.-]+\.\w+)", text)]
-    modules = [ROOT / f"{module.replace('.', '/')}.py" for module in re.findall(r"-m (tests\.[\w.]+)", text)]
+    modules = [ROOT / f"{module.replace('.', '/')}.py" for module in re.findall(r"-m (tests\.\w+\.\w+)", text)]
     assert [path for path in links + scripts + modules if not path.exists()] == []
 
 
