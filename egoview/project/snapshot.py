@@ -70,6 +70,11 @@ class Snapshot:
     def _videos_by_name(self) -> dict[str, VideoEntry]:
         return {video.name: video for video in self.videos}
 
+    @cached_property
+    def footage(self) -> tuple[object, ...]:
+        """What an analysis depends on: it differs between two snapshots if videos or exclusions do."""
+        return tuple((video.id, video.files, video.content, video.excluded) for video in self.videos)
+
     def video(self, name: str) -> VideoEntry:
         if name not in self._videos_by_name:
             raise InputError(f"The project has no video named {name!r}.")

@@ -105,7 +105,7 @@ class Analyser(QObject):
         self.session.query(channel, lambda project: project.needs_analysis, decide)
 
     def _on_edited(self) -> None:
-        footage = [(video.id, video.files, video.content, video.excluded) for video in self.session.snapshot.videos]
+        footage = self.session.snapshot.footage
         if footage != self._footage:
             self._footage = footage
             self.start_if_needed()

@@ -21,7 +21,6 @@ from egoview.project.analysis.parts import Part, covers, stretches_of
 from egoview.project.analysis.pictures import Pictures
 from egoview.project.analysis.result import Analysis, load_result
 from egoview.project.core import StrPath, explained
-from egoview.project.snapshot import Snapshot, VideoEntry
 from egoview.video import FrameTable
 
 if TYPE_CHECKING:
@@ -125,8 +124,8 @@ class AnalysisActions(VideoActions):
         try:
             folder = Path(encoder_folder) if encoder_folder else None
             while True:
-                footage = _footage(self.snapshot)
-                meter = Meter(progress, partial(self._check, cancelled, self.snapshot.videos, footage))
+                footage = self.snapshot.footage
+                meter = Meter(progress, partial(self._check, cancelled, footage))
                 with suppress(_FootageChanged), explained(f"write the analysis to {self.path}"):
                     return self._analyze(meter, footage, preview, chosen, device, retrain, folder, scheduler)
         finally:
@@ -162,17 +161,17 @@ class AnalysisActions(VideoActions):
             self._stopping.clear()
             yield
 
-    def _check(self, cancelled: Callable[[], bool], videos: Sequence[VideoEntry], footage: object) -> None:
+    def _check(self, cancelled: Callable[[], bool], footage: object) -> None:
         if cancelled() or self._stopping.is_set():
             raise Cancelled("The analysis was cancelled.")
-        if self.snapshot.videos is not videos and _footage(self.snapshot) != footage:
+        if self.snapshot.footage != footage:
             raise _FootageChanged
 
     @contextmanager
     def _unchanged(self, footage: object) -> Iterator[None]:
         """Hold edits back while something is stored that must not show time excluded a moment ago."""
         with self._lock:
-            if _footage(self.snapshot) != footage:
+            if self.snapshot.footage != footage:
                 raise _FootageChanged
             yield
 
@@ -254,7 +253,3 @@ def _as_callback(function: Callable[[Any], object]) -> Callable[[Any], object]:
         return function(value)
 
     return lambda value: copy_context().run(call, value)
-
-
-def _footage(state: Snapshot) -> object:
-    return [(video.id, video.files, video.content, video.excluded) for video in state.videos]
