@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.windows import files_in_use_are_locked
+
 QUICK = 0.1
 """A training schedule short enough for tests."""
 
@@ -25,6 +27,12 @@ def test_data():
 def private_home(tmp_path_factory, monkeypatch):
     """Keeps every test out of the user's own projects and settings."""
     monkeypatch.setenv("EGOVIEW_HOME", str(tmp_path_factory.mktemp("home") / "egoview"))
+
+
+@pytest.fixture(autouse=True)
+def as_on_windows():
+    with files_in_use_are_locked():
+        yield
 
 
 @pytest.fixture(scope="session")

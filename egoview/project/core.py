@@ -100,6 +100,10 @@ class ProjectCore:
         self.close()
 
     @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
     def snapshot(self) -> Snapshot:
         """The state after the last finished step. A thread that is inside a step sees its own edits."""
         draft = self._draft

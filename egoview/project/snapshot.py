@@ -73,7 +73,7 @@ class Snapshot:
     @cached_property
     def footage(self) -> tuple[object, ...]:
         """What an analysis depends on: it differs between two snapshots if videos or exclusions do."""
-        return tuple((video.id, video.files, video.content, video.excluded) for video in self.videos)
+        return tuple((video.id, video.name, video.files, video.content, video.excluded) for video in self.videos)
 
     def video(self, name: str) -> VideoEntry:
         if name not in self._videos_by_name:

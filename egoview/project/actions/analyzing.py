@@ -55,12 +55,7 @@ class AnalysisActions(VideoActions):
         self._stopping = threading.Event()
         self._analysis: Analysis | None = None
         try:
-            self._pictures = Pictures(self.path)
-            results = Shelf(self.path, "cache", "results").entries()
-            if folder := results.get(str(self.setting("result"))):
-                self._analysis = load_result(folder, self._pictures)
-            # Also finishes a deletion of pictures that a crash cut short.
-            self._footage_changed()
+            self._load_analysis()
         except BaseException:
             super().close()
             raise
@@ -137,6 +132,13 @@ class AnalysisActions(VideoActions):
             raise ProjectError(f"{self.path} has no analysis, or its cache is gone. Analyse it first.")
         return analysis
 
+    def _load_analysis(self) -> None:
+        self._pictures = Pictures(self.path)
+        folder = Shelf(self.path, "cache", "results").entries().get(str(self.setting("result")))
+        self._analysis = load_result(folder, self._pictures) if folder else None
+        # Also finishes a deletion of pictures that a crash cut short.
+        self._footage_changed()
+
     def _drop_analysis(self) -> None:
         """Delete the result, and all the codes that it came from."""
         self._analysis = None
@@ -146,7 +148,7 @@ class AnalysisActions(VideoActions):
     def _footage_changed(self) -> None:
         videos, analysis = self.snapshot.videos, self._analysis
         if analysis is not None:
-            self._analysis = replace(analysis, visible=analysis.moments.visible_in(videos))
+            self._analysis = analysis.following(videos)
         if not self.read_only:
             with explained("delete the pictures of excluded time"):
                 self._pictures.keep_only(videos)
@@ -223,7 +225,7 @@ class AnalysisActions(VideoActions):
             raise ProjectError(f"The analysis written to {folder} could not be read back. The disk may be failing.")
         with self._unchanged(footage):
             self.remember("result", analysis.key)
-            self._analysis = analysis
+            self._analysis = analysis.following(self.snapshot.videos)
         pipeline.tidy()
         meter.finish()
         problems = tuple({**unreadable, **pipeline.problems}.values())

@@ -63,7 +63,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
                 chosen = (Track(state.track().name, classes),)
             if format == "clips":
                 return media.write_clips(segments, self.open_video, path, self._not_own_file, tick)
-            labels = formats.LabelSet(self.path.stem, self._footage(), chosen, segments)
+            labels = formats.LabelSet(self.name, self._footage(), chosen, segments)
             return formats.write(format, labels, path, bin_seconds=bin_seconds)
 
     def checked_output(self, path: StrPath) -> Path:

@@ -107,7 +107,6 @@ class QuestionActions(AnalysisActions, SegmentActions):
         self._kept_assistant = None
 
     def _drop_analysis(self) -> None:
-        # Windows cannot delete an embedding that is still mapped.
         self._kept_assistant = None
         super()._drop_analysis()
 

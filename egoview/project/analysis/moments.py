@@ -1,7 +1,7 @@
 """Where in the footage each row of an analysis lies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -98,12 +98,17 @@ class Moments:
         names = [self.videos[index] for index in self.video[first]]
         return list(zip(names, self.start[first].tolist(), self.end[last].tolist(), strict=True))
 
+    def named_as(self, videos: Sequence[VideoEntry]) -> "Moments":
+        """With the videos' present names. One that has left the project goes by its owner key, as its name is free."""
+        names = {owner_of(video): video.name for video in videos}
+        present = tuple(names.get(owner, owner) for owner in self.owners)
+        return self if present == self.videos else replace(self, videos=present)
+
     def visible_in(self, videos: Sequence[VideoEntry]) -> Mask:
         """False for the rows of videos that are not among these, and of their excluded time."""
         visible = np.zeros(len(self), bool)
         for video in videos:
-            rows = self.rows(video.name)
-            if rows.stop and self.owners[self.video[rows.start]] == owner_of(video):
+            if (rows := self.rows(video.name)).stop:
                 for stretch in stretches_of(video):
                     first, stop = rows.start + np.searchsorted(self.number[rows], [stretch.first, stretch.stop])
                     visible[first:stop] = True

@@ -1,7 +1,7 @@
 """The stages of an analysis, in order. Each is skipped where the cache or the stored weights already answer."""
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -102,9 +102,7 @@ class Pipeline:
         training, videos = self._training, self._request.videos
         codes = {_codes_key(training, part) for video in videos for part in parts_of(video)}
         self._codes.keep_only(codes | {_embedding_key(training, video) for video in videos})
-        # Windows keeps a file that the earlier result still maps; the next analysis takes it.
-        with suppress(PermissionError):
-            self._results.keep_only({self._result_key(training)})
+        self._results.keep_only({self._result_key(training)})
         self._weights.shelf.keep_only({weights_key(training.options, training.version)})
 
     @property

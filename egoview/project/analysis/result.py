@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from egoview.cluster import Clusters, load_clusters
 from egoview.errors import InputError, VideoError
 from egoview.options import MAX_CLUSTERS, Options
-from egoview.project.analysis.cache import Codes, is_sound, load_codes
+from egoview.project.analysis.cache import Codes, is_sound
 from egoview.project.analysis.moments import Mask, Moments
 from egoview.project.analysis.pictures import Pictures
+from egoview.project.snapshot import VideoEntry
 from egoview.video import decode_thumbnail
 
 RESULT_VERSION = 1
@@ -40,6 +41,11 @@ class Analysis:
     """Identifies the weights that gave the embedding."""
     provisional: bool = False
     """A first look from keyframes, whose moments are many seconds long."""
+
+    def following(self, videos: Sequence[VideoEntry]) -> "Analysis":
+        """Under these videos' present names, and hiding all time that they do not keep."""
+        moments = self.moments.named_as(videos)
+        return replace(self, moments=moments, visible=moments.visible_in(videos))
 
     def cluster_numbers(self, count: int, splits: Sequence[int] = ()) -> NDArray[np.int16]:
         """Each moment's cluster, from 1, and 0 where hidden. Each number in `splits` splits that cluster once more."""
@@ -99,7 +105,8 @@ def load_result(folder: Path, pictures: Pictures) -> Analysis | None:
         with np.load(folder / "moments.npz") as arrays:
             moments = Moments(tuple(about["videos"]), tuple(about["owners"]), *(arrays[name] for name in _COLUMNS))
             positions = arrays["map"]
-        embedding = load_codes(folder / EMBEDDING)
+        # Read, not mapped: Windows cannot delete or move a mapped file, and any view may still hold this analysis.
+        embedding = np.load(folder / EMBEDDING)
         clusters = load_clusters(folder / "clusters.npz", embedding)
         options = Options(**about["options"])
     except (OSError, ValueError, KeyError, TypeError):

@@ -34,7 +34,8 @@ class Assistant:
 
     def serves(self, analysis: Analysis) -> bool:
         own = self.analysis
-        return own is analysis or (own.key == analysis.key and np.array_equal(own.visible, analysis.visible))
+        same = (own.key, own.moments.videos) == (analysis.key, analysis.moments.videos)
+        return own is analysis or (same and np.array_equal(own.visible, analysis.visible))
 
     def carried(self, track: Track) -> Exemplars | None:
         """The examples that came with an applied model, for the classes that the track still has."""
