@@ -4,7 +4,7 @@ from egoview.assist.corpus import Corpus
 from egoview.assist.estimate import Estimate, blind_suggestions, doubt_in, estimate_accuracy
 from egoview.assist.evidence import NONE, Evidence, Exemplars
 from egoview.assist.model import Model, Suggestions
-from egoview.assist.questions import best_question, spot_check
+from egoview.assist.questions import best_question, check_place, missed_checks, spot_check
 from egoview.assist.regression import Hearsay
 from egoview.assist.similar import similar_moments
 
@@ -19,8 +19,10 @@ __all__ = [
     "Suggestions",
     "best_question",
     "blind_suggestions",
+    "check_place",
     "doubt_in",
     "estimate_accuracy",
+    "missed_checks",
     "similar_moments",
     "spot_check",
 ]

@@ -28,6 +28,13 @@ class Estimate:
     low: float
     high: float
     checks: int
+    """The spot checks that were judged right or wrong."""
+    unjudged: int = 0
+    """The others, such as skipped ones. They count as wrong for `right` and `low`, and as right for `high`."""
+    missed: int = 0
+    """The checks that are due on time which the others could not reach. They widen the interval."""
+    unanalysed: float = 0.0
+    """The share of the project's footage that is not analysed, and of which the other figures say nothing."""
 
 
 def blind_suggestions(model: Model, rows: Rows) -> Suggestions:
@@ -50,25 +57,40 @@ def doubt_in(suggested: Suggestions, accepted: Classes) -> Floats:
     return np.where(disputed, suggested.confidence, 1 - suggested.confidence)
 
 
-def estimate_accuracy(rows: Rows, wrong: Mask, checked_doubt: Floats, doubt: Floats, guessed: Floats) -> Estimate:
-    """The first three have a value for each check, and the others for each moment.
+def estimate_accuracy(
+    rows: Rows,
+    wrong: Mask,
+    checked_doubt: Floats,
+    doubt: Floats,
+    guessed: Floats,
+    *,
+    unjudged: Mask | None = None,
+    missed: int = 0,
+) -> Estimate:
+    """The first three and `unjudged` have a value for each check, and the others for each moment.
 
     `guessed` is the moment's share of the footage, or 0 where its label is the user's own word, which counts as right.
+    `missed` is how many more checks would have fallen on time that was not open to checks when these were drawn.
     """
     count, share = len(rows), float(guessed.sum())
+    judged = np.ones(count, bool) if unjudged is None else ~unjudged
+    checks = int(judged.sum())
     weights = guessed / max(share, 1e-12)
     # Scaling by the doubt makes up for a lucky or unlucky draw, and for what the blind models lacked.
     change = float((doubt @ weights + 0.01) / (checked_doubt.mean() + 0.01))
-    rate = min(float(wrong.mean()) * change**_STEEPNESS, 1)
+    fewest = min(float(wrong[judged].sum()) * change**_STEEPNESS, checks) / count
+    rate = fewest + (count - checks) / count
     allowance = _MODEL_SPREAD / math.sqrt(count)
-    least = max(rate - math.hypot(rate - _wilson(max(rate * count - 0.5, 0), count, -_Z), allowance), 0)
+    least = max(fewest - math.hypot(fewest - _wilson(max(fewest * count - 0.5, 0), count, -_Z), allowance), 0)
     most = min(rate + math.hypot(_wilson(min(rate * count + 0.5, count), count, _Z) - rate, allowance), 1)
-    # Checks say nothing of footage that was added since, which shows as more unevenness than chance explains.
+    # Checks say nothing of footage that was added since, which also shows as more unevenness than chance explains.
     unevenness = np.abs(np.cumsum(weights, dtype=np.float64)[np.sort(rows)] - (np.arange(count) + 0.5) / count).max()
-    unchecked = max(float(unevenness) - _CHANCE_UNEVENNESS / math.sqrt(count), 0)
+    # Checked moments have left the guessed time, which makes the unreached time a larger share of the rest.
+    unreached = min(missed / (count + missed) * (1 + count / max(int(np.count_nonzero(guessed)), 1)), 1)
+    unchecked = max(float(unevenness) - _CHANCE_UNEVENNESS / math.sqrt(count), unreached)
     errors = rate, most + unchecked * (1 - most), least * (1 - unchecked)
     right, low, high = (min(max(1 - share * error, 0.0), 1.0) for error in errors)
-    return Estimate(right, low, high, count)
+    return Estimate(right, low, high, checks, count - checks, missed)
 
 
 def _wilson(errors: float, count: int, z: float) -> float:

@@ -1,6 +1,7 @@
 """Which moment to ask about."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from egoview.assist.arrays import Floats, Mask, Rows, evenly
 from egoview.assist.corpus import Corpus
@@ -56,8 +57,22 @@ def spot_check(askable: Mask, seed: int) -> tuple[int, float] | None:
     """
     if not askable.any():
         return None
-    row = int(np.where(askable, np.random.default_rng(seed).random(len(askable)), 2).argmin())
-    return row, np.random.default_rng([seed, row, 1]).random()
+    row = int(np.where(askable, _turns(len(askable), seed), 2).argmin())
+    return row, check_place(row, seed)
+
+
+def check_place(row: int, seed: int) -> float:
+    return np.random.default_rng([seed, row, 1]).random()
+
+
+def missed_checks(askable: Mask, checked: Rows, seed: int) -> int:
+    """How many askable rows `spot_check` passed over on its way to the checked ones, as they were not askable then."""
+    turns = _turns(len(askable), seed)
+    return int(np.count_nonzero(turns[askable] < turns[checked].max()))
+
+
+def _turns(count: int, seed: int) -> NDArray[np.float64]:
+    return np.random.default_rng(seed).random(count)
 
 
 def _closeness(scores: Floats) -> Floats:

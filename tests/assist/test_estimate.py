@@ -27,6 +27,14 @@ def test_the_interval_covers_although_confidence_is_too_high(count, error):
     assert covered >= 360
 
 
+def test_unjudged_checks_are_wrong_for_the_estimate_and_right_for_its_upper_end():
+    wrong, unjudged = np.arange(100) < 10, np.arange(100) >= 80
+    found = estimate_accuracy(SPREAD, wrong, np.full(100, 0.3), np.full(MOMENTS, 0.3), EVERYWHERE, unjudged=unjudged)
+    worst, best = estimate(wrong | unjudged), estimate(wrong)
+    assert (found.right, found.low, found.high) == pytest.approx((worst.right, worst.low, best.high))
+    assert (found.checks, found.unjudged) == (80, 20)
+
+
 def test_time_that_the_user_labelled_counts_as_right():
     wrong = np.arange(100) % 2 == 0
     assert estimate(wrong).right == pytest.approx(0.5)

@@ -1,4 +1,5 @@
 import zipfile
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from egoview.labels.lanes import segment_at
 from egoview.project.analysis.cache import Shelf
 from egoview.project.analysis.result import EMBEDDING, save_result
 from egoview.project.assistance.advice import Question
+from tests.video.numbered import write_numbered
 
 
 @pytest.fixture
@@ -140,7 +142,6 @@ def test_an_answer_that_agrees_with_a_drawn_segment_leaves_it_whole(coded):
     coded.set_label(coded.videos[0], 1, 5, "drawn")
     coded.answer(Question(coded.videos[0], 3, "action", random=True), "drawn")
     assert len(coded.labels()) == 1
-    assert coded.estimate() is None
 
 
 def test_tracks_learn_apart(coded, truth):
@@ -190,6 +191,131 @@ def test_spot_checks_expose_accepted_mistakes(coded, truth):
     assert coded.next_question() is None
     reply(coded, truth, 30, spot_check=True)
     assert coded.estimate().right < 0.4
+
+
+@pytest.fixture
+def common(segments):
+    """The label with the most time."""
+    seconds = Counter()
+    for segment in segments:
+        seconds[segment.label] += segment.end - segment.start
+    return seconds.most_common(1)[0][0]
+
+
+def covers(project, truth):
+    estimate = project.estimate()
+    return estimate.low <= accuracy(project, truth) <= estimate.high
+
+
+def test_checks_of_a_deleted_label_stay_unjudged_until_they_are_asked_again(coded_path, truth, common):
+    with Project.open(coded_path) as project:
+        asked = reply(project, truth, 50, spot_check=True)
+        lost = [(q.video, q.time) for q in asked if SimulatedUser(truth).label_at(q.video, q.time) == common]
+        before = project.estimate()
+        project.delete_class(common)
+        assert project.estimate().right < before.right and covers(project, truth)
+        project.undo()
+        assert project.estimate() == before
+        project.redo()
+    with Project.open(coded_path) as project:
+        assert (project.estimate().checks, project.estimate().unjudged) == (50 - len(lost), len(lost))
+        assert [(q.video, q.time) for q in reply(project, truth, len(lost), spot_check=True)] == lost
+        assert project.estimate() == before
+
+
+def test_answers_of_a_deleted_label_do_not_turn_into_skips(coded, truth):
+    reply(coded, truth, 5)
+    before = coded.next_question()
+    coded.answer(before, "mistake")
+    coded.answer(replace(coded.next_question(), random=True), "mistake")
+    coded.delete_class("mistake")
+    assert coded.next_question() == before
+    assert [answer.random for answer in coded.snapshot.answers[5:]] == [True]
+
+
+def test_skipped_checks_are_unjudged_until_their_time_is_labelled(coded, segments, truth, common):
+    for _ in range(50):
+        question = coded.next_question(spot_check=True)
+        label = SimulatedUser(truth).label_at(question.video, question.time)
+        coded.skip(question) if label == common else coded.answer(question, label)
+    assert covers(coded, truth)
+    skipped = coded.estimate().unjudged
+    coded.label_spans([(s.video, s.start, s.end) for s in segments if s.label == common], common)
+    assert coded.estimate().unjudged < skipped / 4 and covers(coded, truth)
+
+
+def test_with_every_check_skipped_only_the_users_own_labels_are_vouched_for(coded):
+    coded.set_label(coded.videos[0], 0, 12, "drawn")
+    for _ in range(5):
+        coded.skip(coded.next_question(spot_check=True))
+    found = coded.estimate()
+    assert (found.low, found.right, found.high, found.checks, found.unjudged) == pytest.approx((0.25, 0.25, 1, 0, 5))
+
+
+@pytest.mark.parametrize("how", ["delete", "clear"])
+def test_time_that_loses_its_drawn_label_after_the_checks_widens_the_interval(coded, segments, truth, common, how):
+    spans = [(s.video, s.start, s.end) for s in segments if s.label == common]
+    coded.label_spans(spans, common)
+    reply(coded, truth, 60, spot_check=True)
+    coded.delete_class(common) if how == "delete" else coded.clear_spans(spans)
+    assert covers(coded, truth)
+    reply(coded, truth, coded.estimate().missed, spot_check=True)
+    assert coded.estimate().missed == 0
+
+
+def test_checks_drawn_in_another_order_are_not_taken_to_have_missed_time(coded, truth):
+    reply(coded, truth, 30, spot_check=True)
+    before = coded.estimate()
+    coded.rename_track("action", "renamed")
+    assert coded.estimate() == before
+
+
+def test_drawing_over_a_check_before_answering_it_keeps_the_check(coded, truth):
+    coded.set_label(coded.videos[0], 0, 0.2, "never true")
+    for _ in range(10):
+        question = coded.next_question(spot_check=True)
+        coded.set_label(question.video, max(question.time - 0.1, 0), question.time + 0.1, f"at {question.time}")
+        coded.answer(question, f"at {question.time}")
+    assert coded.estimate().checks == 10 and coded.estimate().right < 0.2
+
+
+@pytest.mark.parametrize("videos", [1, 2])
+def test_an_accepted_label_that_was_cleared_no_longer_judges_its_checks(coded, truth, videos):
+    coded.set_label(coded.videos[0], 0, 0.2, "never true")
+    coded.accept_above(0)
+    reply(coded, truth, 50, spot_check=True)
+    coded.delete_segments([s for s in coded.labels() if s.source == "accepted" and s.video in coded.videos[:videos]])
+    assert covers(coded, truth)
+    assert (coded.estimate().unjudged == 0) == (videos == 2)
+
+
+@pytest.mark.parametrize("edit", ["merge", "relabel", "clear", "exclude", "remove"])
+def test_the_interval_covers_after_other_edits(coded, segments, truth, common, edit):
+    reply(coded, truth, 50, spot_check=True)
+    own, gone = [s for s in coded.labels() if s.label == common], coded.videos[1]
+    other = next(s.label for s in coded.labels() if s.label != common)
+    if edit == "clear":
+        coded.delete_segments(own)
+    elif edit in ("exclude", "remove"):
+        coded.exclude(gone, 0, 24) if edit == "exclude" else coded.remove_video(gone)
+        segments = [s for s in segments if s.video != gone]
+    else:
+        coded.rename_class(common, other) if edit == "merge" else (
+            coded.relabel(own, other),
+            coded.delete_class(common),
+        )
+        segments = [replace(s, label=other) if s.label == common else s for s in segments]
+    assert covers(coded, truth_steps(segments))
+    assert coded.estimate().checks == 50 or edit in ("exclude", "remove")
+
+
+def test_the_estimate_says_how_much_footage_it_leaves_out(coded, truth, tmp_path):
+    reply(coded, truth, 5, spot_check=True)
+    coded.exclude(coded.videos[0], 0, 12)
+    assert coded.estimate().unanalysed == pytest.approx(0, abs=0.005)
+    write_numbered(tmp_path / "later.mp4", frames=120, rate=10)
+    coded.add_videos(tmp_path / "later.mp4")
+    assert coded.estimate().unanalysed == pytest.approx(0.25, abs=0.01)
 
 
 def test_similar_moments_mostly_share_the_label(coded, segments, truth):

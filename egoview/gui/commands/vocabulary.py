@@ -31,7 +31,13 @@ class Vocabulary:
     def delete_label(self, name: str) -> None:
         session, track = self._session, self._session.track
         count = sum(segment.label == name and segment.source != "suggested" for segment in session.labels())
-        question = f"Delete “{name}” and its {counted(count, 'segment')} from all videos? Undo brings them back."
+        answers = [answer for answer in session.snapshot.answers if (answer.track, answer.label) == (track, name)]
+        question = (
+            f"Delete “{name}” with its {counted(count, 'segment')} and {counted(len(answers), 'answer')} "
+            "from all videos? Undo brings them back."
+        )
+        if checks := sum(answer.random for answer in answers):
+            question += f" The estimate will count {counted(checks, 'spot check')} as wrong until answered again."
         confirm(
             self._parent,
             "Delete label",
@@ -62,5 +68,5 @@ class Vocabulary:
 
     def delete_track(self) -> None:
         session, track = self._session, self._session.track
-        question = f"Delete the track “{track}” with its labels and segments? Undo brings them back."
+        question = f"Delete the track “{track}” with its labels, segments and answers? Undo brings them back."
         confirm(self._parent, "Delete track", question, "Delete", lambda: session.edit(lambda p: p.delete_track(track)))

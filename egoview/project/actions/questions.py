@@ -60,11 +60,10 @@ class QuestionActions(AnalysisActions, SegmentActions):
         own = segment_at(state.lane(video, track, "user"), time)
         said = own.label if own and own.source != "accepted" else None
         advice = self._advice(state, track) if own is None else None
-        guess, confidence = advice.guess(video, time) if advice else (own.label if own else None, None)
+        guess, confidence = advice.guess(video, time) if advice else (own.label if own else None, 1.0 if said else None)
         with self.step("Answer") as draft:
             label = draft.ensure_class(label, track)
-            # A moment that the user has labelled since it was drawn no longer checks a guess.
-            self._record(replace(question, random=question.random and said is None), label, guess, confidence)
+            self._record(question, label, guess, confidence)
             if said != label:
                 frame = table.index_at(time)
                 start, end = draft.checked_span(video, *table.edges[frame : frame + 2].tolist())
@@ -79,7 +78,7 @@ class QuestionActions(AnalysisActions, SegmentActions):
         """How much of the analysed footage `labels(suggested=True)` gets right. None before the first spot check."""
         state = self.snapshot
         advice = self._advice(state, track) if any(answer.random for answer in state.answers) else None
-        return advice.estimate(state.answers) if advice else None
+        return advice.estimate(state) if advice else None
 
     def accept_above(self, confidence: float, track: str | None = None) -> int:
         """Accept, in one step, the suggestions that are at least this sure. Returns how many there were."""

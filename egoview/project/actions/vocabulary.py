@@ -90,7 +90,7 @@ class VocabularyActions(ProjectCore):
                 _replace_class(draft, label, name, track)
 
     def delete_class(self, label: str, *, track: str | None = None) -> None:
-        """Delete a class with all its segments and answers."""
+        """Delete a class with all its segments and answers. Its spot checks stay, unjudged, and are asked again."""
         with self.step("Delete label") as draft:
             _replace_class(draft, label, None, track)
 
@@ -115,9 +115,12 @@ def _replace_class(draft: Draft, label: str, name: str | None, track_name: str |
             return answer
         if answer.guess == label:
             answer = replace(answer, guess=name)
-        if answer.label == label:
-            return None if name is None else replace(answer, label=name)
-        return answer
+        if answer.label != label:
+            return answer
+        if name is not None:
+            return replace(answer, label=name)
+        # Dropping a spot check would flatter the estimate. Having a confidence tells it from a skipped one.
+        return replace(answer, label=None, confidence=answer.confidence or 0.0) if answer.random else None
 
     draft.rewrite(
         lambda s: s if (s.track, s.label) != (track.name, label) else None if name is None else replace(s, label=name),

@@ -12,9 +12,10 @@ from egoview.assist import NONE, Estimate, Evidence, Exemplars, Model, Suggestio
 from egoview.assist.arrays import Mask
 from egoview.labels import Segment, Track
 from egoview.labels.lanes import Lane
+from egoview.labels.spans import subtract
 from egoview.project.analysis.result import Analysis
 from egoview.project.assistance.marks import Marks, rows_at
-from egoview.project.snapshot import Answer
+from egoview.project.snapshot import Answer, Snapshot
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Advice:
         self.marks = marks
         self.model = model
         self._names = [label_class.name for label_class in track.classes]
+        self._check_seed = analysis.options.seed + zlib.crc32(track.name.encode())
 
     @cached_property
     def lanes(self) -> dict[str, Lane]:
@@ -64,13 +66,11 @@ class Advice:
         pending = [(question.video, question.time) for question in avoid]
         askable[rows_at(moments, pending)] = False
         if spot_check:
-            if (drawn := assist.spot_check(askable, seed + zlib.crc32(self.track.name.encode()))) is None:
+            if (drawn := assist.spot_check(askable, self._check_seed)) is None:
                 return None
-            row, place = drawn
-            # The estimate is of time, so a check may fall on any of the moment's frames, but not on its very end.
-            time = moments.start[row] + 0.999 * place * (moments.end[row] - moments.start[row])
+            row, time = drawn[0], self._check_time(*drawn)
         else:
-            skipped = [answer for answer in answers if answer.label is None and answer.track == self.track.name]
+            skipped = [answer for answer in self._standing(answers) if answer.label is None]
             passed = rows_at(moments, [*pending, *((answer.video, answer.time) for answer in skipped)])
             if (best := assist.best_question(self.model, askable, passed, seed)) is None:
                 return None
@@ -88,24 +88,33 @@ class Advice:
         row = self.analysis.moment_at(video, time)
         return next(iter(() if row is None else self._likely(row)), (None, None))
 
-    def estimate(self, answers: Sequence[Answer]) -> Estimate | None:
-        analysis, numbers = self.analysis, {name: number for number, name in enumerate(self._names)}
-        checks = [
-            # A guess without a confidence was an accepted label, which later answers cannot improve.
-            (row, numbers[answer.label], numbers[answer.guess] if answer.guess and answer.confidence is None else NONE)
-            for answer in answers
-            if answer.random and answer.track == self.track.name and answer.label is not None
-            if (row := analysis.moment_at(answer.video, answer.time)) is not None
-        ]
-        if not checks:
+    def estimate(self, state: Snapshot) -> Estimate | None:
+        analysis, marks = self.analysis, self.marks
+        if not (checks := self._checks(state.answers)):
             return None
-        rows, answered, accepted = np.array(checks).T
-        true = np.where(self.marks.said[rows] == NONE, answered, self.marks.said[rows])
+        numbers: dict[str | None, int] = {None: NONE, **{name: number for number, name in enumerate(self._names)}}
+        rows = np.array(list(checks))
+        answered = np.array([numbers[check.label] for check in checks.values()])
+        true = np.where(marks.said[rows] == NONE, answered, marks.said[rows])
+        # A guess without a confidence was an accepted label, which later answers cannot improve.
+        accepted = np.array([numbers[check.guess if check.confidence is None else None] for check in checks.values()])
+        if (marks.accepted == NONE).all():
+            accepted[:] = NONE
         blind = assist.blind_suggestions(self.model, rows)
         wrong = true != np.where(accepted == NONE, blind.labels, accepted)
+        # Where the accepted label is gone, a check could speak for the other accepted time or for the suggestions.
+        # The answer's own frame can hide that label at its row, so the neighbours are looked at too.
+        gone = (marks.accepted.take(rows[:, None] + [-1, 0, 1], mode="clip") != accepted[:, None]).all(axis=1)
+        unjudged = (true == NONE) | (gone & (wrong != (true != blind.labels)))
+
         seconds = (analysis.moments.end - analysis.moments.start) * analysis.visible
-        doubts = assist.doubt_in(blind, accepted), assist.doubt_in(self._suggested, self.marks.accepted)
-        return assist.estimate_accuracy(rows, wrong, *doubts, seconds * self._guessed / seconds.sum())
+        doubts = assist.doubt_in(blind, accepted), assist.doubt_in(self._suggested, marks.accepted)
+        guessed, missed = seconds * self._guessed / seconds.sum(), self._missed(checks, state.answers)
+        found = assist.estimate_accuracy(rows, wrong, *doubts, guessed, unjudged=unjudged, missed=missed)
+        kept = sum(
+            end - start for video in state.videos for start, end in subtract((0, video.duration), video.excluded)
+        )
+        return replace(found, unanalysed=1 - float(seconds.sum() / max(kept, seconds.sum())))
 
     def exemplars(self, carried: Exemplars | None) -> Exemplars:
         """All the evidence, less the names given in bulk that have been overruled."""
@@ -128,9 +137,38 @@ class Advice:
     def _askable(self, answers: Sequence[Answer], spot_check: bool) -> Mask:
         """No answer can change accepted time, but a spot check must still look at it."""
         askable: Mask = self._guessed & (spot_check | (self.marks.accepted == NONE))
-        asked = [(answer.video, answer.time) for answer in answers if answer.track == self.track.name]
+        asked = [(answer.video, answer.time) for answer in self._standing(answers)]
         askable[rows_at(self.analysis.moments, asked)] = False
         return askable
+
+    def _standing(self, answers: Sequence[Answer]) -> list[Answer]:
+        """This track's answers and skips. A spot check whose label was deleted is neither, and is asked again."""
+        return [a for a in answers if a.track == self.track.name and (a.label is not None or a.confidence is None)]
+
+    def _checks(self, answers: Sequence[Answer]) -> dict[int, Answer]:
+        """The spot checks in visible time, by row. One without a label gives way to a later one."""
+        checks: dict[int, Answer] = {}
+        for answer in answers:
+            if answer.random and answer.track == self.track.name:
+                row = self.analysis.moment_at(answer.video, answer.time)
+                if row is not None and (row not in checks or checks[row].label is None):
+                    checks[row] = answer
+        return checks
+
+    def _check_time(self, row: int, place: float) -> float:
+        """The estimate is of time, so a check may fall on any of the moment's frames, but not on its very end."""
+        moments = self.analysis.moments
+        return float(moments.start[row] + 0.999 * place * (moments.end[row] - moments.start[row]))
+
+    def _missed(self, checks: dict[int, Answer], answers: Sequence[Answer]) -> int:
+        """The checks that are due on time which has been added, or has lost the user's label, since these."""
+        # Another time means that the rows or the seed have changed, and with them the order of drawing.
+        times = [self._check_time(row, assist.check_place(row, self._check_seed)) for row in checks]
+        if times != [check.time for check in checks.values()]:
+            return 0
+        rows, askable = np.array(list(checks)), self._askable(answers, spot_check=True)
+        askable[rows] = False
+        return assist.missed_checks(askable, rows, self._check_seed)
 
     def _likely(self, row: int) -> tuple[tuple[str, float], ...]:
         return tuple((self._names[number], chance) for number, chance in self.model.ranking(row))

@@ -5,9 +5,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from egoview import Project
+from egoview.assist import Estimate
+from egoview.gui.commands import vocabulary
 from egoview.gui.views.review import rounds
 from egoview.gui.views.review.choices import choices_for
 from egoview.gui.views.review.clips import Shot, read_frames
+from egoview.gui.views.review.estimate import in_words
 from egoview.labels import LabelClass
 from tests.gui.driving import NONE
 from tests.gui.views.acting import edit
@@ -147,6 +150,24 @@ def test_a_spot_check_hides_the_guess_and_ends_in_an_estimate(user, review, taug
     assert review.rest.isVisible()
     words = review.estimate.words.text()
     assert f"About {user.project.estimate().right:.0%}" in words and "3 spot checks" in words
+
+
+@pytest.mark.parametrize("briefly", [False, True])
+def test_the_words_say_what_the_estimate_could_not_judge(briefly):
+    plain = in_words(Estimate(0.8, 0.7, 0.9, 20), briefly=briefly)
+    assert "judged" not in plain and "analysed" not in plain
+    words = in_words(Estimate(0.6, 0.5, 0.9, 16, unjudged=4, missed=7, unanalysed=0.25), briefly=briefly)
+    assert "20 spot checks" in words and "4 could not be judged" in words and "25%" in words
+    assert "7 more spot checks" in words
+    assert "About" not in in_words(Estimate(0, 0, 1, 0, unjudged=4), briefly=briefly)
+
+
+def test_the_question_before_deleting_a_label_counts_its_answers(user, review, taught, monkeypatch):
+    edit(user, lambda project: project.answer(project.next_question(spot_check=True), "take"))
+    asked = []
+    monkeypatch.setattr(vocabulary, "confirm", lambda parent, title, question, *rest: asked.append(question))
+    vocabulary.Vocabulary(user.session, review).delete_label("take")
+    assert "1 answer" in asked[0] and "1 spot check" in asked[0]
 
 
 def test_the_queue_goes_through_every_segment(user, review, taught):

@@ -15,8 +15,11 @@ from egoview.gui.widgets import text_label, tooltip
 from egoview.gui.wording import counted
 
 _METHOD = (
-    "Spot checks fall on random moments. Each is compared with the guess from before you answered it. "
-    "Nine times in ten, the true share lies within the range. Suggestions are counted in."
+    "Spot checks fall on random moments that you have not labelled. Each is compared with the label accepted there, "
+    "or else with what the model suggests now when that check is hidden from it. Your own labels count as right. "
+    "A check that cannot be judged, such as a skipped one or one whose label was deleted, counts as wrong, "
+    "except at the top of the range. Time that the checks could not reach widens the range. "
+    "Nine times in ten, the true share lies within it."
 )
 
 
@@ -24,13 +27,23 @@ def in_words(estimate: Estimate | None, *, briefly: bool) -> str:
     if estimate is None:
         return "A spot check tells you how much is right so far."
     right, low, high = painting.percent(estimate.right), floor(estimate.low * 100), ceil(estimate.high * 100)
-    checks = counted(estimate.checks, "spot check")
+    checks = counted(estimate.checks + estimate.unjudged, "spot check")
+    if not estimate.checks:
+        return f"It is not known how much is right: {checks} could not be judged."
     if briefly:
-        return f"About {right} is right ({low}% to {high}%), going by {checks}."
-    return (
-        f"About {right} of the footage is right, going by {checks}. "
-        f"With 90% confidence, it is between {low}% and {high}%."
-    )
+        words = f"About {right} is right ({low}% to {high}%), going by {checks}."
+    else:
+        words = (
+            f"About {right} of the footage is right, going by {checks}. "
+            f"With 90% confidence, it is between {low}% and {high}%."
+        )
+    if estimate.unjudged:
+        words += f" Of the checks, {estimate.unjudged:,} could not be judged, which counts as wrong."
+    if estimate.missed:
+        words += f" Some time is not checked yet, and needs {counted(estimate.missed, 'more spot check')}."
+    if estimate.unanalysed >= 0.01:
+        words += f" This leaves out the {painting.percent(estimate.unanalysed)} of the footage that is not analysed."
+    return words
 
 
 class EstimateView(QWidget):
