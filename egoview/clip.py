@@ -28,6 +28,8 @@ class Clip:
     """(steps, 36, 64, 2): x and y movement since the step before, in pixels of the 64x36 grid."""
     content: tuple[float, float]
     """The share of the width and of the height that the picture fills."""
+    damaged: tuple[int, ...] = ()
+    """The steps, numbered like `first_step`, whose frames could not be decoded. They are black."""
 
     def __len__(self) -> int:
         return len(self.pictures)

@@ -36,13 +36,18 @@ class Decoded(NamedTuple):
 class Decoder:
     """A read position in a video, for one thread.
 
-    A `rough` decoder is for pictures that will be shrunk: it skips deblocking, and uses hardware where that works.
+    A `rough` decoder is for pictures that will be shrunk: it skips deblocking. With `hardware`, it uses a device if
+    there is one. An error on a device may be the device's own fault, so it is raised, and not passed over as damage.
     """
 
-    def __init__(self, sources: Sequence[Source], table: FrameTable, rough: bool = False) -> None:
+    def __init__(
+        self, sources: Sequence[Source], table: FrameTable, rough: bool = False, hardware: bool = False
+    ) -> None:
         self._sources = sources
         self._table = table
         self._rough = rough
+        self._hardware = hardware
+        self._on_device = False
         self._container: InputContainer | None = None
         self._chapter = -1
         self._reached = 0
@@ -90,7 +95,7 @@ class Decoder:
                 return None
             stream, packets = found
             packets = itertools.islice(packets, 2 if source.first_frame.interlaced_frame else 1)
-            frames = list(decode_packets(stream, packets))
+            frames = list(decode_packets(stream, packets, self._on_device))
         frame = next((frame for frame in frames if frame.key_frame), None)
         return None if frame is None else Decoded(number, frame, source.geometry)
 
@@ -102,7 +107,8 @@ class Decoder:
         stream, packets = found
         if not table.chapters[chapter, 1]:
             first = int(table.keyframes[row, 0])
-            frames = decode_packets(stream, packets) if first == span.start else _from_keyframe(stream, packets)
+            decode = decode_packets if first == span.start else _from_keyframe
+            frames = decode(stream, packets, self._on_device)
             for index, frame in zip(range(first, span.stop), frames, strict=False):
                 self._reached = index + 1
                 yield Decoded(index, frame, source.geometry)
@@ -131,7 +137,7 @@ class Decoder:
                 yield packet
 
         lowest = int(table.keyframes[row, 0])
-        for frame in decode_packets(stream, feed()):
+        for frame in decode_packets(stream, feed(), self._on_device):
             index = index_of(frame.pts)
             if index >= lowest:
                 lowest = index + 1
@@ -170,8 +176,9 @@ class Decoder:
             stream.codec_context.skip_frame = "DEFAULT"
             return self._container, stream
         self.close()
-        self._container = open_container(source.path, find_hardware(source) if self._rough else None)
-        self._chapter = chapter
+        device = find_hardware(source) if self._hardware else None
+        self._container = open_container(source.path, device)
+        self._chapter, self._on_device = chapter, device is not None
         stream = video_stream(self._container, source.path)
         stream.codec_context.thread_type = "AUTO"
         stream.codec_context.options = DECODER_OPTIONS | (
@@ -180,7 +187,7 @@ class Decoder:
         return self._container, stream
 
 
-def _from_keyframe(stream: av.VideoStream, packets: Iterator[Packet]) -> Iterator[av.VideoFrame]:
+def _from_keyframe(stream: av.VideoStream, packets: Iterator[Packet], strict: bool) -> Iterator[av.VideoFrame]:
     """Frames from the first packet's own on: an open group of pictures also yields some that are shown before it."""
 
     def numbered() -> Iterator[Packet]:
@@ -188,4 +195,4 @@ def _from_keyframe(stream: av.VideoStream, packets: Iterator[Packet]) -> Iterato
             packet.pts = number
             yield packet
 
-    return itertools.dropwhile(lambda frame: frame.pts != 0, decode_packets(stream, numbered()))
+    return itertools.dropwhile(lambda frame: frame.pts != 0, decode_packets(stream, numbered(), strict))

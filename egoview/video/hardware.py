@@ -12,6 +12,8 @@ from egoview.video.source import Source, open_container, read_packets, video_str
 
 _DEVICES = ("videotoolbox", "cuda", "d3d11va")
 _TRIAL_PACKETS = 8
+HARDWARE_ERRORS = (VideoError, av.FFmpegError, RuntimeError)
+"""What opening a device, decoding on it or fetching its frames may raise."""
 
 
 def find_hardware(source: Source) -> HWAccel | None:
@@ -30,5 +32,5 @@ def _decodes(path: Path, device: str) -> bool:
             stream = video_stream(container, path)
             packets = [*itertools.islice(read_packets(container, stream), _TRIAL_PACKETS), None]
             return any(stream.codec_context.decode(packet) for packet in packets)
-    except (VideoError, av.FFmpegError, RuntimeError):
+    except HARDWARE_ERRORS:
         return False

@@ -22,6 +22,7 @@ class ListedPacket(NamedTuple):
     pts: int
     dts: int
     pos: int
+    size: int
     duration: int
     is_keyframe: bool
     is_discard: bool
@@ -34,8 +35,8 @@ def list_packets(source: Source) -> Iterator[ListedPacket] | None:
         count = len(stream.index_entries)
         if not container.format.name.startswith("mov") or not 0 < count == stream.frames:
             return None
-        fields = ((entry.timestamp, entry.pos, entry.is_keyframe, entry.is_discard) for entry in stream.index_entries)
-        dts, pos, is_keyframe, is_discard = np.fromiter(fields, (np.int64, 4), count).T.copy()
+        fields = ((e.timestamp, e.pos, e.size, e.is_keyframe, e.is_discard) for e in stream.index_entries)
+        dts, pos, size, is_keyframe, is_discard = np.fromiter(fields, (np.int64, 5), count).T.copy()
         with source.path.open("rb") as file:
             delays = _read_delays(file, source.file_size, stream.index, count)
         if delays is None:
@@ -49,7 +50,7 @@ def list_packets(source: Source) -> Iterator[ListedPacket] | None:
         return None
     durations = np.zeros(count, np.int64)
     durations[list(real)] = [packet.duration or 0 for packet in real.values()]
-    rows = np.column_stack([pts, dts, pos, durations, is_keyframe, is_discard])
+    rows = np.column_stack([pts, dts, pos, size, durations, is_keyframe, is_discard])
     return (ListedPacket(*row.tolist()) for row in rows)
 
 

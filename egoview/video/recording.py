@@ -16,6 +16,7 @@ from egoview.errors import InputError, VideoError
 from egoview.progress import Tick, ignore_tick
 from egoview.video.decoder import Decoder
 from egoview.video.finding import find_proxy
+from egoview.video.picking import intact_frames, matched, wanted_frames
 from egoview.video.pixels import Converter, Image, Size, same_shape
 from egoview.video.reader import FrameReader
 from egoview.video.scan import scan_file
@@ -119,9 +120,9 @@ class Video:
         """Random access of the caller's own, to be closed."""
         return FrameReader(self.sources, self.table, cache_bytes)
 
-    def decoder(self, rough: bool = False) -> Decoder:
+    def decoder(self, rough: bool = False, hardware: bool = False) -> Decoder:
         """A new read position of the caller's own, to be closed."""
-        return Decoder(self.sources, self.table, rough)
+        return Decoder(self.sources, self.table, rough, hardware)
 
     def frame(self, index: int) -> Image:
         """(height, width, 3): upright RGB with square pixels. Reading in order does not seek."""
@@ -136,21 +137,25 @@ class Video:
             raise unreadable(self.files[self.table.chapter_of(index)], f"frame {index} is damaged")
         return self._convert(decoded.frame, decoded.geometry)
 
-    def pictures(self, indices: Sequence[int], size: Size, rough: bool = False) -> Generator[Image, None, None]:
+    def pictures(self, indices: Sequence[int], size: Size) -> Generator[Image, None, None]:
         """A picture for each of the ascending frame indices, in one pass. The last good one stands in for damage."""
-        first, last = indices[0], indices[-1]
-        wanted = np.zeros(last + 1 - first, bool)
-        wanted[np.asarray(indices) - first] = True
         convert = Converter(size)
         picture, shown = np.zeros((size[1], size[0], 3), np.uint8), -1
-        with self.decoder(rough) as decoder:
-            frames = decoder.frames(first, lambda index: index <= last and wanted[index - first])
-            ahead = next(frames, None)
-            for index in indices:
-                while ahead is not None and ahead.number < index:
-                    ahead = next(frames, None)
-                if ahead is not None and ahead.number == index != shown:
-                    picture, shown = convert(ahead.frame, ahead.geometry), index
+        with self.decoder() as decoder:
+            for index, decoded in matched(indices, wanted_frames(decoder, indices, indices[0])):
+                if decoded and index != shown:
+                    picture, shown = convert(decoded.frame, decoded.geometry), index
+                yield picture
+
+    def rough_pictures(self, indices: Sequence[int], size: Size, hardware: bool) -> Generator[Image | None, None, None]:
+        """Like `pictures`, for analysis: decoded roughly, and None for a frame that is lost or garbled."""
+        convert = Converter(size)
+        picture, shown = None, -1
+        with self.decoder(rough=True, hardware=hardware) as decoder:
+            frames = intact_frames(decoder, self.table, indices)
+            for index, decoded in matched(indices, frames):
+                if index != shown:
+                    picture, shown = convert(decoded.frame, decoded.geometry) if decoded else None, index
                 yield picture
 
     @cached_property
@@ -165,4 +170,4 @@ class Video:
         except VideoError:
             return None
         in_step = np.abs(joins[0] - joins[1]).max() <= _PROXY_TOLERANCE_SECONDS
-        return proxy if in_step and same_shape(self.size, proxy.size) else None
+        return proxy if in_step and same_shape(self.size, proxy.size) and not proxy.table.damaged else None

@@ -9,7 +9,10 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
+from egoview.labels import Span
+from egoview.labels.spans import union
 from egoview.video.decoder import Decoder
+from egoview.video.framing import is_broken
 from egoview.video.mp4_index import ListedPacket, list_packets
 from egoview.video.source import (
     DECODER_OPTIONS,
@@ -40,6 +43,11 @@ _CLOCK_RESET_SECONDS = 1
 _MAX_STREAM_GAP_SECONDS = 10
 _MIN_MISSING_SECONDS = 0.5
 _DEFAULT_RATE = 30
+_MIN_LOST_SECONDS = 0.2
+# Sound files have packets that show no frame: tiny ones that repeat a picture, and a few hidden frames or fields.
+_MAX_EMPTY_PACKET_BYTES = 12
+_MIN_LOST_PACKETS = 4
+_MIN_TS_FRAME_BYTES = 188
 _SCAN_OPTIONS = {**DECODER_OPTIONS, "skip_loop_filter": "all", "skip_idct": "all"}
 
 
@@ -51,17 +59,20 @@ def scan_file(source: Source, report: Report) -> FrameTable:
 
 
 class _PacketLog:
-    """The timestamps of a stream's packets, in file order."""
+    """The timestamps and places of a stream's packets, in file order."""
 
     def __init__(self, source: Source, stream: av.VideoStream) -> None:
         self.source = source
         self.stamps = array("q")
+        self._offsets = array("q")
+        self._sizes = array("q")
         self.keyframes: list[tuple[int, int, int]] = []
         self.last_duration = 0
         self._latest = _NO_STAMP
         self._nominal_duration = 1 / fraction(stream.guessed_rate, default=_DEFAULT_RATE)
+        self._format = stream.container.format.name
         # Broadcast-style streams may restart their clock; in other files a long gap is a frame held that long.
-        self._clock_may_jump = stream.container.format.name in ("mpegts", "mpeg")
+        self._clock_may_jump = self._format in ("mpegts", "mpeg")
 
     def record(self, packets: Iterable[AnyPacket], report: Report) -> Iterator[AnyPacket]:
         for count, packet in enumerate(packets):
@@ -75,17 +86,27 @@ class _PacketLog:
                 if stamp >= self._latest:
                     self._latest, self.last_duration = stamp, packet.duration or 0
                 self.stamps.append(stamp)
+                # A packet that was split from the one before has no offset of its own.
+                self._offsets.append(packet.pos or (self._offsets[-1] if self._offsets else 0))
+                self._sizes.append(packet.size)
             yield packet
 
-    def has_jump(self, stamps: NDArray[np.int64]) -> NDArray[np.bool_]:
-        gaps = np.diff(stamps) * float(self.source.time_base)
+    def has_jump(self, packets: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Whether the clock restarts between each of these packets and the next."""
+        gaps = np.diff(np.array(self.stamps)[packets]) * float(self.source.time_base)
         jumps: NDArray[np.bool_] = (np.abs(gaps) > _MAX_STREAM_GAP_SECONDS) | (gaps < -_CLOCK_RESET_SECONDS)
-        return jumps & self._clock_may_jump
+        jumps &= self._clock_may_jump
+        # The clock ran on through overwritten bytes, if they had room for the missing frames.
+        for place in np.flatnonzero(jumps & (gaps > 0)):
+            start, stop = self._offsets[packets[place]], self._offsets[packets[place + 1]]
+            has_room = stop - start >= _MIN_TS_FRAME_BYTES * gaps[place] / float(self._nominal_duration)
+            jumps[place] = not (has_room and self._is_broken(start, stop))
+        return jumps
 
     def table(self, shown: NDArray[np.int64], stamped: bool) -> FrameTable:
         """`shown` holds, for each frame in turn, the number of its packet."""
         stamps = np.array(self.stamps)[shown]
-        times = (stamps - stamps[0]) * float(self.source.time_base) if stamped else self._repair(stamps)
+        times = (stamps - stamps[0]) * float(self.source.time_base) if stamped else self._repair(shown)
         last = float(max(self.last_duration, 0) * self.source.time_base) or self._usual_gap(times)
         edges = np.append(times, times[-1] + last)
         if not 0 < edges[-1] <= MAX_HOURS * 3600:
@@ -100,14 +121,50 @@ class _PacketLog:
 
         missing = self.source.declared_seconds - float(edges[-1])
         missing = missing if missing >= _MIN_MISSING_SECONDS and not self._clock_may_jump else 0.0
-        return FrameTable(edges, keyframes, np.array([[0, stamped]], np.int64), missing)
+        damaged = self._damage(shown, edges, keyframes[:, 0], missing > 0)
+        return FrameTable(edges, keyframes, np.array([[0, stamped]], np.int64), missing, damaged)
 
-    def _repair(self, stamps: NDArray[np.int64]) -> NDArray[np.float64]:
+    def _damage(
+        self, shown: NDArray[np.int64], edges: NDArray[np.float64], keyframes: NDArray[np.int64], is_short: bool
+    ) -> tuple[Span, ...]:
+        """Tells a loss from a frame that is held: it leaves broken bytes, or packets that show nothing."""
+        unshown = np.array(self._sizes) > _MAX_EMPTY_PACKET_BYTES
+        unshown[shown] = False
+        # Both lists count the file's two ends as packets.
+        dropped = np.cumsum(np.concatenate([[0], unshown, [0]]))
+        offsets = np.concatenate([[0], self._offsets, [self.source.file_size]])
+
+        def is_lost(one: int, other: int, count_packets: bool = True) -> bool:
+            first, last = sorted((one + 1, other + 1))
+            many = count_packets and dropped[last] - dropped[first] >= _MIN_LOST_PACKETS
+            return many or self._is_broken(int(offsets[first]), int(offsets[last]))
+
+        is_long = np.diff(edges[:-1]) > max(_MIN_LOST_SECONDS, 1.5 * self._usual_gap(edges))
+        # What follows a loss is garbled until the next keyframe.
+        recoveries = np.append(edges[keyframes], edges[-1])
+        spans = union(
+            (float(edges[frame]), float(recoveries[np.searchsorted(keyframes, frame, side="right")]))
+            for frame in np.flatnonzero(is_long | self.has_jump(shown))
+            if is_lost(shown[frame], shown[frame + 1])
+        )
+        if is_lost(-1, shown.min(), is_short):
+            spans.insert(0, (0.0, 0.0))
+        # A recorder that is stopped may leave part of one more packet, and that is no loss.
+        has_tail = offsets[-1] - offsets[-2] > 2 * max(self._sizes)
+        if (is_short or has_tail) and is_lost(shown.max(), len(unshown), is_short):
+            spans.append((float(edges[-1]), float(edges[-1])))
+        return tuple(spans)
+
+    def _is_broken(self, start: int, stop: int) -> bool:
+        return start < stop and is_broken(self.source.path, self._format, start, stop)
+
+    def _repair(self, shown: NDArray[np.int64]) -> NDArray[np.float64]:
         """Seconds that never run backwards, from timestamps that are out of order, restarted or absent."""
+        stamps = np.array(self.stamps)[shown]
         known = np.flatnonzero(stamps != _NO_STAMP)
         if len(known) < 2:
             return np.arange(len(stamps), dtype=np.float64) * float(self._nominal_duration)
-        runs = np.split(stamps[known], np.flatnonzero(self.has_jump(stamps[known])) + 1)
+        runs = np.split(stamps[known], np.flatnonzero(self.has_jump(shown[known])) + 1)
         pieces, start = [], 0.0
         for run in runs:
             piece = start + (np.sort(run) - run.min()) * float(self.source.time_base)
@@ -145,7 +202,7 @@ def _by_demuxing(source: Source, report: Report) -> FrameTable | None:
         for _ in log.record(packets, report):
             pass
     stamps = np.array(log.stamps)
-    if np.any(stamps == _NO_STAMP) or np.any(log.has_jump(stamps)):
+    if np.any(stamps == _NO_STAMP) or np.any(log.has_jump(np.arange(len(stamps)))):
         return None
     shown = np.argsort(stamps, kind="stable")
     if np.abs(shown - np.arange(len(shown))).max() > _MAX_REORDERING:
@@ -180,7 +237,7 @@ def _by_decoding(source: Source, report: Report) -> FrameTable:
     shown = np.array([count if number is None else number for count, number in enumerate(numbers)], np.int64)
     shown = np.clip(shown, 0, len(log.stamps) - 1)
     stamps = np.array(log.stamps)[shown]
-    stamped = all_have_pts and bool(np.all(np.diff(stamps) > 0) and not np.any(log.has_jump(stamps)))
+    stamped = all_have_pts and bool(np.all(np.diff(stamps) > 0) and not np.any(log.has_jump(shown)))
     if len(shown) * 1.5 < len(log.stamps) and source.first_frame.interlaced_frame:
         # Each packet holds one field, and lasts half as long as its frame.
         log.last_duration *= 2

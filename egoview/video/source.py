@@ -24,6 +24,8 @@ MAX_PIXELS = 8192 * 8192
 DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
 # Without these lists, a playlist named like a video makes FFmpeg fetch other files or addresses.
 _LOCAL_VIDEO_ONLY = {"protocol_whitelist": "file", "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,mxf"}
+# By default, reading MPEG-TS fails at the first 64 KB that hold no packet.
+_READ_PAST_DAMAGE = {"resync_size": str(2**31 - 1)}
 _MAX_PACKETS_BEFORE_FIRST_FRAME = 2000
 _EARLIEST_REAL_YEAR = 1990
 _LARGE_SIDE = 720
@@ -57,7 +59,7 @@ def open_container(path: Path, hardware: HWAccel | None = None) -> InputContaine
         return av.open(
             str(path.absolute()),
             options=DECODER_OPTIONS,
-            container_options=_LOCAL_VIDEO_ONLY,
+            container_options=_LOCAL_VIDEO_ONLY | _READ_PAST_DAMAGE,
             metadata_errors="replace",
             hwaccel=hardware,
         )
@@ -101,15 +103,19 @@ def read_packets(container: InputContainer, stream: Stream) -> Iterator[Packet]:
                 yield packet
     except (av.InvalidDataError, av.EOFError):
         return
+    except av.BlockingIOError:
+        # This is how MPEG-TS says that it found no further packet before the end.
+        if container.format.name != "mpegts":
+            raise
 
 
-def decode_packets(stream: av.VideoStream, packets: Iterable[Packet]) -> Iterator[av.VideoFrame]:
-    """Frames in the order in which they are shown, passing over damaged packets."""
+def decode_packets(stream: av.VideoStream, packets: Iterable[Packet], strict: bool = False) -> Iterator[av.VideoFrame]:
+    """Frames in the order in which they are shown, passing over damaged packets unless `strict`."""
     for packet in itertools.chain(packets, [None]):
         try:
             yield from stream.codec_context.decode(packet)
         except av.FFmpegError as error:
-            if isinstance(error, MemoryError):
+            if strict or isinstance(error, MemoryError):
                 raise
 
 

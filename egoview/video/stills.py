@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Generator, Iterable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import NamedTuple, cast
 
@@ -15,6 +15,8 @@ from egoview.clip import PICTURE_SIZE, STEPS_PER_MOMENT, Clip
 from egoview.errors import VideoError
 from egoview.progress import Tick, ignore_tick
 from egoview.video.ahead import run_ahead
+from egoview.video.decoder import Decoder
+from egoview.video.hardware import HARDWARE_ERRORS
 from egoview.video.pixels import Converter, Image, Size, centred, fit
 from egoview.video.recording import Video
 
@@ -29,12 +31,14 @@ class Keyframes(NamedTuple):
     """(n, height, width, 3): RGB, centred on black as in a `Clip`."""
     content: tuple[float, float]
     """The share of the width and of the height that the picture fills."""
+    damaged: NDArray[np.float64]
+    """The times of the keyframes that could not be decoded."""
 
 
 def read_keyframes(
-    video: Video, times: Iterable[float], size: Size = PICTURE_SIZE, tick: Tick = ignore_tick
+    video: Video, times: Iterable[float], size: Size = PICTURE_SIZE, tick: Tick = ignore_tick, hardware: bool = False
 ) -> Keyframes:
-    """The keyframes nearest to `times`, each once."""
+    """The keyframes nearest to `times`, each once. `hardware` allows decoding on a device."""
     keys = video.table.keyframes[:, 0]
     midpoints = (video.edges[keys[1:]] + video.edges[keys[:-1]]) / 2
     chosen = keys[np.unique(np.searchsorted(midpoints, list(times)))]
@@ -43,7 +47,9 @@ def read_keyframes(
     found = np.zeros(len(chosen), bool)
     # A lone frame keeps only one of a decoder's threads busy, so several decoders take turns.
     count = min(os.cpu_count() or 1, _MAX_DECODERS)
-    shares = (partial(_decode_keyframes, video, chosen[turn::count].tolist(), content) for turn in range(count))
+    shares = (
+        partial(_decode_keyframes, video, chosen[turn::count].tolist(), content, hardware) for turn in range(count)
+    )
     with ExitStack() as stack:
         readers = [stack.enter_context(closing(run_ahead(share, depth=2))) for share in shares]
         for place in range(len(chosen)):
@@ -51,19 +57,29 @@ def read_keyframes(
             if (picture := next(readers[place % count])) is not None:
                 pictures[place][centred(content, size)] = picture
                 found[place] = True
-    return Keyframes(video.edges[chosen[found]], pictures[found], (content[0] / size[0], content[1] / size[1]))
+    filled = content[0] / size[0], content[1] / size[1]
+    return Keyframes(video.edges[chosen[found]], pictures[found], filled, video.edges[chosen[~found]])
 
 
 def _decode_keyframes(
-    video: Video, indices: list[int], size: Size, stopping: threading.Event
+    video: Video, indices: list[int], size: Size, hardware: bool, stopping: threading.Event
 ) -> Generator[Image | None, None, None]:
     convert = Converter(size)
-    with video.decoder(rough=True) as decoder:
+
+    def read(decoder: Decoder, index: int) -> Image | None:
+        decoded = decoder.keyframe(index)
+        return convert(decoded.frame, decoded.geometry) if decoded and not decoded.frame.is_corrupt else None
+
+    with video.decoder(rough=True, hardware=True) as device, video.decoder(rough=True) as software:
         for index in indices:
             if stopping.is_set():
                 return
-            decoded = decoder.keyframe(index)
-            yield None if decoded is None else convert(decoded.frame, decoded.geometry)
+            picture = None
+            if hardware:
+                with suppress(*HARDWARE_ERRORS):
+                    picture = read(device, index)
+                hardware = picture is not None
+            yield read(software, index) if picture is None else picture
 
 
 def thumbnails(clip: Clip) -> list[bytes]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egoview.errors import VideoError
+from egoview.labels import Span
 
 MAX_FRAMES = 100_000_000
 _NANOSECONDS = 1e9
@@ -29,6 +30,8 @@ class FrameTable:
     """(files, 2): first frame index, and 1 if the file's timestamps identify its frames or 0 if they are counted."""
     missing_seconds: float = 0.0
     """How much less the files hold than their headers declare."""
+    damaged: tuple[Span, ...] = ()
+    """Seconds in which the scan found frames lost. An empty span marks footage lost before or after a file's frames."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "edges", np.round(self.edges * _NANOSECONDS) / _NANOSECONDS)
@@ -78,20 +81,26 @@ class FrameTable:
     def join(cls, tables: Sequence["FrameTable"]) -> "FrameTable":
         """The tables of chapters, each starting where the one before ends."""
         edges, keyframes, chapters, frames = [np.zeros(1)], [], [], 0
+        damaged: list[Span] = []
         for table in tables:
-            edges.append(table.edges[1:] + edges[-1][-1])
+            shift = float(edges[-1][-1])
+            damaged += [(start + shift, end + shift) for start, end in table.damaged]
+            edges.append(table.edges[1:] + shift)
             keyframes.append(table.keyframes + np.array([frames, 0, 0]))
             chapters.append(table.chapters + np.array([frames, 0]))
             frames += len(table)
         missing = sum(table.missing_seconds for table in tables)
-        return cls(np.concatenate(edges), np.concatenate(keyframes), np.concatenate(chapters), missing)
+        return cls(np.concatenate(edges), np.concatenate(keyframes), np.concatenate(chapters), missing, tuple(damaged))
 
     def to_bytes(self) -> bytes:
-        """A header, then zlib-compressed little-endian int64: frame lengths in ns, keyframe rows, chapter rows."""
+        """A header, then zlib-compressed little-endian int64: frame lengths in ns, keyframe rows, chapter rows.
+
+        Damaged spans, if any, follow as little-endian float64.
+        """
         lengths = np.diff(np.round(self.edges * _NANOSECONDS))
         numbers = np.concatenate([part.astype("<i8").ravel() for part in (lengths, self.keyframes, self.chapters)])
         header = _HEADER.pack(_MAGIC, len(self), len(self.keyframes), len(self.chapters), self.missing_seconds)
-        return header + zlib.compress(numbers.tobytes())
+        return header + zlib.compress(numbers.tobytes()) + np.array(self.damaged, "<f8").tobytes()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "FrameTable":
@@ -103,13 +112,14 @@ class FrameTable:
             length = 8 * (frames + 3 * keyframes + 2 * chapters)
             inflater = zlib.decompressobj()
             body = inflater.decompress(data[_HEADER.size :], length + 1)
+            spans = tuple(struct.iter_unpack("<dd", inflater.unused_data))
         except (struct.error, zlib.error) as error:
             raise damaged from error
         if len(body) != length or not inflater.eof:
             raise damaged
         lengths, keys, starts = np.split(np.frombuffer(body, "<i8"), [frames, frames + 3 * keyframes])
         edges = np.concatenate([[0], np.cumsum(lengths)]) / _NANOSECONDS
-        table = cls(edges, keys.reshape(-1, 3), starts.reshape(-1, 2), missing)
+        table = cls(edges, keys.reshape(-1, 3), starts.reshape(-1, 2), missing, spans)
         if not table._is_consistent():
             raise damaged
         return table
@@ -120,6 +130,7 @@ class FrameTable:
             np.all(np.diff(self.edges) >= 0)
             and self.edges[-1] > 0
             and 0 <= self.missing_seconds < np.inf
+            and all(0 <= start <= end <= self.edges[-1] + _TIME_TOLERANCE for start, end in self.damaged)
             and keys[0] == starts[0] == 0
             and keys[-1] < len(self)
             and np.all(keys[1:] > keys[:-1])
