@@ -122,13 +122,17 @@ def test_other_methods(project, options):
 
 @pytest.mark.parametrize("method", ["default", "paper"])
 @pytest.mark.parametrize("frames", [1, 90])
-def test_black_footage_gives_one_cluster(tmp_path, method, frames):
+def test_black_footage_gives_one_cluster_and_says_so(tmp_path, caplog, method, frames):
     write_numbered(tmp_path / "black.mp4", frames, draw=lambda _, size: np.zeros((size[1], size[0], 3), np.uint8))
     with Project.create(tmp_path / "black.egoview") as project:
         project.add_videos(tmp_path / "black.mp4")
         project.analyze(method=method, schedule=QUICK / 4)
         assert_covered(project, 100)
+        caplog.clear()
         assert len(project.clusters(100)) <= 2
+        project.name_cluster(65, 1, "dark")
+        project.clusters(1)
+        assert [message.split(" were asked")[0] for message in caplog.messages] == ["100 clusters", "65 clusters"]
 
 
 def test_every_camera_goes_through_analysis_and_export(tmp_path, test_data):

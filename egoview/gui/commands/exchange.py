@@ -1,15 +1,21 @@
 """Labels and models, in and out. The formats load on first use."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from egoview.gui.dialogs.forms import confirm
 from egoview.gui.files import ask_folder, ask_open_path, ask_save_path
 from egoview.gui.state import Session
 from egoview.gui.state.analyser import Analyser
 
 _MODEL_SUFFIX = ".egomodel"
 _MODEL_KINDS = f"egoview model (*{_MODEL_SUFFIX});;All files (*)"
+_REPLACING = (
+    "The saved model takes the place of this project’s own, or of one applied earlier. The clusters and suggestions "
+    "will change, and undo does not bring them back. Your labels stay as they are."
+)
 
 
 class Exchange:
@@ -38,7 +44,7 @@ class Exchange:
     def save_model(self) -> None:
         session = self._session
         if path := ask_save_path(self._parent, "Save model", session.title + _MODEL_SUFFIX, _MODEL_KINDS):
-            session.query(f"save {path}", lambda p: p.save_model(path), lambda _: session.told.emit(f"Saved {path}"))
+            session.in_order(partial(self._analyser.save_model, path))
 
     def apply_model(self) -> None:
         def use(_: object) -> None:
@@ -46,4 +52,8 @@ class Exchange:
             self._analyser.start_if_needed()
 
         if path := ask_open_path(self._parent, "Apply a model", _MODEL_KINDS):
-            self._session.edit(lambda project: project.apply_model(path), use)
+            apply = partial(self._session.edit, lambda project: project.apply_model(path), use)
+            if self._session.analysis or self._session.project.has_applied_model:
+                confirm(self._parent, "Replace the project’s model?", _REPLACING, "Apply", apply, final=True)
+            else:
+                apply()

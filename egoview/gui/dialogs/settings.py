@@ -1,6 +1,6 @@
 """The user's settings, and the open project's options for analysis."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,11 @@ _CHOICES = {
 }
 _DEVICES = {"auto": "An NVIDIA GPU if there is one", "cpu": "CPU", "cuda": "NVIDIA GPU", "mps": "Apple GPU"}
 _THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
+_DEVICE_NOTE = "With CPU, video is also decoded on the CPU. The other choices let the analysis use hardware decoding."
+_DROPPING = (
+    "These settings need new training, which replaces the applied model and drops its saved examples. "
+    "Your labels stay as they are."
+)
 _CONSENT = (
     "The pretrained encoder is not on this computer. egoview can download it from Hugging Face, once (88 MB). "
     "No footage or label is sent. To stay offline, cancel and choose a folder that holds it."
@@ -46,15 +51,17 @@ class SettingsDialog(JobForm):
         self.encoder_folder = QLineEdit(settings.encoder_folder, placeholderText="Optional: a copy that you have")
         self.seed = QSpinBox(maximum=2**31 - 1, value=self._options.seed)
         self.schedule = QDoubleSpinBox(minimum=0.01, maximum=1000, value=self._options.schedule, suffix=" ×")
-        self._add_page("General", {"Coder’s name": self.coder, "Theme": self.theme, "Device": self.device})
-        if analyser is not None:
+        self._add_page(
+            "General", {"Coder’s name": self.coder, "Theme": self.theme, "Device": self.device}, _DEVICE_NOTE
+        )
+        if analyser is not None and not analyser.session.project.read_only:
             self._add_project_pages()
         else:
             for unused in (*self.choices.values(), self.encoder_folder, self.seed, self.schedule):
                 unused.setParent(self)
                 unused.hide()
         self.coder.setFocus()
-        self.submit = self._check_encoder
+        self.submit = self._check_applied_model
 
     def _add_project_pages(self) -> None:
         choices, folder = self.choices, QWidget()
@@ -84,6 +91,13 @@ class SettingsDialog(JobForm):
         rounded = round(self._options.schedule, self.schedule.decimals()) == self.schedule.value()
         schedule = self._options.schedule if rounded else self.schedule.value()
         return {**boxes, "seed": self.seed.value(), "schedule": schedule}
+
+    def _check_applied_model(self) -> None:
+        needs_training = replace(Options(**self._chosen()), clusterer=self._options.clusterer) != self._options
+        if needs_training and self._analyser and self._analyser.session.project.has_applied_model:
+            confirm(self, "Drop the applied model?", _DROPPING, "Train", self._check_encoder, final=True)
+        else:
+            self._check_encoder()
 
     def _check_encoder(self) -> None:
         if Options(**self._chosen()).encoder != "dinov2":

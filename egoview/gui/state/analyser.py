@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -13,11 +14,11 @@ from egoview.gui.state.session import Session
 from egoview.gui.workers import Worker, sentence
 from egoview.options import Options
 from egoview.progress import Progress
-from egoview.project import Report
+from egoview.project import Project, Report
 
 
 class Analyser(QObject):
-    """Starts by itself when the footage has time without clusters."""
+    """Starts by itself when the footage has time without clusters, or the weights must be trained again."""
 
     changed = Signal()
     """Any of `running`, `progress`, `report` and `needed`."""
@@ -61,6 +62,9 @@ class Analyser(QObject):
 
     def start(self, *, retrain: bool = False) -> None:
         """An analysis under way gives way to this one."""
+        if self.session.project.read_only:
+            self.session.told.emit("A project that is open for viewing cannot be analysed")
+            return
         self._cancel.set()
         cancel = self._cancel = threading.Event()
         project, settings = self.session.project, preferences()
@@ -82,6 +86,35 @@ class Analyser(QObject):
         self._worker.submit(analyze, self._on_finished, self._on_failed)
         self.changed.emit()
 
+    def save_model(self, path: Path) -> None:
+        """Save after the analysis under way. One that the save needs first shows its progress like any other."""
+        if self.running and not self.stopping:
+            self.session.told.emit("The model will be saved when the analysis has finished")
+        else:
+            self._cancel, self.progress = threading.Event(), Progress("Saving the model", 0.0, None)
+        project, settings, cancel = self.session.project, preferences(), self._cancel
+        device, folder = settings.device, settings.encoder_folder
+
+        def save() -> Report | None:
+            return project.save_model(
+                path, device=device, encoder_folder=folder, progress=self._progressed.emit, cancel=cancel
+            )
+
+        def saved(report: Report | None) -> None:
+            self.session.told.emit(f"Saved {path}")
+            if report:
+                self._on_finished(report)
+            else:
+                self._end()
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, Cancelled):
+                self.session.failed.emit("The model was not saved, because the analysis that it needs was stopped.")
+            self._on_failed(error)
+
+        self._worker.submit(save, saved, failed)
+        self.changed.emit()
+
     def start_if_needed(self) -> None:
         self._check(start=True)
 
@@ -95,14 +128,17 @@ class Analyser(QObject):
         self._worker.stop()
 
     def _check(self, *, start: bool) -> None:
-        def decide(needed: bool) -> None:
-            self.needed = needed
-            if needed and start and (self.stopping or not self.running):
+        def read(project: Project) -> tuple[bool, bool]:
+            return project.needs_analysis, bool(project.unanalysed)
+
+        def decide(outcome: tuple[bool, bool]) -> None:
+            self.needed = any(outcome)
+            if outcome[0] and start and (self.stopping or not self.running):
                 self.start()
             self.changed.emit()
 
-        channel = "analysis wanted" if start else "analysis needed"
-        self.session.query(channel, lambda project: project.needs_analysis, decide)
+        if not self.session.project.read_only:
+            self.session.query("analysis wanted" if start else "analysis needed", read, decide)
 
     def _on_edited(self) -> None:
         footage = self.session.snapshot.footage

@@ -2,24 +2,27 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from egoview.errors import Cancelled, InputError, ProjectError, VideoError
 from egoview.options import Options
 from egoview.progress import Progress
 from egoview.project.actions.videos import VideoActions, require_ready
 from egoview.project.analysis.cache import Shelf
+from egoview.project.analysis.damage import Damage, describe_damage
 from egoview.project.analysis.first_look import STAGE, first_look
 from egoview.project.analysis.meter import Meter
-from egoview.project.analysis.parts import Part, covers, stretches_of
+from egoview.project.analysis.parts import Part, covers, owner_of, stretches_of
 from egoview.project.analysis.pictures import Pictures
 from egoview.project.analysis.result import Analysis, load_result
+from egoview.project.analysis.training import is_withdrawn
+from egoview.project.analysis.weights import Weights
 from egoview.project.core import StrPath, explained
 from egoview.video import FrameTable
 
@@ -36,12 +39,19 @@ class Report:
 
     device: str
     problems: tuple[str, ...]
-    """A sentence for each video that was left out, or could not be checked."""
+    """A sentence for each video that was left out, could not be checked, or is damaged."""
     notes: tuple[str, ...]
-    """Such as why a GPU went unused."""
+    """Such as why the model was trained again, or why a GPU went unused."""
     losses: Sequence["Loss"]
     seconds: Mapping[str, float] = field(hash=False)
     """The time that each stage took."""
+
+
+class _Unread(NamedTuple):
+    """What the last analysis could not read. Another would do no better until one of these changes."""
+
+    footage: object
+    statuses: Mapping[str, str]
 
 
 class _FootageChanged(Exception):
@@ -54,6 +64,9 @@ class AnalysisActions(VideoActions):
         self._running = threading.Lock()
         self._stopping = threading.Event()
         self._analysis: Analysis | None = None
+        self._unread: _Unread | None = None
+        self._last_means: tuple[str, Path | None] = "auto", None
+        """The device and the encoder's folder of the last call, for an analysis that `save_model` must run."""
         try:
             self._load_analysis()
         except BaseException:
@@ -76,18 +89,36 @@ class AnalysisActions(VideoActions):
 
     @property
     def needs_analysis(self) -> bool:
-        """Whether `analyze()` has work to do: footage without clusters or thumbnails, or other options."""
-        analysis = self._analysis
-        wanted = [stretch for video in self.snapshot.videos for stretch in stretches_of(video)]
+        """Whether `analyze()` has work to do: missing clusters or thumbnails, other options, or weights to replace.
+
+        Work that the last analysis left undone, because footage was unreadable, counts again once that is back.
+        """
+        analysis, state, unread = self._analysis, self.snapshot, self._unread
+        videos = self._damage.left_out(state.videos)
+        wanted = [stretch for video in videos for stretch in stretches_of(video)]
+        if not wanted:
+            return False
+        if analysis is None or analysis.options != self.options:
+            return True
+        stored = Weights(self.path).find(analysis.model)
+        if stored is None:
+            return True
+        if unread and unread.footage == state.footage and unread.statuses == self._statuses(unread.statuses):
+            return False
         pictured = self.setting("pictures_cleared") or covers(self._pictures.parts(), wanted)
-        return bool(self.unanalysed or (wanted and not (pictured and analysis and analysis.options == self.options)))
+        outdated = is_withdrawn(stored.training.seen, state.videos) or stored.training.is_outgrown_by(videos)
+        return bool(self.unanalysed or not pictured or (outdated and not stored.applied))
 
     @property
     def unanalysed(self) -> list[str]:
-        """The videos that have time with no clusters, and so no suggestions."""
-        analysis = self._analysis
-        done = analysis.moments.stretches if analysis and not analysis.provisional else []
-        return [video.name for video in self.snapshot.videos if not covers(done, stretches_of(video))]
+        """The videos that have sound time with no clusters, and so no suggestions."""
+        done, videos = self._analysed(), self._damage.left_out(self.snapshot.videos)
+        return [video.name for video in videos if not covers(done, stretches_of(video))]
+
+    @property
+    def has_applied_model(self) -> bool:
+        """Whether the weights came from `apply_model`. Retraining, or other options, would drop them."""
+        return Weights(self.path).has_applied()
 
     def analyze(
         self,
@@ -104,8 +135,11 @@ class AnalysisActions(VideoActions):
         """Learn from the footage, and cluster it. Other threads may go on editing meanwhile.
 
         `options` are the fields of `Options`; those left out stay as they were. Stored weights and cached codes are
-        reused unless `retrain` is set. Setting `cancel`, or returning True from it, raises `Cancelled`, and the next
-        call resumes. `preview` receives provisional clusters early, if the project has none yet.
+        reused unless `retrain` is set, footage that they learned from has been withdrawn, or the footage has more than
+        doubled. An applied model gives way only to `retrain`. `device="cpu"` also keeps decoding on the CPU.
+
+        Setting `cancel`, or returning True from it, raises `Cancelled`, and the next call resumes. `preview` receives
+        provisional clusters early, if the project has none yet.
         """
         self._require_writer()
         self._require_no_step()
@@ -118,6 +152,7 @@ class AnalysisActions(VideoActions):
             raise ProjectError("This project is being analysed already.")
         try:
             folder = Path(encoder_folder) if encoder_folder else None
+            self._unread, self._last_means = None, (device, folder)
             while True:
                 footage = self.snapshot.footage
                 meter = Meter(progress, partial(self._check, cancelled, footage))
@@ -133,7 +168,7 @@ class AnalysisActions(VideoActions):
         return analysis
 
     def _load_analysis(self) -> None:
-        self._pictures = Pictures(self.path)
+        self._pictures, self._damage = Pictures(self.path), Damage(self.path)
         folder = Shelf(self.path, "cache", "results").entries().get(str(self.setting("result")))
         self._analysis = load_result(folder, self._pictures) if folder else None
         # Also finishes a deletion of pictures that a crash cut short.
@@ -144,9 +179,22 @@ class AnalysisActions(VideoActions):
         self._analysis = None
         for name in ("results", "codes"):
             Shelf(self.path, "cache", name).keep_only([])
+        self._damage = Damage(self.path)
+
+    def _analysed(self) -> list[Part]:
+        analysis = self._analysis
+        return analysis.moments.stretches if analysis and not analysis.provisional else []
+
+    def _statuses(self, names: Iterable[str]) -> dict[str, str]:
+        """A video that has left the project meanwhile has none."""
+        statuses: dict[str, str] = {}
+        for name in names:
+            with suppress(InputError):
+                statuses[name] = self.footage_status(name)
+        return statuses
 
     def _footage_changed(self) -> None:
-        videos, analysis = self.snapshot.videos, self._analysis
+        videos, analysis = self._damage.left_out(self.snapshot.videos), self._analysis
         if analysis is not None:
             self._analysis = analysis.following(videos)
         if not self.read_only:
@@ -189,14 +237,22 @@ class AnalysisActions(VideoActions):
         scheduler: str | None,
     ) -> Report:
         tables, unreadable = self._survey(meter)
-        videos = [video for video in self.snapshot.videos if video.name in tables and stretches_of(video)]
+        with self._unchanged(footage):
+            entries = self.snapshot.videos
+        scanned = [video for video in entries if video.name in tables]
+        for video in scanned:
+            # Retraining looks again, since copying a file anew can repair it and leave its fingerprint the same.
+            afresh = retrain and video.name not in unreadable
+            self._damage.add(owner_of(video), tables[video.name].damaged, afresh=afresh)
+        videos = [video for video in scanned if stretches_of(video)]
         if not videos:
             if not unreadable:
                 self._drop_analysis()
             raise VideoError(" ".join(unreadable.values()) or "The project has no footage to analyse.")
         if preview and (self._analysis is None or self._analysis.provisional):
             with meter.phase(STAGE) as tick:
-                early = first_look([video for video in videos if video.name not in unreadable], tables, tick)
+                readable = self._damage.left_out(video for video in videos if video.name not in unreadable)
+                early = first_look(readable, tables, device != "cpu", tick)
             if early:
                 with self._unchanged(footage):
                     self._analysis = early
@@ -209,14 +265,12 @@ class AnalysisActions(VideoActions):
                 with self._unchanged(footage):
                     self._pictures.save(part, jpegs)
 
-            pictured = self._pictures.sound_parts()
-            pipeline = Pipeline(
-                Request(
-                    self.path, videos, tables, unreadable, pictured, options, device, retrain, encoder_folder, scheduler
-                ),
-                meter,
-                save_pictures,
-            )
+            known = self._analysed(), self._damage, tables, unreadable, self._pictures.sound_parts()
+            request = Request(self.path, entries, *known, options, device, retrain, encoder_folder, scheduler)
+            pipeline = Pipeline(request, meter, save_pictures, partial(self.remember, "retrained"))
+        had_applied = self.has_applied_model
+        if self.setting("result") and not Weights(self.path).shelf.entries():
+            self.remember("retrained", "its weights were gone, as they are after a purge")
         self.remember("options", asdict(options))
         self.remember("pictures_cleared", False)
         folder = pipeline.run()
@@ -226,13 +280,22 @@ class AnalysisActions(VideoActions):
         with self._unchanged(footage):
             self.remember("result", analysis.key)
             self._analysis = analysis.following(self.snapshot.videos)
+            self._footage_changed()
         pipeline.tidy()
         meter.finish()
-        problems = tuple({**unreadable, **pipeline.problems}.values())
-        notes = tuple(filter(None, [pipeline.device.advice, *pipeline.model.notes]))
+        unread = pipeline.unreadable | pipeline.problems
+        self._unread = _Unread(footage, self._statuses(unread)) if unread else None
+        damage = (describe_damage(v.name, self._damage.of(v), tables[v.name].damaged) for v in videos)
+        problems = tuple(filter(None, [*unread.values(), *damage]))
+        notes = [*pipeline.notes, *filter(None, [pipeline.device.advice]), *pipeline.model.notes]
+        if had_applied and not self.has_applied_model:
+            notes.insert(0, "New training has replaced the applied model, and its saved examples are gone.")
+        if reason := self.setting("retrained"):
+            notes.insert(0, f"The model was trained again, because {reason}. Clusters are new, and labels stay.")
+            self.remember("retrained", None)
         for message in (*problems, *notes):
             log.warning(message)
-        return Report(pipeline.device.label, problems, notes, pipeline.model.losses, dict(meter.seconds))
+        return Report(pipeline.device.label, problems, tuple(notes), pipeline.model.losses, dict(meter.seconds))
 
     def _survey(self, meter: Meter) -> tuple[dict[str, FrameTable], dict[str, str]]:
         """The frame table of each video that has one, and why some videos cannot be read now."""

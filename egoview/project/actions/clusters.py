@@ -1,5 +1,6 @@
 """Reading clusters, and naming them."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -16,10 +17,12 @@ from egoview.project.actions.analyzing import AnalysisActions
 from egoview.project.actions.segments import SegmentActions, VideoSpan
 from egoview.project.analysis.result import Analysis, checked_count, split_ids
 
+log = logging.getLogger(__name__)
+
 
 class ClusterActions(AnalysisActions, SegmentActions):
     def clusters(self, count: int, *, videos: Iterable[str] | None = None, splits: Sequence[int] = ()) -> list[Segment]:
-        """Segments labelled "1" to "`count`". Footage with fewer distinct moments gives fewer clusters.
+        """Segments labelled "1" to "`count`". Footage with fewer distinct moments gives fewer, and logs a warning.
 
         With `videos`, those are clustered on their own. Each number in `splits` splits that cluster once more.
         """
@@ -67,8 +70,19 @@ class ClusterActions(AnalysisActions, SegmentActions):
     def _numbers(
         self, analysis: Analysis, count: int, videos: Iterable[str] | None, splits: Sequence[int]
     ) -> NDArray[Any]:
-        if videos is None:
-            return analysis.cluster_numbers(count, splits)
+        numbers = (
+            analysis.cluster_numbers(count, splits)
+            if videos is None
+            else self._numbers_alone(analysis, count, videos, splits)
+        )
+        found, asked = np.count_nonzero(np.unique(numbers)), count + len(splits)
+        if found < asked:
+            log.warning("%d clusters were asked for, but the footage gives only %d.", asked, found)
+        return numbers
+
+    def _numbers_alone(
+        self, analysis: Analysis, count: int, videos: Iterable[str], splits: Sequence[int]
+    ) -> NDArray[Any]:
         moments, chosen = analysis.moments, np.zeros(len(analysis.moments), bool)
         for name in [videos] if isinstance(videos, str) else videos:
             if not moments.rows(self.snapshot.video(name).name).stop:

@@ -1,35 +1,107 @@
 """Taking a project's learned model and its labels' classifier to another project, as one file."""
 
 import shutil
+import threading
 import zipfile
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
+from egoview.assist import NONE
 from egoview.errors import InputError, ProjectError
 from egoview.files import replacing
+from egoview.progress import Progress
+from egoview.project.actions.analyzing import Report
 from egoview.project.actions.exchange import ExchangeActions
-from egoview.project.analysis.weights import RECORD, Training, Weights, weights_key
-from egoview.project.assistance.classifier import CLASSIFIER, Classifier
+from egoview.project.analysis.result import Analysis
+from egoview.project.analysis.training import RECORD, Training, also_seen, is_excluded, is_withdrawn, sources_of
+from egoview.project.analysis.weights import CLASSIFIER, Stored, Weights, weights_key
+from egoview.project.assistance.classifier import Classifier
 from egoview.project.core import StrPath, explained
+from egoview.project.snapshot import Snapshot
+from egoview.project.storage.departures import departures
 
 _NETWORKS = "model.safetensors"
 _MEMBERS = (RECORD, _NETWORKS, CLASSIFIER)
 
 
 class ReuseActions(ExchangeActions):
-    def save_model(self, path: StrPath) -> None:
-        """Write the trained weights, each track's classes, and the classifier that its labels have taught."""
-        path, state = self.checked_output(path), self.snapshot
-        folder = Weights(self.path).folder_of(self.finished_analysis().model)
-        assistant = self._assistant()
-        if folder is None or assistant is None:
+    def save_model(
+        self,
+        path: StrPath,
+        *,
+        device: str | None = None,
+        encoder_folder: StrPath | None = None,
+        progress: Callable[[Progress], object] | None = None,
+        cancel: threading.Event | Callable[[], bool] | None = None,
+    ) -> Report | None:
+        """Write the trained weights, each track's classes, and the classifier that its labels have taught.
+
+        The file owes nothing to excluded or removed footage. Where that takes a new analysis, this runs it first and
+        returns its report. The other arguments are those of `analyze`, whose last device and folder are the default.
+        """
+        path, report = self.checked_output(path), None
+        if self._clean_weights(self.finished_analysis(), self.snapshot) is None and not self.read_only:
+            last_device, last_folder = self._last_means
+            report = self.analyze(
+                device=device or last_device,
+                encoder_folder=encoder_folder or last_folder,
+                progress=progress,
+                cancel=cancel,
+            )
+        state, assistant = self.snapshot, self._assistant()
+        if assistant is None:
             raise ProjectError(f"{self.path} has no trained model, or no footage left. Analyse it first.")
-        exemplars = [assistant.advice(state, track.name).exemplars(assistant.carried(track)) for track in state.tracks]
+        stored = self._clean_weights(assistant.analysis, state)
+        if stored is None:
+            advice = " ".join(report.problems) if report and report.problems else "Analyse the project first."
+            raise ProjectError(
+                f"The model is not saved: it draws on excluded or removed footage, or its weights are gone. {advice}"
+            )
+        moments, exemplars, labelled = assistant.analysis.moments, [], set()
+        for track in state.tracks:
+            own = assistant.advice(state, track.name)
+            exemplars.append(own.exemplars(assistant.carried(track)))
+            marked = (own.marks.said != NONE) | (own.marks.named != NONE)
+            labelled |= {moments.owners[index] for index in np.unique(moments.video[marked])}
+        # An example's vector draws on the whole of its video, which a later save must know.
+        seen = also_seen(
+            stored.training.seen, (part for part in moments.stretches if part.owner in labelled), state.videos
+        )
+        sources = tuple(sorted({*stored.training.sources, *sources_of(seen, state.videos)}))
         with explained(f"write {path}"), replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-            for name in (RECORD, _NETWORKS):
-                archive.writestr(name, (folder / name).read_bytes())
+            archive.writestr(RECORD, replace(stored.training, seen=seen, sources=sources).to_json())
+            archive.writestr(_NETWORKS, (stored.folder / _NETWORKS).read_bytes())
             archive.writestr(CLASSIFIER, Classifier.of(state.tracks, exemplars).to_bytes())
+        return report
+
+    def _clean_weights(self, analysis: Analysis, state: Snapshot) -> Stored | None:
+        """None if they, or the embedding, draw on withdrawn time. Raises where analysing would not mend that."""
+        stored = Weights(self.path).find(analysis.model)
+        if stored is None or (not stored.applied and is_withdrawn(stored.training.seen, state.videos)):
+            return None
+        if stored.applied and self._saw_private_time(stored.training, state):
+            raise ProjectError(
+                "The applied model learned from footage that is excluded, removed or replaced here, so it cannot be "
+                "saved. Retrain, and then save."
+            )
+        return stored if analysis.following(state.videos).visible.all() else None
+
+    def _saw_private_time(self, training: Training, state: Snapshot) -> bool:
+        """Footage that this project never held does not count."""
+        present = {video.content for video in state.videos}
+        with self._lock:
+            gone = [entry for entry in departures(self._store) if entry.content not in present]
+        private = {key for entry in gone for key in (entry.id, *entry.keys)}
+        for video in state.videos:
+            # The times of a single chapter cannot be matched with those of its recording, so any exclusion counts.
+            private |= video.keys if video.excluded else set(video.former_contents)
+            if video.content not in training.sources:
+                private.add(video.id)
+        return not (private - present).isdisjoint(training.sources) or is_excluded(training.seen, state.videos)
 
     def apply_model(self, path: StrPath) -> None:
         """Take on a saved model and its options, and add its tracks and classes. Labels stay as they are.

@@ -2,10 +2,11 @@
 
 import hashlib
 import shutil
+import time
 import uuid
 import zlib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from egoview.errors import ProjectError
 
 Codes = NDArray[np.float16]
+_RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5)
 
 
 def digest(*parts: object) -> str:
@@ -22,6 +24,15 @@ def digest(*parts: object) -> str:
 
 
 def remove(path: Path) -> None:
+    """Windows refuses while the file is open, as it briefly is when another thread reads a thumbnail from it."""
+    for pause in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            return _remove(path)
+        time.sleep(pause)
+    return _remove(path)
+
+
+def _remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:
@@ -79,7 +90,8 @@ def is_sound(path: Path) -> bool:
 
 
 def load_codes(path: Path) -> Codes:
-    codes: Codes = np.load(path, mmap_mode="r")
+    """Read, not mapped: a traceback can keep a map alive, and Windows cannot delete or move a mapped file."""
+    codes: Codes = np.load(path)
     return codes
 
 

@@ -1,6 +1,6 @@
 """The work done for each part of the footage, the same on this machine and on a cluster's workers."""
 
-from collections.abc import Collection, Generator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,8 @@ import numpy as np
 
 from egoview.clip import MOMENT_RATE, STEPS_PER_MOMENT, Clip
 from egoview.errors import VideoError
+from egoview.labels import Span
+from egoview.labels.spans import union
 from egoview.project.analysis.cache import Codes
 from egoview.project.analysis.parts import Part
 from egoview.project.analysis.reading import read_windows
@@ -29,6 +31,8 @@ class Job:
     table: FrameTable
     needs_codes: bool
     """False when only the thumbnails are missing."""
+    hardware: bool
+    """Whether a device may decode."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class Encoded:
     codes: Codes | None = None
     jpegs: Sequence[bytes] = ()
     problem: str = ""
+    damaged: Sequence[Span] = ()
+    """A part with damage gives nothing else. What is sound in it is encoded as parts of its own."""
 
 
 def window_of(model: "Model") -> int:
@@ -54,22 +60,34 @@ def read_sample(job: Job, model: "Model", sample: Collection[Part], advance: Adv
 
 
 def encode_part(job: Job, model: "Model", held: Mapping[Part, Clip], advance: Advance) -> Encoded:
-    codes, jpegs = [], []
+    codes, jpegs, damaged = [], [], []
     try:
         with closing(_clips(job, job.part.cut(window_of(model)), model, held, advance)) as clips:
             for clip in clips:
+                damaged += damage_in([clip])
+                if damaged:
+                    continue
                 if job.needs_codes:
                     codes.append(model.encode_frames(clip))
                 jpegs += thumbnails(clip)
     except VideoError as error:
         return Encoded(job, problem=str(error))
-    return Encoded(job, np.concatenate(codes) if codes else None, jpegs)
+    return Encoded(job, damaged=damaged) if damaged else Encoded(job, np.concatenate(codes) if codes else None, jpegs)
+
+
+def damage_in(clips: Iterable[Clip]) -> list[Span]:
+    """In seconds, widened to whole moments."""
+    moments = {step // STEPS_PER_MOMENT for clip in clips for step in clip.damaged}
+    return union((moment / MOMENT_RATE, (moment + 1) / MOMENT_RATE) for moment in moments)
 
 
 def _clips(
     job: Job, windows: Sequence[Part], model: "Model", held: Mapping[Part, Clip], advance: Advance
 ) -> Generator[Clip]:
-    with Video(job.files, job.table) as video, closing(read_windows(video, windows, model.picture_size, held)) as clips:
+    with (
+        Video(job.files, job.table) as video,
+        closing(read_windows(video, windows, model.picture_size, held, job.hardware)) as clips,
+    ):
         for clip in clips:
             yield clip
             advance(len(clip) // STEPS_PER_MOMENT)

@@ -12,11 +12,12 @@ from egoview.labels.lanes import new_id
 from egoview.options import Options
 from egoview.progress import Tick
 from egoview.project.analysis.cache import Codes
-from egoview.project.analysis.moments import Moments
+from egoview.project.analysis.damage import excluding
+from egoview.project.analysis.moments import Mask, Moments, nearest
 from egoview.project.analysis.parts import stretches_of
 from egoview.project.analysis.result import Analysis
 from egoview.project.snapshot import VideoEntry
-from egoview.video import FrameTable, Video, encode_thumbnail, read_keyframes
+from egoview.video import FrameTable, Keyframes, Video, encode_thumbnail, read_keyframes
 
 KEYFRAMES = 240
 STAGE = "Taking a first look"
@@ -24,43 +25,63 @@ _CELL = 8
 _COMPONENTS = 24
 
 
-def first_look(videos: Sequence[VideoEntry], tables: Mapping[str, FrameTable], report: Tick) -> Analysis | None:
+def first_look(
+    videos: Sequence[VideoEntry], tables: Mapping[str, FrameTable], hardware: bool, report: Tick
+) -> Analysis | None:
     """Each keyframe stands for the time around it. None if there are too few to cluster."""
 
     def tick(_: str, done: float, total: float) -> None:
         report(STAGE, done, total)
 
     spacing = max(1.0, sum(video.duration for video in videos) / KEYFRAMES)
-    seen, numbers, edges, pictures, jpegs = [], [], [], [], []
+    seen, numbers, spans, pictures, jpegs = [], [], [], [], []
     for video in videos:
         try:
             with Video(video.files, tables[video.name]) as footage:
                 keys = read_keyframes(
-                    footage, np.arange(min(spacing, video.duration) / 2, video.duration, spacing), tick=tick
+                    footage,
+                    np.arange(min(spacing, video.duration) / 2, video.duration, spacing),
+                    tick=tick,
+                    hardware=hardware,
                 )
         except VideoError:
             continue  # The analysis proper reports it.
-        number = (keys.times * MOMENT_RATE).astype(int)
-        kept = np.zeros(len(number), bool)
-        for stretch in stretches_of(video):
-            kept |= (number >= stretch.first) & (number < stretch.stop)
+        kept, own = _shares(video, tables[video.name], keys)
         if kept.any():
-            times, table = keys.times[kept], tables[video.name]
-            middles = table.edges[table.indices_at((times[1:] + times[:-1]) / 2)]
             seen.append(video)
-            numbers.append(number[kept])
-            edges.append(np.concatenate([[0], middles, [video.duration]]))
+            numbers.append((keys.times[kept] * MOMENT_RATE).astype(int))
+            spans.append(own)
             pictures.append(keys.pictures[kept])
             jpegs += [encode_thumbnail(picture, keys.content) for picture in pictures[-1]]
     if len(jpegs) < 2:
         return None
-    moments = Moments.of(seen, numbers, np.concatenate([e[:-1] for e in edges]), np.concatenate([e[1:] for e in edges]))
+    moments = Moments.of(seen, numbers, *np.concatenate(spans, axis=1))
     embedding = _embedding(np.concatenate(pictures))
     clusters = fit_clusters(embedding, np.arange(len(moments) + 1), Options(), tick)
     positions, visible = fit_map(clusters, 0, tick), np.ones(len(moments), bool)
     return Analysis(
         new_id(), Options(), moments, embedding, clusters, positions, visible, jpegs.__getitem__, provisional=True
     )
+
+
+def _shares(video: VideoEntry, table: FrameTable, keys: Keyframes) -> tuple[Mask, NDArray[np.float64]]:
+    """Which keyframes lie in kept time, and (2, kept): the start and end of the time that each stands for."""
+    # Damage may reach from a broken keyframe to the sound ones on either side.
+    after = np.searchsorted(keys.times, keys.damaged)
+    doubtful = zip(
+        np.append(0, keys.times + 1 / MOMENT_RATE)[after], np.append(keys.times, video.duration)[after], strict=True
+    )
+    number = (keys.times * MOMENT_RATE).astype(int)
+    kept, spans = np.zeros(len(number), bool), [np.zeros((2, 0))]
+    for stretch in stretches_of(excluding(video, doubtful)):
+        inside = (number >= stretch.first) & (number < stretch.stop)
+        if inside.any():
+            kept |= inside
+            times = keys.times[inside]
+            middles = table.edges[table.indices_at((times[1:] + times[:-1]) / 2)]
+            start, end = nearest(table.edges, np.array([stretch.first, stretch.stop]) / MOMENT_RATE)
+            spans.append(np.stack([np.append(start, middles), np.append(middles, end)]))
+    return kept, np.concatenate(spans, axis=1)
 
 
 def _embedding(pictures: NDArray[np.uint8]) -> Codes:

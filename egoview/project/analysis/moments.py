@@ -39,7 +39,7 @@ class Moments:
         ]
         start, end = (
             np.concatenate(
-                [_nearest(own, (number + shift) / MOMENT_RATE) for own, number in zip(edges, numbers, strict=True)]
+                [nearest(own, (number + shift) / MOMENT_RATE) for own, number in zip(edges, numbers, strict=True)]
             )
             for shift in (0, 1)
         )
@@ -125,5 +125,5 @@ class Moments:
         return {name: slice(*pair) for name, pair in zip(self.videos, pairwise(edges), strict=True)}
 
 
-def _nearest(edges: NDArray[np.float64], times: NDArray[np.float64]) -> NDArray[np.float64]:
+def nearest(edges: NDArray[np.float64], times: NDArray[np.float64]) -> NDArray[np.float64]:
     return edges[np.searchsorted((edges[1:] + edges[:-1]) / 2, times)]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from egoview.clip import MOMENT_RATE
@@ -56,6 +56,13 @@ def stretches_of(video: VideoEntry) -> list[Part]:
 
 def parts_of(video: VideoEntry) -> list[Part]:
     return [part for stretch in stretches_of(video) for part in stretch.cut(PART_MOMENTS)]
+
+
+def keeping_only(video: VideoEntry, parts: Iterable[Part]) -> VideoEntry:
+    """The video with all its time excluded but that of its own among these parts."""
+    owner = owner_of(video)
+    kept = union((part.first / MOMENT_RATE, part.stop / MOMENT_RATE) for part in parts if part.owner == owner)
+    return replace(video, excluded=tuple(subtract((0, video.duration), kept)))
 
 
 def joined(parts: Iterable[Part]) -> Iterator[Part]:

@@ -1,9 +1,10 @@
 """The stages of an analysis, in order. Each is skipped where the cache or the stored weights already answer."""
 
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,29 +17,40 @@ from egoview.options import Options
 from egoview.progress import Tick
 from egoview.project.analysis import distributed
 from egoview.project.analysis.cache import Shelf, digest, load_codes
-from egoview.project.analysis.encoding import STAGE, Encoded, Job, encode_part, read_sample, window_of
+from egoview.project.analysis.costs import reading_cost, stage_costs
+from egoview.project.analysis.damage import Damage, damage_key
+from egoview.project.analysis.encoding import STAGE, Encoded, Job, damage_in, encode_part, read_sample, window_of
 from egoview.project.analysis.meter import Meter
 from egoview.project.analysis.moments import Moments
-from egoview.project.analysis.parts import PART_MOMENTS, Part, covers, owner_of, parts_of, stretches_of
+from egoview.project.analysis.parts import PART_MOMENTS, Part, keeping_only, owner_of, parts_of, stretches_of
 from egoview.project.analysis.reading import choose_sample
 from egoview.project.analysis.result import EMBEDDING, RESULT_VERSION, save_result
 from egoview.project.analysis.spreading import side_by_side
-from egoview.project.analysis.weights import Training, Weights, weights_key
+from egoview.project.analysis.training import (
+    OUTGROWN,
+    WITHDRAWN,
+    Training,
+    also_seen,
+    is_withdrawn,
+    moments_in,
+    sources_of,
+)
+from egoview.project.analysis.weights import Stored, Weights, weights_key
 from egoview.project.snapshot import VideoEntry
 from egoview.video import FrameTable
 
-# Rough seconds on two cores, which only pace the progress bar.
-_DECODE_COST_A_PIXEL = 1.2e-9
-_READ_COST_A_MOMENT = 1.5e-3
-_ENCODE_COST_A_MOMENT = 6e-4
-_EMBED_COST_A_MOMENT = 2e-5
-_TRAINING_COSTS = {"Training on frames": 10.0, "Training on sequences": 2.0}
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 @dataclass(frozen=True)
 class Request:
     project: Path
     videos: Sequence[VideoEntry]
+    """All of the project's, readable or not."""
+    analysed: Sequence[Part]
+    """What the present analysis covers."""
+    damage: Damage
     tables: Mapping[str, FrameTable]
     unreadable: Mapping[str, str]
     """Why a video's files cannot be used now. What the cache holds of it still counts."""
@@ -52,14 +64,26 @@ class Request:
 
 
 class Pipeline:
-    def __init__(self, request: Request, meter: Meter, save_pictures: Callable[[Part, Sequence[bytes]], None]) -> None:
+    def __init__(
+        self,
+        request: Request,
+        meter: Meter,
+        save_pictures: Callable[[Part, Sequence[bytes]], None],
+        retrained: Callable[[str], None],
+    ) -> None:
+        """`retrained` is told why, as soon as stored weights have been replaced unasked."""
         self.device = learn.choose_device(request.device)
         self.model = learn.make_model(request.options, self.device.name, request.encoder_folder)
+        self.unreadable = dict(request.unreadable)
         self.problems: dict[str, str] = {}
         """Why a video was left out."""
+        self.notes: list[str] = []
         self._request = request
         self._meter = meter
         self._save_pictures = save_pictures
+        self._retrained = retrained
+        self._pictured = {part.key for part in request.pictured}
+        self._analysed: Sequence[Part] = ()
         self._weights = Weights(request.project)
         self._codes = Shelf(request.project, "cache", "codes")
         self._results = Shelf(request.project, "cache", "results")
@@ -70,47 +94,63 @@ class Pipeline:
         with ExitStack() as resources:
             request = self._request
             client = resources.enter_context(distributed.connect(request.scheduler)) if request.scheduler else None
-            training = self._stored_training()
+            stored = None if request.retrain else self._weights.load(self.model, request.options, learn.VERSION)
+            self._analysed = request.analysed if stored and stored.training.whole else ()
+            training = self._usable(stored)
             jobs = self._jobs(training)
             sample = [] if training else self._sample()
             self._plan(training, sample, jobs)
-            held: dict[Part, Clip] = {}
-            if training is None:
-                held = self._read(sample, jobs)
-                training = self._train_frames(held)
-            with self._meter.phase(STAGE) as tick:
-                jobs = [job for job in jobs if self._name(job.part) not in self.problems]
-                if client is None:
-                    total = sum(len(job.part) for job in jobs)
-                    encoded = side_by_side(
-                        lambda job, advance: encode_part(job, self.model, held, advance),
-                        jobs,
-                        lambda done: tick(STAGE, done, total),
-                    )
-                else:
-                    folder = self._weights.shelf.entries()[weights_key(request.options, learn.VERSION)]
-                    encoded = distributed.encode_on(client, jobs, request.options, folder, request.encoder_folder, tick)
-                self._store(encoded, training)
+            held = self._read(sample) if sample else {}
+            if training is None and (training := self._usable(stored)):
+                # Reading showed that the new footage is of no use, or that a drive has been unplugged.
+                self.unreadable, self.problems = self.unreadable | self.problems, {}
+            training = training or self._train_frames(held, stored)
+            self._encode(training, held, client)
             held.clear()
         if not training.whole:
             training = self._train_sequences(training)
+            if stored and stored.training.whole and stored.training.frames == training.frames:
+                self._retrained(WITHDRAWN)
+        elif stored and (reason := self._reason(stored)):
+            self.notes.append(
+                f"The model will be trained again once {', '.join(self._away)} can be read, because {reason}. "
+                "Retraining before then leaves that footage out."
+            )
         self._training = training
         return self._results.find(self._result_key(training)) or self._cluster(training)
 
     def tidy(self) -> None:
         """Delete what the finished run no longer needs."""
-        training, videos = self._training, self._request.videos
+        training, videos = self._training, self._footage
         codes = {_codes_key(training, part) for video in videos for part in parts_of(video)}
-        self._codes.keep_only(codes | {_embedding_key(training, video) for video in videos})
+        damage = {damage_key(owner_of(video)) for video in self._request.videos}
+        self._codes.keep_only(codes | damage | {_embedding_key(training, video) for video in videos})
         self._results.keep_only({self._result_key(training)})
         self._weights.shelf.keep_only({weights_key(training.options, training.version)})
 
     @property
+    def _footage(self) -> list[VideoEntry]:
+        """The videos that have time to analyse. One that is away stays as it was analysed, since that is cached."""
+        request, away = self._request, self._away
+        return [
+            keeping_only(video, self._analysed) if video.name in away else video
+            for video in request.damage.left_out(request.videos)
+            if video.name in request.tables and stretches_of(video)
+        ]
+
+    @property
     def _videos(self) -> list[VideoEntry]:
-        videos = [video for video in self._request.videos if video.name not in self.problems]
+        videos = [video for video in self._footage if video.name not in self.problems]
         if not videos:
-            raise VideoError(" ".join(self.problems.values()))
+            raise VideoError(" ".join(self.problems.values()) or "All the footage is damaged or excluded.")
         return videos
+
+    @property
+    def _away(self) -> list[str]:
+        """The videos that would lose their analysis to new weights, because they cannot be read now."""
+        analysed, unread = {part.owner for part in self._analysed}, self.unreadable | self.problems
+        lost = (video for video in self._request.videos if video.name in unread)
+        return [video.name for video in lost if owner_of(video) in analysed and stretches_of(video)]
 
     def _parts(self) -> list[Part]:
         return [part for video in self._videos for part in parts_of(video)]
@@ -118,27 +158,40 @@ class Pipeline:
     def _name(self, part: Part) -> str:
         return next(video.name for video in self._request.videos if owner_of(video) == part.owner)
 
-    def _stored_training(self) -> Training | None:
-        if self._request.retrain:
+    def _reason(self, stored: Stored) -> str:
+        """Why these weights should be trained again; empty if they need not be."""
+        if stored.applied:
+            return ""
+        if is_withdrawn(stored.training.seen, self._request.videos):
+            return WITHDRAWN
+        return OUTGROWN if self._is_outgrown(stored.training) else ""
+
+    def _is_outgrown(self, training: Training) -> bool:
+        unread = self.unreadable.keys() - self._away
+        return training.is_outgrown_by([video for video in self._videos if video.name not in unread])
+
+    def _usable(self, stored: Stored | None) -> Training | None:
+        """The stages of the stored weights that can stay. If the frame stage does, nothing is encoded again."""
+        if stored is None:
             return None
-        training = self._weights.load(self.model, self._request.options, learn.VERSION)
-        if training and not training.whole and not covers(self._parts(), training.parts):
-            # Training must not go on from weights that saw time which has been excluded since.
-            self.model = learn.make_model(self._request.options, self.device.name, self._request.encoder_folder)
+        training = stored.training
+        if not self._reason(stored) or self._away:
+            return training
+        if is_withdrawn(training.frames_seen, self._request.videos) or self._is_outgrown(training):
             return None
-        return training
+        return replace(training, whole="")
 
     def _jobs(self, training: Training | None) -> list[Job]:
         request, jobs = self._request, []
         cached = self._codes.sound_entries({_codes_key(training, part) for part in self._parts()}) if training else {}
-        pictured = {part.key for part in request.pictured}
         for video in self._videos:
             uncoded = {part for part in parts_of(video) if not training or _codes_key(training, part) not in cached}
-            if video.name not in request.unreadable:
-                wanted = [part for part in parts_of(video) if part in uncoded or part.key not in pictured]
-                jobs += [Job(part, video.files, request.tables[video.name], part in uncoded) for part in wanted]
+            if video.name not in self.unreadable:
+                wanted = [part for part in parts_of(video) if part in uncoded or part.key not in self._pictured]
+                table, hardware = request.tables[video.name], request.device != "cpu"
+                jobs += [Job(part, video.files, table, part in uncoded, hardware) for part in wanted]
             elif uncoded:
-                self.problems[video.name] = request.unreadable[video.name]
+                self.problems[video.name] = self.unreadable[video.name]
         return jobs
 
     def _sample(self) -> list[Part]:
@@ -146,74 +199,94 @@ class Pipeline:
         return choose_sample(self._parts(), window_of(self.model), budget, self._request.options.seed)
 
     def _plan(self, training: Training | None, sample: Sequence[Part], jobs: Sequence[Job]) -> None:
-        reading = {
-            owner_of(video): _READ_COST_A_MOMENT
-            + _DECODE_COST_A_PIXEL
-            * video.size[0]
-            * video.size[1]
-            * len(self._request.tables[video.name])
-            / max(1, video.duration * MOMENT_RATE)
-            for video in self._videos
-        }
-        sampling = sum(len(part) * reading[part.owner] for part in sample)
-        encoding = sum(len(job.part) * (reading[job.part.owner] + _ENCODE_COST_A_MOMENT) for job in jobs)
-        frames, sequences = (cost * self._request.options.schedule for cost in _TRAINING_COSTS.values())
-        self._meter.plan(
-            {
-                "Reading a sample": sampling,
-                "Training on frames": 0 if training else frames,
-                STAGE: encoding - sampling,
-                "Training on sequences": 0 if training and training.whole else sequences,
-                "Describing moments": _EMBED_COST_A_MOMENT * sum(len(job.part) for job in jobs),
-                "Clustering": 1.0,
-                "Drawing the map": 0.5,
-            }
-        )
+        request = self._request
+        reading = {owner_of(video): reading_cost(video, len(request.tables[video.name])) for video in self._videos}
+        schedule = 0 if training and training.whole else request.options.schedule
+        self._meter.plan(stage_costs(reading, sample, jobs, schedule))
 
-    def _read(self, sample: Sequence[Part], jobs: Sequence[Job]) -> dict[Part, Clip]:
+    def _read(self, sample: Sequence[Part]) -> dict[Part, Clip]:
+        """The sample's clips. A window that proves damaged gives way to its sound pieces."""
         held: dict[Part, Clip] = {}
-        wanted, total = set(sample), sum(map(len, sample))
+        window = window_of(self.model)
         with self._meter.phase("Reading a sample") as tick:
-            results = side_by_side(
-                lambda job, advance: read_sample(job, self.model, wanted, advance),
-                jobs,
-                lambda done: tick("Reading a sample", done, total),
-            )
-            for job, clips in zip(jobs, list(results), strict=True):
-                if isinstance(clips, str):
-                    self.problems.setdefault(self._name(job.part), clips)
-                else:
-                    held |= clips
-        if not held:
-            raise VideoError(" ".join(self.problems.values()))
+            while wanted := {piece for piece in sample if piece not in held}:
+                held |= self._read_windows(wanted, tick)
+                places = {(piece.owner, piece.first // window) for piece in sample}
+                pieces = (piece for part in self._parts() for piece in part.cut(window))
+                sample = [piece for piece in pieces if (piece.owner, piece.first // window) in places] or self._sample()
+        return {piece: held[piece] for piece in sample}
+
+    def _read_windows(self, wanted: Collection[Part], tick: Tick) -> dict[Part, Clip]:
+        held: dict[Part, Clip] = {}
+        jobs, total = self._jobs(None), sum(map(len, wanted))
+        results = side_by_side(
+            lambda job, advance: read_sample(job, self.model, wanted, advance),
+            jobs,
+            lambda done: tick("Reading a sample", done, total),
+        )
+        for job, clips in zip(jobs, list(results), strict=True):
+            if isinstance(clips, str):
+                self.problems.setdefault(self._name(job.part), clips)
+            else:
+                self._request.damage.add(job.part.owner, damage_in(clips.values()))
+                held |= clips
         return held
 
-    def _train_frames(self, held: Mapping[Part, Clip]) -> Training:
+    def _train_frames(self, held: Mapping[Part, Clip], replaced: Stored | None) -> Training:
+        request = self._request
         with self._meter.phase("Training on frames") as tick:
             self.model.fit_frames(list(held.values()), tick)
-            owners = {part.owner for part in held}
-            sources = _sources(video for video in self._request.videos if owner_of(video) in owners)
-            training = Training(self._request.options, learn.VERSION, new_id(), "", tuple(held), sources)
+            seen = also_seen({}, held, request.videos)
+            sources, moments = sources_of(seen, request.videos), moments_in(self._videos)
+            training = Training(request.options, learn.VERSION, new_id(), "", sources, seen, seen, moments)
             self._weights.save(self.model, training)
+            if replaced:
+                self._retrained(self._reason(replaced))
         return training
 
-    def _store(self, encoded: Generator[Encoded], training: Training) -> None:
+    def _encode(self, training: Training, held: Mapping[Part, Clip], client: "Client | None") -> None:
+        """Damage cuts a part into new ones, which take another round."""
+        with self._meter.phase(STAGE) as tick:
+            while self._store(self._encoded(self._jobs(training), held, client, tick), training):
+                pass
+
+    def _encoded(
+        self, jobs: Sequence[Job], held: Mapping[Part, Clip], client: "Client | None", tick: Tick
+    ) -> Generator[Encoded]:
+        request, total = self._request, sum(len(job.part) for job in jobs)
+        if client is None:
+            return side_by_side(
+                lambda job, advance: encode_part(job, self.model, held, advance),
+                jobs,
+                lambda done: tick(STAGE, done, total),
+            )
+        folder = self._weights.shelf.entries()[weights_key(request.options, learn.VERSION)]
+        return distributed.encode_on(client, jobs, request.options, folder, request.encoder_folder, tick)
+
+    def _store(self, encoded: Generator[Encoded], training: Training) -> bool:
+        """Returns whether damage was found."""
+        damaged = False
         with closing(encoded):
             for result in encoded:
                 part = result.job.part
                 if result.problem:
                     self.problems.setdefault(self._name(part), result.problem)
-                    continue
-                self._save_pictures(part, result.jpegs)
-                if result.codes is not None:
-                    self._codes.save_codes(_codes_key(training, part), result.codes)
+                elif result.damaged:
+                    self._request.damage.add(part.owner, result.damaged)
+                    damaged = True
+                else:
+                    self._save_pictures(part, result.jpegs)
+                    self._pictured.add(part.key)
+                    if result.codes is not None:
+                        self._codes.save_codes(_codes_key(training, part), result.codes)
+        return damaged
 
     def _train_sequences(self, training: Training) -> Training:
         with self._meter.phase("Training on sequences") as tick:
-            stored = self._codes.entries()
-            self.model.fit_sequences([load_codes(stored[_codes_key(training, part)]) for part in self._parts()], tick)
-            sources = tuple({*training.sources, *_sources(self._videos)})
-            training = replace(training, whole=new_id(), parts=(), sources=sources)
+            stored, parts, videos = self._codes.entries(), self._parts(), self._request.videos
+            self.model.fit_sequences([load_codes(stored[_codes_key(training, part)]) for part in parts], tick)
+            seen = also_seen(training.frames_seen, parts, videos)
+            training = replace(training, whole=new_id(), seen=seen, sources=sources_of(seen, videos))
             self._weights.save(self.model, training)
         return training
 
@@ -239,21 +312,17 @@ class Pipeline:
         moments = Moments.over(videos, [self._request.tables[video.name].edges for video in videos])
         with self._results.writing(self._result_key(training)) as folder:
             folder.mkdir()
-            _concatenate(embeddings, len(moments), folder / EMBEDDING)
+            embedding = np.concatenate([load_codes(path) for path in embeddings])
+            np.save(folder / EMBEDDING, embedding)
             with self._meter.phase("Clustering") as tick:
-                clusters = fit_clusters(load_codes(folder / EMBEDDING), moments.bounds, options, tick)
+                clusters = fit_clusters(embedding, moments.bounds, options, tick)
             with self._meter.phase("Drawing the map") as tick:
                 save_result(folder, options, training.whole, moments, clusters, fit_map(clusters, options.seed, tick))
-            del clusters  # Windows cannot rename the folder while its embedding is mapped.
         return self._results.entries()[self._result_key(training)]
 
     def _result_key(self, training: Training) -> str:
         embeddings = [_embedding_key(training, video) for video in self._videos]
         return digest(RESULT_VERSION, self._request.options.clusterer, embeddings)
-
-
-def _sources(videos: Iterable[VideoEntry]) -> tuple[str, ...]:
-    return tuple(key for video in videos for key in (video.id, video.content))
 
 
 def _codes_key(training: Training, part: Part) -> str:
@@ -266,12 +335,3 @@ def _embedding_key(training: Training, video: VideoEntry) -> str:
 
 def _share(tick: Tick, index: int, count: int) -> Tick:
     return lambda stage, done, total: tick(stage, index + done / (total or 1), count)
-
-
-def _concatenate(sources: Sequence[Path], rows: int, path: Path) -> None:
-    """Through plain writes, since a full disk under a memory map kills the process."""
-    header = {"descr": "<f2", "fortran_order": False, "shape": (rows, load_codes(sources[0]).shape[1])}
-    with path.open("wb") as file:
-        np.lib.format.write_array_header_1_0(file, header)
-        for source in sources:
-            file.write(np.ascontiguousarray(load_codes(source)).data)

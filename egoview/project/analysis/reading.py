@@ -24,7 +24,7 @@ def choose_sample(parts: Sequence[Part], window: int, budget: int, seed: int) ->
 
 
 def read_windows(
-    video: Video, windows: Sequence[Part], size: tuple[int, int], held: Mapping[Part, Clip]
+    video: Video, windows: Sequence[Part], size: tuple[int, int], held: Mapping[Part, Clip], hardware: bool
 ) -> Generator[Clip]:
     """A clip for each window. Those in `held` are not decoded again, and neighbours are decoded in one pass."""
     for is_held, group in groupby(windows, key=held.__contains__):
@@ -35,7 +35,7 @@ def read_windows(
         for run in joined(waiting):
             # The moment before the run gives its first step a flow.
             lengths = [int(run.continues), *(len(w) for w in waiting if run.first <= w.first < run.stop)]
-            with closing(read_clips(video, run.first - run.continues, run.stop, size)) as clips:
+            with closing(read_clips(video, run.first - run.continues, run.stop, size, hardware)) as clips:
                 pieces = _regrouped(clips, [length for length in lengths if length])
                 if run.continues:
                     next(pieces)
@@ -51,10 +51,12 @@ def _regrouped(clips: Iterator[Clip], moments: Iterable[int]) -> Iterator[Clip]:
         last = waiting[-1]
         used = len(last) - (sum(map(len, waiting)) - steps)
         taken = [*waiting[:-1], replace(last, pictures=last.pictures[:used], flow=last.flow[:used])]
+        own = range(taken[0].first_step, taken[0].first_step + steps)
         yield replace(
             taken[0],
             pictures=np.concatenate([clip.pictures for clip in taken]),
             flow=np.concatenate([clip.flow for clip in taken]),
+            damaged=tuple(step for clip in taken for step in clip.damaged if step in own),
         )
-        rest = Clip(last.first_step + used, last.pictures[used:], last.flow[used:], last.content)
+        rest = Clip(last.first_step + used, last.pictures[used:], last.flow[used:], last.content, last.damaged)
         waiting = [rest] if len(rest) else []

@@ -1,54 +1,26 @@
-"""The project's trained weights, and what they were trained on."""
+"""The project's stored weights."""
 
-import json
-from dataclasses import asdict, astuple, dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from egoview.errors import ProjectError
 from egoview.options import Options
-from egoview.project.analysis.cache import Shelf, digest, remove
-from egoview.project.analysis.parts import Part
+from egoview.project.analysis.cache import Shelf, digest
+from egoview.project.analysis.training import RECORD, Training
 
 if TYPE_CHECKING:
     from egoview.learn import Model
 
-RECORD = "training.json"
+CLASSIFIER = "classifier.safetensors"
 
 
-@dataclass(frozen=True)
-class Training:
-    options: Options
-    version: int
-    """Of the learners."""
-    frames: str
-    """Identifies the frame stage's weights."""
-    whole: str = ""
-    """Identifies all the weights; empty until the sequence stage is trained."""
-    parts: tuple[Part, ...] = ()
-    sources: tuple[str, ...] = ()
-    """The ids and content keys of the videos trained on."""
-
-    @classmethod
-    def read(cls, folder: Path) -> "Training":
-        try:
-            fields = json.loads((folder / RECORD).read_bytes())
-            parts = tuple(Part(*part) for part in fields["parts"])
-            return cls(
-                Options(**fields["options"]),
-                int(fields["version"]),
-                str(fields["frames"]),
-                str(fields["whole"]),
-                parts,
-                tuple(fields["sources"]),
-            )
-        except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
-            raise ProjectError(
-                f"{folder} does not hold an egoview model: its {RECORD} is missing or damaged."
-            ) from error
-
-    def write(self, folder: Path) -> None:
-        (folder / RECORD).write_text(json.dumps({**asdict(self), "parts": [astuple(part) for part in self.parts]}))
+class Stored(NamedTuple):
+    folder: Path
+    training: Training
+    applied: bool
+    """Whether the weights came from a saved model. Only those have a classifier beside them."""
 
 
 def weights_key(options: Options, version: int) -> str:
@@ -59,35 +31,38 @@ class Weights:
     def __init__(self, project: Path) -> None:
         self.shelf = Shelf(project, "models")
 
-    def load(self, model: "Model", options: Options, version: int) -> Training | None:
+    def load(self, model: "Model", options: Options, version: int) -> Stored | None:
         """Fill `model` with the weights trained under these options, if sound ones are stored."""
         folder = self.shelf.find(weights_key(options, version))
         if folder is None:
             return None
-        training = Training.read(folder)
+        stored = _read(folder)
         model.load(folder)
-        return training
+        return stored
 
     def save(self, model: "Model", training: Training) -> None:
         with self.shelf.writing(weights_key(training.options, training.version)) as folder:
             folder.mkdir()
             model.save(folder)
-            training.write(folder)
+            (folder / RECORD).write_text(training.to_json())
 
-    def folder_of(self, whole: str) -> Path | None:
-        return next((folder for folder, training in self._stored() if training and training.whole == whole), None)
+    def find(self, whole: str) -> Stored | None:
+        return next((stored for stored in self._readable() if stored.training.whole == whole), None)
+
+    def has_applied(self) -> bool:
+        return any(stored.applied for stored in self._readable())
 
     def discard_trained_on(self, sources: set[str]) -> None:
-        for folder, training in self._stored():
-            if training is None or sources.intersection(training.sources):
-                remove(folder)
-        self.shelf.keep_only(self.shelf.entries())
+        clean = [stored.folder for stored in self._readable() if sources.isdisjoint(stored.training.sources)]
+        self.shelf.keep_only({folder.stem for folder in clean})
 
-    def _stored(self) -> list[tuple[Path, Training | None]]:
-        stored: list[tuple[Path, Training | None]] = []
+    def _readable(self) -> list[Stored]:
+        readable = []
         for folder in self.shelf.entries().values():
-            try:
-                stored.append((folder, Training.read(folder)))
-            except ProjectError:
-                stored.append((folder, None))
-        return stored
+            with suppress(ProjectError):
+                readable.append(_read(folder))
+        return readable
+
+
+def _read(folder: Path) -> Stored:
+    return Stored(folder, Training.read(folder), (folder / CLASSIFIER).exists())

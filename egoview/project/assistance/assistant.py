@@ -9,9 +9,9 @@ from egoview.assist import Corpus, Evidence, Exemplars, Hearsay, Model
 from egoview.clip import MOMENT_RATE
 from egoview.labels import Track
 from egoview.project.analysis.result import Analysis
-from egoview.project.analysis.weights import Weights
+from egoview.project.analysis.weights import CLASSIFIER, Weights
 from egoview.project.assistance.advice import Advice
-from egoview.project.assistance.classifier import CLASSIFIER, Classifier
+from egoview.project.assistance.classifier import Classifier
 from egoview.project.assistance.marks import Marker
 from egoview.project.snapshot import Snapshot
 
@@ -24,10 +24,10 @@ class Assistant:
         moments, splice = analysis.moments, round(analysis.options.splice_seconds * MOMENT_RATE)
         videos = moments.video[moments.bounds[:-1]]
         self.corpus = Corpus(analysis.embedding, moments.bounds, videos, analysis.visible, splice)
-        folder = Weights(project).folder_of(analysis.model)
+        stored = Weights(project).find(analysis.model)
         self._classifier = None
-        if folder and (folder / CLASSIFIER).exists():
-            self._classifier = Classifier.read(folder / CLASSIFIER, width=analysis.embedding.shape[1])
+        if stored and stored.applied:
+            self._classifier = Classifier.read(stored.folder / CLASSIFIER, width=analysis.embedding.shape[1])
         self._lock = threading.Lock()
         self._markers: dict[str, Marker] = {}
         self._latest: dict[str, Advice] = {}

@@ -15,7 +15,6 @@ from egoview.assist import NONE, Exemplars
 from egoview.errors import ProjectError
 from egoview.labels import LabelClass, Track
 
-CLASSIFIER = "classifier.safetensors"
 _MOST_WEIGHT = 1e7
 
 
