@@ -1,6 +1,7 @@
 """Label files: ours, and those of other tools."""
 
-from egoview.formats.model import Footage, FrameRateNeeded, LabelFile, LabelSet
+from egoview.formats.folders import Exported, Exporter, FilesInTheWay
+from egoview.formats.model import Footage, FrameRateNeeded, LabelFile, LabelSet, VideoIdentity
 from egoview.formats.names import safe_names
 from egoview.formats.plan import ImportPlan, plan_import
 from egoview.formats.reading import read, read_segments, read_truth, read_vocabulary
@@ -8,12 +9,16 @@ from egoview.formats.writing import FORMATS, Format, write, write_table
 
 __all__ = [
     "FORMATS",
+    "Exported",
+    "Exporter",
+    "FilesInTheWay",
     "Footage",
     "Format",
     "FrameRateNeeded",
     "ImportPlan",
     "LabelFile",
     "LabelSet",
+    "VideoIdentity",
     "plan_import",
     "read",
     "read_segments",

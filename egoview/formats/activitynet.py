@@ -5,7 +5,16 @@ from typing import Any
 
 from egoview.formats.model import LabelFile, LabelSet, Row
 from egoview.formats.names import video_stems
-from egoview.formats.values import as_attributes, as_confidence, as_number, as_source, as_text, dump_json
+from egoview.formats.values import (
+    as_attributes,
+    as_confidence,
+    as_fingerprint,
+    as_number,
+    as_source,
+    as_text,
+    dump_fingerprint,
+    dump_json,
+)
 from egoview.labels import Segment
 
 _KEYS = ("segment", "label", "source", "track", "note")
@@ -26,6 +35,7 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
         "database": {
             stems[video.name]: {
                 "video": video.name,
+                "fingerprint": dump_fingerprint(video.fingerprint),
                 "subset": "validation",
                 "duration": video.duration,
                 "resolution": "{}x{}".format(*video.size),
@@ -62,6 +72,7 @@ def read(document: Any) -> LabelFile:
             start, end = (as_number(time, where) for time in entry["segment"])
             row = Row(where, start, end, as_text(entry["label"]), media, as_text(entry.get("track")))
             row.source, row.note = as_source(entry.get("source")), as_text(entry.get("note"))
+            row.fingerprint = as_fingerprint(video.get("fingerprint"))
             row.confidence = as_confidence(entry.get("score"))
             row.attributes = as_attributes(entry, _KEYS if row.confidence is None else (*_KEYS, "score"))
             found.add(row)

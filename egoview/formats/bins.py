@@ -9,6 +9,7 @@ from egoview.errors import InputError
 from egoview.formats.model import Footage, LabelSet
 from egoview.formats.names import identifier, unique_names
 from egoview.formats.table import dump_table
+from egoview.formats.values import dump_fingerprint
 from egoview.labels import Segment
 from egoview.labels.spans import subtract, union
 
@@ -25,13 +26,14 @@ def render(labels: LabelSet, path: Path, bin_seconds: float) -> dict[Path, str]:
         raise InputError(f"Bins of {bin_seconds:g} s would make more than {MAX_BINS:,} rows. Choose longer ones.")
     fields = list(dict.fromkeys(name for video in labels.videos for name in video.fields))
     wanted = [*_COLUMNS, *(t.name + part for t in labels.tracks for part in ("", "_source", "_share")), *fields]
-    header = unique_names(map(str, range(len(wanted))), lambda place: identifier(wanted[int(place)]))
+    places = map(str, range(len(wanted)))
+    header = unique_names(places, lambda place: identifier(wanted[int(place)]), reserved=["fingerprint"])
     rows = (
-        [*row, *(video.fields.get(name) for name in fields)]
+        [*row, *(video.fields.get(name) for name in fields), dump_fingerprint(video.fingerprint)]
         for video in labels.videos
         for row in _rows(labels, video, bin_seconds)
     )
-    return {path: dump_table(list(header.values()), rows)}
+    return {path: dump_table([*header.values(), "fingerprint"], rows)}
 
 
 def _rows(labels: LabelSet, video: Footage, width: float) -> Iterator[list[object]]:

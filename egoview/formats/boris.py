@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from egoview.formats.model import MAX_SEGMENTS, TOO_MANY, Footage, LabelFile, LabelSet, Row, Unreadable
@@ -13,8 +13,10 @@ from egoview.formats.names import media_link
 from egoview.formats.values import (
     as_attributes,
     as_class,
+    as_fingerprint,
     as_number,
     as_text,
+    dump_fingerprint,
     dump_json,
     marked,
     milliseconds,
@@ -24,6 +26,8 @@ from egoview.labels import LabelClass, Segment
 
 _NO_SUBJECT = "No focal subject"
 _MAX_FILES = 500
+_FINGERPRINT = "egoview fingerprint"
+"""An independent variable, since BORIS keeps those when it saves, and puts them in its tables."""
 
 
 @dataclass
@@ -60,7 +64,7 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
         "behavioral_categories": [],
         "independent_variables": _numbered(
             {"label": name, "description": "", "type": "text", "default value": "", "possible values": ""}
-            for name in dict.fromkeys(name for video in labels.videos for name in video.fields)
+            for name in dict.fromkeys(name for video in labels.videos for name in _variables(video))
         ),
         "coding_map": {},
         "behaviors_coding_map": [],
@@ -87,9 +91,15 @@ def _behaviour(label: LabelClass) -> dict[str, Any]:
     }
 
 
+def _variables(video: Footage) -> dict[str, str]:
+    return {**video.fields, _FINGERPRINT: dump_fingerprint(video.fingerprint)}
+
+
 def _observation(video: Footage, segments: list[Segment], path: Path, now: str) -> dict[str, Any]:
     links = [media_link(file, path) for file in video.files]
-    lengths = [round(end - start, 3) for start, end in pairwise([*video.file_starts, video.duration])]
+    # BORIS's tables drop an event that is not before the end of the media, so the last file gains a millisecond.
+    last = milliseconds(max([video.duration, *(segment.end for segment in segments)])) + 1
+    lengths = [(end - start) / 1000 for start, end in pairwise([*map(milliseconds, video.file_starts), last])]
     events = [
         (milliseconds(time) / 1000, marked(segment.track, segment.source), segment.label, "", comment)
         for segment in segments
@@ -102,13 +112,13 @@ def _observation(video: Footage, segments: list[Segment], path: Path, now: str) 
         "time offset": 0.0,
         "file": {str(player): links if player == 1 else [] for player in range(1, 9)},
         "events": sorted(events, key=lambda event: event[0]),
-        "independent_variables": dict(video.fields),
+        "independent_variables": _variables(video),
         "close_behaviors_between_videos": False,
         "media_info": {
             "length": dict(zip(links, lengths, strict=True)),
             "fps": dict.fromkeys(links, video.mean_rate),
             "hasVideo": dict.fromkeys(links, True),
-            "hasAudio": dict.fromkeys(links, False),
+            "hasAudio": dict.fromkeys(links, video.has_audio),
             "offset": {"1": 0.0},
         },
     }
@@ -150,19 +160,26 @@ def gather(format: str, observations: list[Observation]) -> LabelFile:
     found = LabelFile(format)
     watched = Counter(observation.media[:1] for observation in observations)
     for observation in observations:
-        media = observation.media or (observation.name,)
-        # Our own observations bear the video's name, which may have a folder in it.
-        if observation.name.rpartition("/")[2] == media[0].rpartition("/")[2]:
-            media = (observation.name, *media[1:])
+        media = tuple(map(_as_path, observation.media)) or (observation.name,)
+        # Our own observations bear the video's name. Without a fingerprint, the path says more about whose it is.
+        ours = observation.name.rpartition("/")[2] == media[0].rpartition("/")[2]
         named_apart = watched[observation.media[:1]] > 1 if observation.media else len(observations) > 1
         for row in _paired(observation, found):
-            row.media = media
+            row.attributes = dict(row.attributes)
+            row.fingerprint = as_fingerprint(row.attributes.pop(_FINGERPRINT, ""))
+            row.media = (observation.name, *media[1:]) if ours and row.fingerprint else media
             row.start, row.end = (round(time - observation.offset, 6) for time in (row.start, row.end))
             row.track, row.source = unmarked("" if row.track == _NO_SUBJECT else row.track)
             if named_apart:
                 row.track = f"{observation.name}: {row.track}" if row.track else observation.name
             found.add(row)
     return found
+
+
+def _as_path(link: str) -> str:
+    """Spell a relative path so that it is not taken for a video's name with its folder."""
+    relative = "/" in link and not link.startswith(".") and not PureWindowsPath(link).anchor
+    return f"./{link}" if relative else link
 
 
 def _paired(observation: Observation, found: LabelFile) -> list[Row]:

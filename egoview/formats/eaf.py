@@ -10,11 +10,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from egoview.formats.loading import parse_json
 from egoview.formats.model import Footage, LabelFile, LabelSet, Row, Unreadable
 from egoview.formats.names import media_link, originals, path_per_video, xml_names, xml_text
-from egoview.formats.values import as_number, as_text, marked, milliseconds, unmarked
+from egoview.formats.values import as_fingerprint, as_number, as_text, dump_fingerprint, marked, milliseconds, unmarked
 from egoview.labels import LabelClass, Segment, Span
 
 _LANGUAGE = "und"
 _PROPERTY = "egoview"
+_FINGERPRINT = "egoview.fingerprint"
 
 
 def render(labels: LabelSet, path: Path) -> dict[Path, str]:
@@ -40,6 +41,7 @@ def _document(labels: LabelSet, video: Footage, path: Path) -> str:
     _link_media(header, video.files[0], path)
     SubElement(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(len(segments))
     SubElement(header, "PROPERTY", NAME=_PROPERTY).text = json.dumps({"video": video.name, "names": originals(names)})
+    SubElement(header, "PROPERTY", NAME=_FINGERPRINT).text = dump_fingerprint(video.fingerprint)
 
     order = SubElement(root, "TIME_ORDER")
     times = [milliseconds(time) for segment in segments for time in (segment.start, segment.end)]
@@ -88,6 +90,8 @@ def _add_types(root: Element, labels: LabelSet, names: dict[str, str], entries: 
     SubElement(root, "LANGUAGE", LANG_ID=_LANGUAGE, LANG_LABEL="undetermined (und)")
     for track in (track for track in labels.tracks if track.classes):
         vocabulary = SubElement(root, "CONTROLLED_VOCABULARY", CV_ID=names[track.name])
+        # The schema lets this be absent or empty, but ELAN then fails to open or to save the file.
+        SubElement(vocabulary, "DESCRIPTION", LANG_REF=_LANGUAGE).text = f"The labels of {names[track.name]}"
         for label in track.classes:
             entry = SubElement(vocabulary, "CV_ENTRY_ML", CVE_ID=entries[track.name, label.name])
             value = SubElement(entry, "CVE_VALUE", LANG_REF=_LANGUAGE, DESCRIPTION=xml_text(label.definition))
@@ -101,7 +105,8 @@ def read(root: Element) -> LabelFile:
         raise Unreadable("its times are not in milliseconds")
     ours = parse_json(root.findtext(f"HEADER/PROPERTY[@NAME='{_PROPERTY}']") or "{}")
     names = {written: as_text(name) for written, name in ours.get("names", {}).items()}
-    media, origin = _media(root, as_text(ours.get("video")))
+    fingerprint = as_fingerprint(root.findtext(f"HEADER/PROPERTY[@NAME='{_FINGERPRINT}']"))
+    media, origin = _media(root, as_text(ours.get("video")), bool(fingerprint))
     spans = _spans(root)
     vocabularies = _vocabularies(root, names)
 
@@ -122,21 +127,22 @@ def read(root: Element) -> LabelFile:
                 label, blank = track, blank + 1
             start, end = ((time + origin) / 1000 for time in span)
             row = Row(where, start, end, names.get(label, label), media, track, source, tier.get("ANNOTATOR", ""))
-            row.attributes = attributes
+            row.attributes, row.fingerprint = attributes, fingerprint
             found.add(row)
         if blank:
             found.remarks.append(f"tier {name} has annotations without text ({blank}), which take the tier's name")
     return found
 
 
-def _media(root: Element, video: str) -> tuple[tuple[str, ...], float]:
+def _media(root: Element, video: str, fingerprinted: bool) -> tuple[tuple[str, ...], float]:
     """The video's name, and how many milliseconds into it the annotations' time starts."""
     linked = sorted(root.iterfind("HEADER/MEDIA_DESCRIPTOR"), key=lambda m: "video" not in m.get("MIME_TYPE", ""))
     first = linked[0].attrib if linked else {}
     name = first.get("MEDIA_URL") or first.get("RELATIVE_MEDIA_URL", "")
     # Someone may have linked another video since the export.
     if video and name.rpartition("/")[2] == video.rpartition("/")[2]:
-        name = video
+        # Without a fingerprint, the link says more than the name does about whose video it is.
+        name = video if fingerprinted else first.get("RELATIVE_MEDIA_URL") or video
     return (name,) if name else (), as_number(first.get("TIME_ORIGIN", 0), "its header")
 
 

@@ -12,7 +12,15 @@ import numpy as np
 
 from egoview.formats.model import Footage, FrameRateNeeded, LabelFile, LabelSet, Row, Unreadable
 from egoview.formats.names import identifier, originals, unique_names, xml_names
-from egoview.formats.values import as_confidence, as_number, as_source, as_text, dump_json
+from egoview.formats.values import (
+    as_confidence,
+    as_fingerprint,
+    as_number,
+    as_source,
+    as_text,
+    dump_fingerprint,
+    dump_json,
+)
 
 _KIND = "timelinelabels"
 _UNNAMED = "videoLabels"
@@ -55,8 +63,9 @@ def _task(labels: LabelSet, video: Footage, tags: dict[str, str], names: dict[st
         if segment.confidence is not None:
             result["score"] = segment.confidence
         results[segment.source if segment.source in _UNCONFIRMED else "user"].append(result)
+    ours = {"tracks": originals(tags), "names": originals(names), "fingerprint": dump_fingerprint(video.fingerprint)}
     return {
-        "data": {"video": video.name, "fps": rate, "egoview": {"tracks": originals(tags), "names": originals(names)}},
+        "data": {"video": video.name, "fps": rate, "egoview": ours},
         "annotations": [{"result": results["user"]}] if results["user"] else [],
         "predictions": [
             {"model_version": f"egoview {source}", "result": results[source]}
@@ -114,6 +123,7 @@ def read(document: Any, path: Path, frame_rate: float | None) -> LabelFile:
                 for label in result["value"][_KIND] or [""]:
                     name = as_text(ours.get("names", {}).get(label, label))
                     row = Row(where, start, end, name, (video,) if video else (), track, source, rounding=0.5 / rate)
+                    row.fingerprint = as_fingerprint(ours.get("fingerprint"))
                     row.confidence = as_confidence(result.get("score"))
                     row.note = "\n".join(map(as_text, meta.get("text", ())))
                     found.add(row)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from egoview.errors import FormatError
 from egoview.labels import LabelClass, Segment, Source, Span, Track
+from egoview.labels.spans import union
 
 MAX_SEGMENTS = 250_000
 TOO_MANY = f"it holds more than {MAX_SEGMENTS:,} segments, which is the limit"
@@ -26,11 +27,21 @@ class Unreadable(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Footage:
-    """One video, as far as label files need to know it."""
+class VideoIdentity:
+    """What tells one video from another."""
 
     name: str
     files: tuple[Path, ...]
+    fingerprint: str = field(default="", kw_only=True)
+    """A digest of its content; empty if that is unknown."""
+    former_fingerprints: tuple[str, ...] = field(default=(), kw_only=True)
+    """Those of the footage that it stands in for, such as the original of a converted copy."""
+
+
+@dataclass(frozen=True, eq=False)
+class Footage(VideoIdentity):
+    """One video, as far as label files need to know it."""
+
     edges: NDArray[np.float64]
     """(frames + 1,) seconds: each frame's start, then the last frame's end."""
     size: tuple[int, int]
@@ -39,6 +50,8 @@ class Footage:
     excluded: Sequence[Span] = ()
     file_starts: Sequence[float] = (0.0,)
     """When each of `files` begins, in seconds of the whole recording."""
+    has_audio: bool = True
+    """Assumed where it is unknown, as most cameras record sound."""
 
     @property
     def duration(self) -> float:
@@ -51,6 +64,16 @@ class Footage:
     @property
     def mean_rate(self) -> float:
         return round(self.frames / max(self.duration, MILLISECOND), 6)
+
+    @cached_property
+    def excluded_frames(self) -> list[Span]:
+        """The excluded time, widened to the whole of each frame that is on screen during it."""
+        spans = []
+        for start, end in self.excluded:
+            first = int(self.edges.searchsorted(start + 1e-6, "right")) - 1
+            stop = int(self.edges.searchsorted(end - 1e-6))
+            spans.append((self.edges.item(max(first, 0)), self.edges.item(min(stop, self.frames))))
+        return union([*self.excluded, *spans])
 
     def frame_range(self, segment: Segment) -> tuple[int, int]:
         """The frames that start within the segment, end excluded."""
@@ -98,6 +121,8 @@ class Row:
     attributes: dict[str, str] = field(default_factory=dict)
     rounding: float = MILLISECOND
     """How many seconds the format may have moved a boundary off its frame."""
+    fingerprint: str = ""
+    """Of the video, where egoview wrote the file."""
 
     def placed(self, video: str, track: str, start: float, end: float) -> Segment:
         return Segment(

@@ -7,7 +7,7 @@ from pathlib import Path
 from egoview.formats.loading import load_text, parse_json, reading, split_lines
 from egoview.formats.model import Footage, LabelFile, LabelSet, Row, Unreadable
 from egoview.formats.names import file_name, is_folder, originals, path_per_video, unique_names, without_suffix
-from egoview.formats.values import as_source, as_text, dump_json
+from egoview.formats.values import as_fingerprint, as_source, as_text, dump_fingerprint, dump_json
 from egoview.labels import Segment, Track
 
 FOLDER = "groundTruth"
@@ -20,7 +20,7 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
     """The format has room for one track, so each further one has its name added to the paths."""
     used = {segment.track for segment in labels.segments}
     tracks = [track for track in labels.tracks if track.name in used] or labels.tracks[:1]
-    endings = unique_names((track.name for track in tracks), _plain_name)
+    endings = unique_names((track.name for track in tracks), _plain_name, reserved=["mapping"])
     stems = unique_names((video.name for video in labels.videos), lambda name: _plain_name(without_suffix(name)))
     files: dict[Path, str] = {}
     for track in tracks:
@@ -51,7 +51,7 @@ def _track_files(labels: LabelSet, track: Track, paths: dict[Footage, Path], map
         files[path] = "\n".join(lines) + "\n"
         sources = [(first, stop, segment.source) for first, stop, segment in spans]
         notes = {"video": video.name, "track": track.name, "names": originals(names), "sources": sources}
-        files[_notes_path(path)] = dump_json(notes)
+        files[_notes_path(path)] = dump_json(notes | {"fingerprint": dump_fingerprint(video.fingerprint)})
     listed = [written for name, written in names.items() if name or has_gaps]
     return files | {mapping: "".join(f"{number} {name}\n" for number, name in enumerate(listed))}
 
@@ -67,7 +67,7 @@ def _plain_name(name: str) -> str:
 
 def _notes_path(path: Path) -> Path:
     """Outside groundTruth, since loaders take every file in there for labels."""
-    folder = path.absolute().parent
+    folder = path.parent if path.parent.name else path.absolute().parent
     if folder.name.startswith(FOLDER):
         return folder.parent / folder.name.replace(FOLDER, "sources", 1) / f"{path.stem}.json"
     return path.with_name(f"{path.stem}.sources.json")
@@ -88,13 +88,14 @@ def frame_labels(text: str) -> list[str] | None:
 def read(lines: list[str], path: Path, frame_rate: float | None) -> LabelFile:
     """Without a `frame_rate`, and in our own exports, the lines stand for the video's own frames."""
     media: tuple[str, ...] = ()
-    track, names = "", {}
+    track, fingerprint, names = "", "", {}
     owners: list[tuple[int, str] | None] = [None] * len(lines)
     if (notes_path := _notes_path(path)).is_file():
         with reading(notes_path):
             notes = parse_json(load_text(notes_path))
             media, track, frame_rate = (as_text(notes["video"]),), as_text(notes["track"]), None
             names = {written: as_text(name) for written, name in notes["names"].items()}
+            fingerprint = as_fingerprint(notes.get("fingerprint"))
             done = 0
             for first, stop, source in notes["sources"]:
                 first, done = max(first, done), max(done, min(stop, len(lines)))
@@ -108,6 +109,7 @@ def read(lines: list[str], path: Path, frame_rate: float | None) -> LabelFile:
             row = Row(
                 f"line {first + 1}", first / rate, stop / rate, label, media, track, as_source(owner and owner[1])
             )
+            row.fingerprint = fingerprint
             if frame_rate:
                 row.rounding = 0.5 / frame_rate
             found.add(row)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from egoview.formats.model import Footage
+from egoview.formats.model import Footage, VideoIdentity
 
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f\ud800-\udfff]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$) *(\..*)?", re.IGNORECASE)
@@ -21,11 +21,11 @@ def folded(name: str) -> str:
 
 
 def unique_names(
-    names: Iterable[str], clean: Callable[[str], str], same: Callable[[str], str] = folded
+    names: Iterable[str], clean: Callable[[str], str], same: Callable[[str], str] = folded, reserved: Iterable[str] = ()
 ) -> dict[str, str]:
     """Map each name to its `clean` form, numbered where two would be the `same`. Clean names come first."""
     cleaned = {name: clean(name) for name in names}
-    taken: set[str] = set()
+    taken = set(map(same, reserved))
     tries: Counter[str] = Counter()
     for name in sorted(cleaned, key=lambda name: cleaned[name] != name):
         base = cleaned[name]
@@ -36,9 +36,9 @@ def unique_names(
     return cleaned
 
 
-def safe_names(names: Iterable[str]) -> dict[str, str]:
+def safe_names(names: Iterable[str], reserved: Iterable[str] = ()) -> dict[str, str]:
     """A distinct file or folder name for each name, valid on every system, and never a path."""
-    return unique_names(names, file_name)
+    return unique_names(names, file_name, reserved=reserved)
 
 
 def xml_names(names: Iterable[str]) -> dict[str, str]:
@@ -69,7 +69,7 @@ def without_suffix(name: str) -> str:
     return re.sub(r"(?<=[^/])\.\w{1,5}$", "", name)
 
 
-def video_stems(videos: Sequence[Footage]) -> dict[str, str]:
+def video_stems(videos: Sequence[VideoIdentity]) -> dict[str, str]:
     """What each video's own label file is called, less the suffix."""
     return unique_names((video.name for video in videos), lambda name: file_name(without_suffix(name)))
 

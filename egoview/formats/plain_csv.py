@@ -6,9 +6,10 @@ from pathlib import Path
 
 from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable
 from egoview.formats.table import Table, dump_table, heading
-from egoview.formats.values import SOURCES, as_confidence, as_source
+from egoview.formats.values import SOURCES, as_confidence, as_fingerprint, as_source, dump_fingerprint
 
 _COLUMNS = ("video", "start", "end", "label", "source", "track", "coder", "edited", "confidence", "note", "segment_id")
+_FINGERPRINT = "fingerprint"
 _FIELD = "video."
 _ATTRIBUTE = "attribute."
 
@@ -33,13 +34,14 @@ _HEADINGS = {
 def render(labels: LabelSet, path: Path) -> dict[Path, str]:
     fields = list(dict.fromkeys(name for video in labels.videos for name in video.fields))
     attributes = list(dict.fromkeys(name for segment in labels.segments for name in segment.attributes))
-    header = [*_COLUMNS, *(_FIELD + name for name in fields), *map(_attribute_column, attributes)]
+    header = [*_COLUMNS, *(_FIELD + name for name in fields), *map(_attribute_column, attributes), _FINGERPRINT]
     rows = (
         [
             *(s.video, _rounded_up(s.start), _rounded_up(s.end), s.label, s.source, s.track),
             *(s.coder, s.edited, s.confidence, s.note, s.id),
             *(video.fields.get(name) for name in fields),
             *(s.attributes.get(name) for name in attributes),
+            dump_fingerprint(video.fingerprint),
         ]
         for video in labels.videos
         for s in labels.of(video)
@@ -86,6 +88,8 @@ def read(table: Table) -> LabelFile:
                 row.source = as_source(value.strip().lower())
             elif column == confidence and (number := as_confidence(value.replace(",", "."))) is not None:
                 row.confidence = number
+            elif table.headings[column] == _FINGERPRINT and (fingerprint := as_fingerprint(value)):
+                row.fingerprint = fingerprint
             elif value.strip():
                 row.attributes[name] = value
         found.add(row)
@@ -112,7 +116,7 @@ def _span_reader(table: Table, first: str, second: str) -> Callable[[list[str], 
 
 
 def _attribute_column(name: str) -> str:
-    taken = heading(name) in map(heading, _COLUMNS) or name.startswith((_FIELD, _ATTRIBUTE))
+    taken = heading(name) in map(heading, (*_COLUMNS, _FINGERPRINT)) or name.startswith((_FIELD, _ATTRIBUTE))
     return _ATTRIBUTE + name if taken else name
 
 

@@ -4,7 +4,17 @@ from pathlib import Path
 from typing import Any
 
 from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable
-from egoview.formats.values import as_attributes, as_class, as_confidence, as_number, as_source, as_text, dump_json
+from egoview.formats.values import (
+    as_attributes,
+    as_class,
+    as_confidence,
+    as_fingerprint,
+    as_number,
+    as_source,
+    as_text,
+    dump_fingerprint,
+    dump_json,
+)
 
 _VERSION = 1
 _CLASS_KEYS = ("name", "colour", "key", "definition")
@@ -18,7 +28,13 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
         "version": _VERSION,
         "name": labels.name,
         "videos": [
-            {"name": video.name, "duration": video.duration, "frames": video.frames, "fields": dict(video.fields)}
+            {
+                "name": video.name,
+                "duration": video.duration,
+                "frames": video.frames,
+                "fields": dict(video.fields),
+                "fingerprint": dump_fingerprint(video.fingerprint),
+            }
             for video in labels.videos
         ],
         "tracks": [
@@ -49,10 +65,13 @@ def read(document: Any) -> LabelFile:
     for track in document.get("tracks", ()):
         classes = [as_class(*map(entry.get, _CLASS_KEYS)) for entry in track.get("classes", ())]
         found.classes[as_text(track["name"])] = classes
+    videos = document.get("videos", ()) if document.get("format") == "egoview" else ()
+    fingerprints = {video.get("name"): as_fingerprint(video.get("fingerprint")) for video in videos}
     for number, entry in enumerate(document["segments"], 1):
         where = f"segment {number}"
         row = Row(where, as_number(entry["start"], where), as_number(entry["end"], where), as_text(entry["label"]))
         row.media = (as_text(entry["video"]),) if entry.get("video") else ()
+        row.fingerprint = fingerprints.get(entry.get("video"), "")
         row.track, row.coder, row.edited, row.note = (as_text(entry.get(key)) for key in _TEXT_KEYS)
         row.source, row.confidence = as_source(entry.get("source")), as_confidence(entry.get("confidence"))
         row.attributes = as_attributes(entry, (*_SEGMENT_KEYS, "attributes"))

@@ -11,7 +11,7 @@ from pathlib import Path
 from egoview.errors import FormatError, InputError
 from egoview.formats import mstcn
 from egoview.formats.loading import reading
-from egoview.formats.model import MAX_SEGMENTS, MILLISECOND, TOO_MANY, Footage, LabelFile
+from egoview.formats.model import MAX_SEGMENTS, MILLISECOND, TOO_MANY, LabelFile, VideoIdentity
 from egoview.formats.placing import NoVideoFound, Placed, Placer
 from egoview.formats.reading import read
 from egoview.formats.values import GUESSES
@@ -59,7 +59,7 @@ class ImportPlan:
 
 def plan_import(
     path: Path,
-    videos: Sequence[Footage],
+    videos: Sequence[VideoIdentity],
     *,
     default_track: str,
     video: str | None = None,
@@ -69,7 +69,8 @@ def plan_import(
     """Plan the import of a label file, or of a folder of them.
 
     `video` takes all of a file about one video, or its own part of a file about several. `tracks` picks among
-    `available_tracks`. Rows that name no track go to `default_track`.
+    `available_tracks`. Rows that name no track go to `default_track`. Only the videos that are `Footage`, with
+    their frame times, can take labels.
     """
     chosen = next((footage for footage in videos if footage.name == video), None)
     if video is not None and chosen is None:
@@ -88,15 +89,15 @@ def plan_import(
     if len(picked) > MAX_TRACKS:
         raise FormatError(f"{path} has more than {MAX_TRACKS} tracks, which is the limit.")
 
-    placer = Placer(videos, chosen)
+    placer = Placer(files, videos, chosen)
     placed: list[Placed] = []
-    for file, found in files.items():
+    for file in files:
         try:
-            placed += placer.place(found, file, picked, alone=len(files) == 1)
-        except NoVideoFound:
+            placed += placer.place(file, picked)
+        except NoVideoFound as error:
             if len(files) == 1:
                 raise
-            placer.problems.append(f"{file.name} is left out, because its video is not being imported.")
+            placer.problems.append(f"{file.name} is left out. {error}")
     segments, parents = _without_overlaps(placed, set(classes), path)
     moved = Counter(segment.track for segment in segments if segment.track in parents)
     problems = placer.problems + [

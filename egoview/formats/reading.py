@@ -21,7 +21,8 @@ from egoview.formats import (
     vtt,
 )
 from egoview.formats.loading import load_text, parse_json, parse_xml, reading, split_lines
-from egoview.formats.model import FrameRateNeeded, LabelFile, Unreadable
+from egoview.formats.matching import Mention, match_videos, mentions_in
+from egoview.formats.model import FrameRateNeeded, LabelFile, Unreadable, VideoIdentity
 from egoview.formats.names import file_name, folded, without_suffix
 from egoview.formats.table import find_table
 from egoview.labels import DEFAULT_TRACK, LabelClass, Segment
@@ -82,14 +83,19 @@ def read_segments(path: Path, *, frame_rate: float | None = None) -> list[Segmen
 
     The video is the one that the file names, or else the file's own stem. A row that cannot be used is an error.
     """
+    return [segment for segment, _ in read_with_mentions(path, frame_rate)]
+
+
+def read_with_mentions(path: Path, frame_rate: float | None = None) -> list[tuple[Segment, Mention]]:
+    """As `read_segments`, each with all that the file says about its video."""
     found = read(path, frame_rate=frame_rate)
     if found.frames is not None:
         raise FrameRateNeeded(f"{path} has a label per frame and does not say at what rate. Give its frame rate.")
     if found.problems:
         raise FormatError(f"{path} cannot be used as it is: {found.problems[0]}.")
     return [
-        row.placed(row.media[0] if row.media else path.stem, row.track or DEFAULT_TRACK, row.start, row.end)
-        for row in found.rows
+        (row.placed(mention.name or path.stem, row.track or DEFAULT_TRACK, row.start, row.end), mention)
+        for row, mention in zip(found.rows, mentions_in(found, path), strict=True)
     ]
 
 
@@ -108,12 +114,14 @@ def read_vocabulary(path: Path) -> list[LabelClass]:
     return list(classes.values())
 
 
-def read_truth(folder: Path, videos: Iterable[str]) -> list[Segment]:
+def read_truth(folder: Path, videos: Iterable[str | VideoIdentity]) -> list[Segment]:
     """The segments of NAME.csv for each video that has one in `folder`, under the video's full name."""
     with reading(folder):
         files = {folded(file.stem): file for file in folder.iterdir() if file.suffix.lower() == ".csv"}
     owners: dict[Path, str] = {}
-    for video in videos:
+    given = (VideoIdentity(video, (Path(video),)) if isinstance(video, str) else video for video in videos)
+    known = {video.name: video for video in given}
+    for video in known:
         # A video called day2/tea.mp4 may have tea.mp4.csv, day2_tea.csv or tea.csv.
         names = video, without_suffix(video), without_suffix(video.rpartition("/")[2])
         file = next((files[key] for name in names if (key := folded(file_name(name))) in files), None)
@@ -125,10 +133,28 @@ def read_truth(folder: Path, videos: Iterable[str]) -> list[Segment]:
         raise FormatError(f"{folder} has no CSV file named after one of the videos, such as tea.csv for tea.mp4.")
     segments = []
     for file, video in owners.items():
-        own = read_segments(file)
+        pairs = read_with_mentions(file)
+        own = [segment for segment, _ in pairs]
         if len({(segment.video, segment.track) for segment in own}) > 1:
             raise FormatError(f"{file} holds several videos or tracks, and the truth of a video must be one track.")
+        if pairs:
+            _require_about(known[video], pairs[0][1], list(known.values()))
         if point := next((segment for segment in own if segment.start == segment.end), None):
             raise FormatError(f"{file} has no end for {point.label!r} at {point.start:g} s.")
         segments += [replace(segment, video=video) for segment in own]
     return segments
+
+
+def _require_about(video: VideoIdentity, mention: Mention, videos: list[VideoIdentity]) -> None:
+    """A file's name does not make it a video's truth if its content says that it is another's."""
+    if not (mention.name or mention.fingerprint):
+        return
+    (place, doubt), alone = (match_videos([mention], among)[mention] for among in (videos, [video]))
+    if place and place.video is not video and mention.name:
+        doubt = f"is {place.video.name}"
+    elif place or alone.place or not alone.doubt:
+        return
+    raise FormatError(
+        f"{mention.file} is named after {video.name}, but is about {mention.name or 'a video'}, which {doubt}. "
+        "If it is the right file, delete its video and fingerprint columns."
+    )

@@ -136,6 +136,8 @@ def _records(text: str, delimiter: str, skipped: int, header: list[str]) -> Iter
 def dump_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
     text = io.StringIO()
+    # Without a byte-order mark, Excel on Windows reads UTF-8 in the system's code page.
+    text.write("\ufeff")
     writer = csv.writer(text)
     writer.writerow(map(_guarded, header))
     writer.writerows(map(_guarded, row) for row in rows)

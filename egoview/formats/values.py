@@ -14,6 +14,8 @@ GUESSES: tuple[Source, ...] = ("accepted", "cluster", "suggested")
 
 _MARKED = re.compile(rf"(.+) \[({'|'.join(SOURCES)})\]", re.DOTALL)
 _CLOCK = re.compile(r"(?:(\d{1,6}):(?=[0-5]?\d:))?(\d{1,6}):([0-5]?\d(?:[.,]\d+)?)")
+# The prefix keeps a spreadsheet from reading a digest as a number, and sets it apart from a user's own text.
+_FINGERPRINT = "egoview:"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -45,6 +47,16 @@ def as_confidence(value: Any) -> float | None:
     except (TypeError, ValueError, OverflowError):
         return None
     return number if 0 <= number <= 1 else None
+
+
+def as_fingerprint(value: Any) -> str:
+    """Empty for anything but what `dump_fingerprint` wrote."""
+    text = value.strip().lower() if isinstance(value, str) else ""
+    return text.removeprefix(_FINGERPRINT) if text.startswith(_FINGERPRINT) else ""
+
+
+def dump_fingerprint(fingerprint: str) -> str:
+    return fingerprint and _FINGERPRINT + fingerprint
 
 
 def as_attributes(entry: Any, known: tuple[str, ...] = ()) -> dict[str, str]:

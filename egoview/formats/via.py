@@ -7,7 +7,7 @@ from typing import Any
 from egoview.formats.loading import parse_json
 from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable
 from egoview.formats.table import Table
-from egoview.formats.values import SOURCES, as_number, as_source, as_text, dump_json
+from egoview.formats.values import SOURCES, as_fingerprint, as_number, as_source, as_text, dump_fingerprint, dump_json
 
 _SEGMENT_ANCHOR = "FILE1_Z2_XY0"
 _UNNAMED = "TEMPORAL-SEGMENTS"
@@ -43,8 +43,15 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
             for number, name in attributes.items()
         },
         "file": {
-            view: {"fid": view, "fname": name, "type": _VIDEO, "loc": _PICKED_IN_BROWSER, "src": ""}
-            for name, view in views.items()
+            view: {
+                "fid": view,
+                "fname": video.name,
+                "type": _VIDEO,
+                "loc": _PICKED_IN_BROWSER,
+                "src": "",
+                "fingerprint": dump_fingerprint(video.fingerprint),
+            }
+            for video, view in zip(labels.videos, views.values(), strict=True)
         },
         "view": {view: {"fid_list": [view]} for view in views.values()},
         "metadata": {
@@ -72,7 +79,9 @@ def read(project: Any) -> LabelFile:
         numbers = sorted(entry["av"].keys() & attributes.keys(), key=lambda number: (len(number), number))
         values = [_named(attributes, number, entry["av"][number]) for number in numbers]
         file = project["file"][str(project["view"][str(entry["vid"])]["fid_list"][0])]
-        _add(found, f"entry {as_text(name)}", file["fname"], entry["z"], values)
+        _add(
+            found, f"entry {as_text(name)}", file["fname"], entry["z"], values, as_fingerprint(file.get("fingerprint"))
+        )
     return found
 
 
@@ -109,13 +118,17 @@ def _named(attributes: Any, key: str, value: Any) -> tuple[str, str]:
     return as_text(attribute.get("aname", key)), as_text(options.get(as_text(value), value))
 
 
-def _add(found: LabelFile, where: str, video: Any, times: Any, values: list[tuple[str, str]]) -> None:
+def _add(
+    found: LabelFile, where: str, video: Any, times: Any, values: list[tuple[str, str]], fingerprint: str = ""
+) -> None:
     """The first attribute that has a value gives the track and the label."""
     if len(times) != 2:
         found.remarks.append(f"{where} is left out: it is not a span of time")
         return
     (track, label), *others = [pair for pair in values if pair[1].strip()] or [("", "")]
-    row = Row(where, as_number(times[0], where), as_number(times[1], where), label, (as_text(video),))
+    row = Row(
+        where, as_number(times[0], where), as_number(times[1], where), label, (as_text(video),), fingerprint=fingerprint
+    )
     row.track, row.attributes = "" if track == _UNNAMED else track, dict(others)
     row.note = row.attributes.pop("note", "")
     if row.attributes.get("source") in SOURCES:

@@ -1,18 +1,19 @@
 """The formats that can be exported, and writing their files safely."""
 
+import glob
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from egoview.errors import FormatError, InputError
-from egoview.files import replacing
+from egoview.errors import InputError
 from egoview.formats import activitynet, bins, boris, eaf, label_studio, mstcn, plain_csv, plain_json, srt, via, vtt
+from egoview.formats.folders import Exported, Exporter, unwritable
 from egoview.formats.model import LabelSet
-from egoview.formats.names import file_name
+from egoview.formats.names import file_name, is_folder
 from egoview.formats.table import dump_table
 from egoview.formats.values import milliseconds
-from egoview.labels import LabelClass, Segment, Track
+from egoview.labels import LabelClass, Segment, Span, Track
 from egoview.labels.spans import subtract, union
 
 
@@ -25,6 +26,8 @@ class Format:
     """Whether each video gets a file of its own."""
     render: Callable[..., dict[Path, str]] = field(repr=False)
     """Given the labels and the path, the text of each file."""
+    by_frame: bool = False
+    """Whether it labels whole frames rather than time."""
 
 
 FORMATS: Mapping[str, Format] = {
@@ -35,9 +38,9 @@ FORMATS: Mapping[str, Format] = {
         Format("eaf", "ELAN", ".eaf", True, eaf.render),
         Format("boris", "BORIS project", ".boris", False, boris.render),
         Format("via", "VIA 3 project", ".json", False, via.render),
-        Format("label-studio", "Label Studio tasks", ".json", False, label_studio.render),
+        Format("label-studio", "Label Studio tasks", ".json", False, label_studio.render, by_frame=True),
         Format("activitynet", "ActivityNet", ".json", False, activitynet.render),
-        Format("mstcn", "MS-TCN, a label per frame", ".txt", True, mstcn.render),
+        Format("mstcn", "MS-TCN, a label per frame", ".txt", True, mstcn.render, by_frame=True),
         Format("vtt", "WebVTT subtitles", ".vtt", True, vtt.render),
         Format("srt", "SRT subtitles", ".srt", True, srt.render),
         Format("bins", "CSV, a row per time bin, for R and SPSS", ".csv", False, bins.render),
@@ -46,82 +49,88 @@ FORMATS: Mapping[str, Format] = {
 
 
 def write(
-    format: str, labels: LabelSet, path: Path, *, protected: Iterable[Path] = (), bin_seconds: float = 1.0
-) -> list[Path]:
-    """Export, and return the files written. Excluded time is left out. No video or `protected` file is replaced."""
+    format: str,
+    labels: LabelSet,
+    path: Path,
+    *,
+    protected: Iterable[Path] = (),
+    bin_seconds: float = 1.0,
+    exporter: Exporter | None = None,
+) -> Exported:
+    """Export, in place of the last export there. Excluded time is left out. No video or `protected` file is touched."""
     if format not in FORMATS:
         raise InputError(f"There is no format called {format!r}. Choose from {', '.join(FORMATS)}.")
     if not labels.videos:
         raise InputError("There is no video, so there is nothing to export.")
-    chosen = FORMATS[format]
-    protected = [*protected, *(file for video in labels.videos for file in video.files)]
+    chosen, exporter = FORMATS[format], exporter or Exporter()
+    footage = (file for video in labels.videos for file in video.files)
+    exporter = replace(exporter, protected=[*exporter.protected, *protected, *footage])
+    labels, problems = prepared(labels, whole_frames=chosen.by_frame)
+    for video in labels.videos if chosen.by_frame else ():
+        brief = (segment for segment in labels.of(video) if not range(*video.frame_range(segment)))
+        problems += [_left_out(segment, "no frame starts within it") for segment in brief]
     try:
-        _refuse_to_replace([path], protected)
-        if not chosen.per_video and path.is_dir():
-            path /= file_name(labels.name) + chosen.suffix
-        files = chosen.render(_prepared(labels), path, *([bin_seconds] if format == "bins" else []))
+        into_folder = is_folder(path, chosen.suffix) if chosen.per_video else path.is_dir()
+        if not path.is_dir():
+            exporter.require_writable(path)
+        target = path / (file_name(labels.name) + chosen.suffix) if into_folder and not chosen.per_video else path
+        texts = chosen.render(labels, target, *([bin_seconds] if format == "bins" else []))
     except OSError as error:
-        raise _unwritable(path, error) from error
-    _save(files, protected)
-    return list(files)
+        raise unwritable(path, error) from error
+    files = {file: text.encode(errors="replace") for file, text in texts.items()}
+    if list(files) == [path] and not chosen.per_video:
+        exporter.write_file(path, files[path])
+        return Exported(files, problems=problems)
+    if into_folder:
+        pattern = f"{mstcn.FOLDER}*/*.txt" if format == "mstcn" else f"*{chosen.suffix}"
+        exported = exporter.replace_export(format, path, files, lookalikes=[pattern] * chosen.per_video)
+    else:
+        # MS-TCN's notes can lie beside the folder of the file that was named.
+        files = {file.absolute(): data for file, data in files.items()}
+        folder = Path(os.path.commonpath([file.parent for file in files]))
+        pattern = f"{glob.escape(path.stem)}.*{chosen.suffix}"
+        exported = exporter.replace_export(
+            format, folder, files, target=path.absolute(), lookalikes=[pattern] * chosen.per_video
+        )
+    return Exported(texts, exported.removed, exported.problems + problems)
 
 
 def write_table(
     path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, protected: Iterable[Path] = ()
 ) -> None:
     """Save any table as CSV in which no text is a formula."""
-    _save({path: dump_table(header, rows)}, protected)
+    Exporter(protected=list(protected)).write_file(path, dump_table(header, rows).encode(errors="replace"))
 
 
-def _prepared(labels: LabelSet) -> LabelSet:
-    """In order of video and time, without excluded time, and with every segment's track and class listed."""
+def prepared(labels: LabelSet, *, whole_frames: bool = False) -> tuple[LabelSet, list[str]]:
+    """In order of video and time, without excluded time, and with every segment's track and class listed.
+
+    With `whole_frames`, a frame that is on screen in excluded time goes too. The sentences name what that leaves out.
+    """
     segments: list[Segment] = []
+    problems = []
     for video in labels.videos:
-        holes = union(video.excluded)
-        pieces = [
-            segment if (start, end) == (segment.start, segment.end) else replace(segment, start=start, end=end)
-            for segment in labels.of(video)
-            for start, end in subtract((segment.start, segment.end), holes)
-            if milliseconds(start) < milliseconds(end)
-        ]
-        segments += sorted(pieces, key=lambda segment: segment.start)
+        holes, own = union(video.excluded), []
+        for segment in labels.of(video):
+            for piece in _without(segment, holes):
+                own += (kept := _without(piece, video.excluded_frames) if whole_frames else [piece])
+                if not kept:
+                    problems.append(_left_out(piece, "its only frame is also on screen in excluded time"))
+        segments += sorted(own, key=lambda segment: segment.start)
     classes = {track.name: {label.name: label for label in track.classes} for track in labels.tracks}
     for track, label in dict.fromkeys((segment.track, segment.label) for segment in segments):
         classes.setdefault(track, {}).setdefault(label, LabelClass(label))
     tracks = [Track(name, tuple(own.values())) for name, own in classes.items()]
-    return LabelSet(labels.name, labels.videos, tracks, segments)
+    return LabelSet(labels.name, labels.videos, tracks, segments), problems
 
 
-def _save(files: Mapping[Path, str], protected: Iterable[Path]) -> None:
-    """No file is replaced until all are written, so a full disk leaves an earlier export whole."""
-    path = Path()
-    try:
-        _refuse_to_replace(files, protected)
-        with ExitStack() as stack:
-            for path, text in files.items():
-                if path.exists() and not path.is_file():
-                    raise FormatError(f"{path} cannot be written: something other than a file is in its place.")
-                path.parent.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(replacing(path)).write_bytes(text.encode(errors="replace"))
-    except OSError as error:
-        raise _unwritable(path, error) from error
+def _left_out(segment: Segment, why: str) -> str:
+    return f"{segment.label!r} in {segment.video}, {segment.start:.3f} to {segment.end:.3f} s, is left out: {why}."
 
 
-def _refuse_to_replace(paths: Iterable[Path], protected: Iterable[Path]) -> None:
-    kept = set(map(_identity, protected))
-    for path in paths:
-        if _identity(path) in kept:
-            raise FormatError(f"{path} is a video or a file of the project, so the export will not replace it.")
-
-
-def _identity(path: Path) -> object:
-    """The same for every name of one file, be it a link or another case."""
-    try:
-        status = path.stat()
-    except OSError:
-        return path.absolute()
-    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
-
-
-def _unwritable(path: Path, error: OSError) -> FormatError:
-    return FormatError(f"{path} cannot be written: {error.strerror or error}.")
+def _without(segment: Segment, holes: Sequence[Span]) -> list[Segment]:
+    return [
+        segment if (start, end) == (segment.start, segment.end) else replace(segment, start=start, end=end)
+        for start, end in subtract((segment.start, segment.end), holes)
+        if milliseconds(start) < milliseconds(end) and end - start > 1e-5
+    ]

@@ -1,65 +1,114 @@
 """Exports that hold footage or features rather than labels."""
 
+import csv
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from contextlib import ExitStack
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from egoview.files import replacing
-from egoview.formats import safe_names, write_table
+from egoview.clip import MOMENT_RATE
+from egoview.formats import Exported, Exporter, Footage, LabelSet, safe_names
+from egoview.formats.folders import Content, file_hash
+from egoview.formats.table import dump_table
+from egoview.formats.values import dump_fingerprint
+from egoview.formats.writing import prepared
 from egoview.labels import Segment
 from egoview.progress import Tick
 from egoview.project.analysis.result import Analysis
 from egoview.video import Video, write_clip
 
-Checked = Callable[[Path], Path]
-"""Returns a path that may be written, or raises."""
+_TABLE = "clips.csv"
+_COLUMNS = ("video", "start", "end", "label", "source", "track", "file", "fingerprint")
+_CLIPS = "* [0-9]*.[0-9][0-9][0-9]-[0-9]*.[0-9][0-9][0-9] *.mp4"
 
 
-def write_features(analysis: Analysis, folder: Path, checked: Checked) -> list[Path]:
+def write_features(analysis: Analysis, videos: Sequence[Footage], folder: Path, exporter: Exporter) -> Exported:
     """For each video, NAME.features.npy (moments, features) and NAME.times.npy (moments, 2): start and end."""
-    moments, written = analysis.moments, []
-    folder.mkdir(parents=True, exist_ok=True)
-    for video, stem in safe_names(moments.videos).items():
-        own = moments.rows(video)
-        rows = own.start + np.flatnonzero(analysis.visible[own])
-        if not len(rows):
-            continue
-        times = np.stack([moments.start[rows], moments.end[rows]], axis=1)
-        for kind, array in (("features", analysis.embedding[rows].astype(np.float32)), ("times", times)):
-            written.append(checked(folder / f"{stem}.{kind}.npy"))
-            with replacing(written[-1]) as scratch:
-                np.save(scratch, array)
-    return written
+    moments, stems = analysis.moments, safe_names(video.name for video in videos)
+
+    def save_features(rows: NDArray[np.intp], path: Path) -> None:
+        np.save(path, analysis.embedding[rows].astype(np.float32))
+
+    def save_times(rows: NDArray[np.intp], path: Path) -> None:
+        np.save(path, np.stack([moments.start[rows], moments.end[rows]], axis=1))
+
+    files: dict[Path, Content] = {}
+    for video in videos:
+        own = moments.rows(video.name)
+        # A moment's times are rounded to frame edges, so it draws on both its own span and the rounded one.
+        first = np.minimum(moments.start[own], moments.number[own] / MOMENT_RATE)
+        last = np.maximum(moments.end[own], (moments.number[own] + 1) / MOMENT_RATE)
+        kept = analysis.visible[own].copy()
+        for start, end in video.excluded_frames:
+            kept &= (last <= start + 1e-6) | (first >= end - 1e-6)
+        if len(rows := own.start + np.flatnonzero(kept)):
+            files[folder / f"{stems[video.name]}.features.npy"] = partial(save_features, rows)
+            files[folder / f"{stems[video.name]}.times.npy"] = partial(save_times, rows)
+    return exporter.replace_export("npy", folder, files, lookalikes=("*.features.npy", "*.times.npy"))
 
 
 def write_clips(
-    segments: Sequence[Segment], open_video: Callable[[str], Video], folder: Path, checked: Checked, tick: Tick
-) -> list[Path]:
+    labels: LabelSet, open_video: Callable[[str], Video], folder: Path, exporter: Exporter, tick: Tick
+) -> Exported:
     """A clip per segment in a folder per label, and clips.csv, which lists them."""
-    labels = safe_names(dict.fromkeys(segment.label for segment in segments))
-    tracks = safe_names(dict.fromkeys(segment.track for segment in segments))
-    videos = safe_names(dict.fromkeys(segment.video for segment in segments))
-    written: list[Path] = []
+    kept, problems = prepared(labels, whole_frames=True)
+    names = safe_names((segment.label for segment in kept.segments), reserved=[_TABLE])
+    tracks = safe_names((segment.track for segment in kept.segments), reserved=[_TABLE])
+    stems = safe_names(segment.video for segment in kept.segments)
+    in_use = ExitStack()
+
+    @lru_cache(maxsize=1)
+    def opened(name: str) -> Video:
+        in_use.close()
+        return in_use.enter_context(open_video(name))
+
+    def write(number: int, video: Footage, segment: Segment, path: Path) -> None:
+        def report(*_: object) -> None:
+            tick("Writing clips", number, len(kept.segments))
+
+        write_clip(opened(video.name), segment.start, segment.end, path, report, excluded=video.excluded)
+
+    files: dict[Path, Content] = {}
     rows = []
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, own in groupby(sorted(segments, key=lambda segment: segment.video), key=lambda segment: segment.video):
-        with open_video(name) as video:
-            for segment in own:
-                place = Path(tracks[segment.track] if len(tracks) > 1 else "", labels[segment.label])
-                place /= f"{videos[name]} {segment.start:09.3f}-{segment.end:09.3f} {segment.source}.mp4"
-                (folder / place).parent.mkdir(parents=True, exist_ok=True)
-                write_clip(
-                    video,
-                    segment.start,
-                    segment.end,
-                    checked(folder / place),
-                    lambda *_: tick("Writing clips", len(written), len(segments)),
-                )
-                written.append(folder / place)
-                rows.append(
-                    (name, segment.start, segment.end, segment.label, segment.source, segment.track, place.as_posix())
-                )
-    write_table(checked(folder / "clips.csv"), ("video", "start", "end", "label", "source", "track", "file"), rows)
-    return [*written, folder / "clips.csv"]
+    for video in kept.videos:
+        for s in kept.of(video):
+            place = Path(tracks[s.track] if len(tracks) > 1 else "", names[s.label])
+            place /= f"{stems[s.video]} {s.start:09.3f}-{s.end:09.3f} {s.source}.mp4"
+            files[folder / place] = partial(write, len(files), video, s)
+            fingerprint = dump_fingerprint(video.fingerprint)
+            rows.append((s.video, s.start, s.end, s.label, s.source, s.track, place.as_posix(), fingerprint))
+    files[folder / _TABLE] = dump_table(_COLUMNS, rows).encode(errors="replace")
+    with in_use:
+        unlisted = _clips_without_manifest(folder, labels.segments)
+        lookalikes = (f"*/{_CLIPS}", f"*/*/{_CLIPS}")
+        exported = exporter.replace_export("clips", folder, files, lookalikes=lookalikes, unlisted=unlisted)
+    exported.problems += problems
+    return exported
+
+
+def _clips_without_manifest(folder: Path, segments: Sequence[Segment]) -> dict[str, str]:
+    """The files of an export by version 0.1.0, from its table, with the hashes of those that are safe to delete.
+
+    The export is this project's if they share a segment. A clip that is newer than the table was edited.
+    """
+    table = folder / _TABLE
+    try:
+        with table.open(encoding="utf-8", newline="") as file:
+            header, *rows = csv.reader(file)
+        if tuple(header) != _COLUMNS[:-1]:
+            return {}
+        spans = {(str(s.start), str(s.end), s.label) for s in segments}
+        ours, written = any(tuple(row[1:4]) in spans for row in rows), table.stat().st_mtime
+        paths = {
+            name: folder / name for name in (_TABLE, *(row[-1] for row in rows if row and row[-1].endswith(".mp4")))
+        }
+        return {
+            name: file_hash(path) if ours and path.stat().st_mtime <= written else ""
+            for name, path in paths.items()
+            if path.is_file()
+        }
+    except (OSError, ValueError, csv.Error):
+        return {}

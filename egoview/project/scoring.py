@@ -15,10 +15,13 @@ from egoview.cluster import kmeans_labels, splice_starts
 from egoview.errors import InputError
 from egoview.evaluation import Agreement, AuthorsScores, ClusterScores, LabelScores, Matching, Steps
 from egoview.evaluation.answering import AnswerScores, draw_answer_curve, simulate_answers
-from egoview.formats import read_segments, read_truth, write_table
+from egoview.formats import VideoIdentity, read_truth, write_table
+from egoview.formats.matching import Mention, match_videos
+from egoview.formats.reading import read_with_mentions
 from egoview.labels import Segment, Span
 from egoview.labels.lanes import new_id
 from egoview.labels.spans import subtract
+from egoview.project.actions.exchange import identity_of
 from egoview.project.analysis.result import Analysis
 from egoview.project.core import explained, is_project
 from egoview.project.project import Project
@@ -52,7 +55,7 @@ def score_project(
     """The project is left as it was. `pictures` is a folder for the confusion matrices, strips and answer curve."""
     true_segments = [
         replace(segment, start=start, end=end)
-        for segment in read_truth(truth_folder, project.videos)
+        for segment in read_truth(truth_folder, map(identity_of, project.snapshot.videos))
         for start, end in subtract((segment.start, segment.end), project.snapshot.video(segment.video).excluded)
     ]
     truth = evaluation.truth_steps(true_segments)
@@ -131,40 +134,74 @@ def compare(
     first: Path, second: Path, track: str | None = None, second_track: str | None = None, out: Path | None = None
 ) -> Agreement:
     """Compare two coders, each a project or a label file. `out` is a folder for disagreements.csv."""
-    (ones, coded), (others, other_coded) = _coding(first, track), _coding(second, second_track)
-    for video, spans in other_coded.items():
+    one, other = _coding(first, track), _coding(second, second_track)
+    # A project knows more about its videos than a label file does, so its names are the ones to use.
+    if other.coded and not one.coded:
+        one = _named_like(one, other)
+    elif first != second:
+        other = _named_like(other, one)
+    coded = dict(one.coded)
+    for video, spans in other.coded.items():
         left_out = subtract((0, math.inf), spans)
         coded[video] = [piece for span in coded.get(video, spans) for piece in subtract(span, left_out)]
-    # A label file may name its videos loosely, while a project's names are those of `coded`.
-    if is_project(second):
-        ones = _named_like(ones, others)
-    else:
-        others = _named_like(others, ones)
-    agreement = evaluation.compare_coders(ones, others, coded)
+    agreement = evaluation.compare_coders(one.segments, other.segments, coded)
     if out:
         rows = [(d.video, round(d.start, 3), round(d.end, 3), d.first, d.second) for d in agreement.disagreements]
         write_table(out / "disagreements.csv", ("video", "start", "end", "first", "second"), rows)
     return agreement
 
 
-def _coding(path: Path, track: str | None) -> tuple[list[Segment], dict[str, list[Span]]]:
-    """One coder's segments, and the time that they had to code, where that is known."""
+@dataclass(frozen=True)
+class _Coding:
+    segments: list[Segment]
+    videos: dict[Mention, VideoIdentity]
+    coded: dict[str, list[Span]]
+    """The time that the coder had to code, which only a project knows."""
+
+
+def _coding(path: Path, track: str | None) -> _Coding:
     if is_project(path):
         with Project.open(path, read_only=True) as project:
-            coded = {video.name: subtract((0, video.duration), video.excluded) for video in project.snapshot.videos}
-            return project.labels(track=track), coded
-    segments = read_segments(path)
-    tracks = list(dict.fromkeys(segment.track for segment in segments))
+            entries = project.snapshot.videos
+            return _Coding(
+                project.labels(track=track),
+                {Mention(path, "project", video.name, video.content): identity_of(video) for video in entries},
+                {video.name: subtract((0, video.duration), video.excluded) for video in entries},
+            )
+    pairs = read_with_mentions(path)
+    tracks = list(dict.fromkeys(segment.track for segment, _ in pairs))
     if track not in tracks and (track is not None or len(tracks) > 1):
         raise InputError(f"Name one of the tracks of {path}: {', '.join(map(repr, tracks))}.")
-    return [segment for segment in segments if track in (None, segment.track)], {}
+    names = {mention: segment.video for segment, mention in pairs}
+    if len(set(names.values())) < len(names):
+        raise InputError(f"{path} gives one name to several videos, by their fingerprints. Give each its own.")
+    videos = {m: VideoIdentity(name, (Path(name),), fingerprint=m.fingerprint) for m, name in names.items()}
+    return _Coding([segment for segment, _ in pairs if track in (None, segment.track)], videos, {})
 
 
-def _named_like(segments: list[Segment], others: list[Segment]) -> list[Segment]:
-    """Files name a video with or without its suffix, and a file about a single video may not name it at all."""
-    names, own = {segment.video for segment in others}, {segment.video for segment in segments}
-    stems = {Path(name).stem: name for name in names}
-    renamed = {name: name if name in names else stems.get(Path(name).stem, name) for name in own}
-    if len(names) == len(own) == 1 and not all(Path(name).suffix for name in names | own):
-        renamed = dict.fromkeys(own, min(names))
-    return [replace(segment, video=renamed[segment.video]) for segment in segments]
+def _named_like(coding: _Coding, model: _Coding) -> _Coding:
+    """With each video called as `model` calls the same footage, by the rules of an import."""
+    known = list(model.videos.values())
+    fingerprints = {key for video in known for key in (video.fingerprint, *video.former_fingerprints)}
+    mentions = {}
+    for mention, video in coding.videos.items():
+        shared = (key for key in (video.fingerprint, *video.former_fingerprints) if key in fingerprints)
+        mentions[video.name] = mention._replace(fingerprint=next(shared, video.fingerprint))
+    matches = match_videos(mentions.values(), known)
+    labelled, own = ({segment.video for segment in side.segments} for side in (model, coding))
+    names, doubts = {}, []
+    for name, mention in mentions.items():
+        place, doubt = matches[mention]
+        if place:
+            names[name] = place.video.name
+        elif doubt:
+            names[name] = f"{name}, which {doubt}"
+            doubts.append(f" {name} {doubt}.")
+        else:
+            # A file about a single video need not name it.
+            unnamed = not all(other.name for other in (mention, *model.videos))
+            names[name] = min(labelled) if unnamed and len(labelled) == len(own) == 1 else name
+    if doubts and labelled.isdisjoint(names.values()):
+        raise InputError(f"The two coders have no video in common.{''.join(doubts[:3])}")
+    segments = [replace(segment, video=names[segment.video]) for segment in coding.segments]
+    return _Coding(segments, coding.videos, {names[name]: spans for name, spans in coding.coded.items()})

@@ -1,6 +1,6 @@
 """Saving a span of a recording as a file of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
@@ -9,6 +9,7 @@ import numpy as np
 from av.container import OutputContainer
 
 from egoview.errors import VideoError
+from egoview.labels import Span
 from egoview.progress import Tick, ignore_tick
 from egoview.video.audio import SAMPLE_RATE, Samples, read_audio, to_frame
 from egoview.video.encoding import PictureWriter, create_mp4
@@ -17,12 +18,17 @@ from egoview.video.recording import Video
 # Every common frame rate, the 1001 family included, lasts a whole number of these.
 _TICKS_A_SECOND = 120_000
 _MAX_NOMINAL_RATE = Fraction(240)
+# Compressed sound smears over a codec frame of about 50 ms, and is placed to within 20 ms.
+_SOUND_MARGIN_SECONDS = 0.075
 
 
-def write_clip(video: Video, start: float, end: float, path: Path, tick: Tick = ignore_tick) -> None:
+def write_clip(
+    video: Video, start: float, end: float, path: Path, tick: Tick = ignore_tick, *, excluded: Sequence[Span] = ()
+) -> None:
     """Write the frames that begin in a span of seconds, or the one on screen if none does, with their sound.
 
     The file is upright H.264 with the frames' own timing, and carries nothing else from the camera.
+    Its sound is silent in and right beside the `excluded` spans, which must not touch its frames.
     """
     if path.exists() and any(path.samefile(file) for file in video.files if file.exists()):
         raise VideoError(f"{path} is the footage itself, and is never replaced.")
@@ -43,7 +49,7 @@ def write_clip(video: Video, start: float, end: float, path: Path, tick: Tick = 
         closing(read_audio(video, edges[0], edges[-1])) as blocks,
     ):
         writer = PictureWriter(container, video.size, rate, Fraction(1, _TICKS_A_SECOND), "veryfast")
-        sound = _SoundWriter(container, blocks) if video.facts.has_audio else None
+        sound = _SoundWriter(container, _muted(blocks, edges[0], excluded)) if video.facts.has_audio else None
         for number, picture in enumerate(pictures):
             tick("Writing a clip", number, len(frames))
             writer.write(picture, int(ticks[number]), int(ticks[number + 1] - ticks[number]))
@@ -52,6 +58,16 @@ def write_clip(video: Video, start: float, end: float, path: Path, tick: Tick = 
         writer.finish()
         if sound:
             sound.finish()
+
+
+def _muted(blocks: Iterable[Samples], start: float, spans: Sequence[Span]) -> Iterator[Samples]:
+    for samples in blocks:
+        times = start + np.arange(len(samples)) / SAMPLE_RATE
+        start += len(samples) / SAMPLE_RATE
+        kept = samples.copy()
+        for first, last in spans:
+            kept[slice(*times.searchsorted([first - _SOUND_MARGIN_SECONDS, last + _SOUND_MARGIN_SECONDS]))] = 0
+        yield kept
 
 
 class _SoundWriter:

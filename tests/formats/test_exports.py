@@ -2,7 +2,9 @@ import csv
 import html
 import json
 import math
+from decimal import Decimal
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pympi
 import pytest
@@ -15,9 +17,9 @@ from hypothesis import strategies as st
 from egoview.errors import FormatError, InputError
 from egoview.formats import FORMATS, safe_names, write, write_table
 from egoview.labels import Segment
-from tests.formats.samples import SOURCES, export, footage, label_set, segments_on
+from tests.formats.samples import SOURCES, export, footage, label_set, plan, segments_on, spans
 
-TEA = footage()
+TEA = footage(fingerprint="1234567890123456789012345678e123")
 SEGMENTS = segments_on(TEA, [1, 8, 50, 299], ["take", "<i>a & b</i>"], ["manual", "manual", "suggested"])
 FRAMES = [(1, 8), (8, 50), (50, 299)]
 
@@ -28,7 +30,7 @@ def frames(*seconds):
 
 
 def rows(path):
-    with path.open(newline="", encoding="utf-8") as file:
+    with path.open(newline="", encoding="utf-8-sig") as file:
         return list(csv.reader(file))
 
 
@@ -42,6 +44,12 @@ def test_pympi_reads_our_eaf(tmp_path):
 def test_our_eaf_is_valid_by_the_schema(test_data, tmp_path):
     segments = SEGMENTS + segments_on(TEA, range(9), ["a\x00", "a\x01"], SOURCES, track="two words")
     xmlschema.validate(export("eaf", tmp_path, [TEA], segments), test_data / "label-files/elan/EAFv3.0.xsd")
+
+
+def test_each_vocabulary_starts_with_the_description_that_elan_needs(tmp_path):
+    [vocabulary] = ElementTree.parse(export("eaf", tmp_path, [TEA], SEGMENTS)).iterfind("CONTROLLED_VOCABULARY")
+    assert (vocabulary[0].tag, vocabulary[0].attrib) == ("DESCRIPTION", {"LANG_REF": "und"})
+    assert vocabulary[0].text.strip()
 
 
 def test_webvtt_py_reads_our_vtt(tmp_path):
@@ -64,9 +72,17 @@ def test_csv_starts_with_the_fixed_columns_and_holds_no_formula(tmp_path):
     assert row[header.index("note")] == "'@x"
 
 
+@pytest.mark.parametrize("format", ["csv", "bins"])
+def test_excel_is_told_the_encoding_and_cannot_take_the_fingerprint_for_a_number(format, tmp_path):
+    path = export(format, tmp_path, [TEA], [Segment("tea.mp4", 0, 1, "café", attributes={"hand": "left"})])
+    header, row, *_ = rows(path)
+    assert path.read_bytes().startswith(b"\xef\xbb\xbfvideo,")
+    assert (header[-1], row[-1]) == ("fingerprint", f"egoview:{TEA.fingerprint}")
+
+
 def test_any_table_guards_text_but_not_numbers(tmp_path):
     write_table(tmp_path / "t.csv", ["+a", "b"], [["-x", -1.5]])
-    assert rows(tmp_path / "t.csv") == [["'+a", "b"], ["'-x", "-1.5"]]
+    assert (tmp_path / "t.csv").read_bytes() == b"\xef\xbb\xbf'+a,b\r\n'-x,-1.5\r\n"
 
 
 def test_label_studio_counts_from_one_and_keeps_guesses_as_predictions(tmp_path):
@@ -82,7 +98,40 @@ def test_boris_is_ascii_with_alternating_events_and_chapter_lengths(tmp_path):
     path = export("boris", tmp_path, [video], segments_on(video, [10, 20, 30], ["é"]))
     observation = json.loads(path.read_text(encoding="ascii"))["observations"]["tea.mp4"]
     assert [event[:3] for event in observation["events"]] == [[time, "action", "é"] for time in (1, 2, 2, 3)]
-    assert observation["media_info"]["length"] == {"é1.mp4": 20, "é2.mp4": 10}
+    assert observation["media_info"]["length"] == {"é1.mp4": 20, "é2.mp4": 10.001}
+
+
+@pytest.mark.parametrize("rate", [15, 30000 / 1001])
+@pytest.mark.parametrize("chapters", [[0], [0, 100, 200]])
+def test_boris_media_outlast_the_last_stop_and_no_time_shifts(rate, chapters, tmp_path):
+    files = tuple(tmp_path / f"GH0{number}0001.MP4" for number, _ in enumerate(chapters, 1))
+    video = footage(files[0].name, rate=rate, files=files, file_starts=[frame / rate for frame in chapters])
+    segments = segments_on(video, [50, 100, 250, 300])
+    path = export("boris", tmp_path, [video], segments)
+    [observation] = json.loads(path.read_text(), parse_float=Decimal)["observations"].values()
+    assert sum(observation["media_info"]["length"].values()) - observation["events"][-1][0] == Decimal("0.001")
+    assert spans(plan(path, [video])) == [(s.start, s.end, s.label) for s in segments]
+
+
+@pytest.mark.parametrize("format", ["mstcn", "label-studio"])
+def test_a_frame_that_is_on_screen_in_excluded_time_has_no_label(format, tmp_path):
+    video = footage(frames=8, rate=1, excluded=[(2.2, 4.8)])
+    segments = [Segment("tea.mp4", 0, 2, "take"), Segment("tea.mp4", 2, 3, "brief"), Segment("tea.mp4", 4, 8, "pour")]
+    written = write(format, label_set([video], segments), tmp_path / f"k{FORMATS[format].suffix}")
+    assert spans(plan(written[0], [video])) == [(0, 2, "take"), (5, 8, "pour")]
+    [problem] = written.problems
+    assert "brief" in problem
+
+
+@pytest.mark.parametrize("format", ["mstcn", "label-studio"])
+def test_a_segment_in_which_no_frame_starts_is_reported(format, tmp_path):
+    [problem] = write(format, label_set([footage(rate=1)], [Segment("tea.mp4", 1.2, 1.8, "blink")]), tmp_path).problems
+    assert "blink" in problem
+
+
+def test_an_mstcn_track_may_be_called_mapping(tmp_path):
+    written = write("mstcn", label_set([TEA], SEGMENTS + segments_on(TEA, [1, 2], track="mapping")), tmp_path / "k.txt")
+    assert len(written) == 6
 
 
 def test_mstcn_has_a_line_per_frame_and_a_mapping(tmp_path):
@@ -97,7 +146,7 @@ def test_bins_give_the_commonest_label_with_its_source_and_share(tmp_path):
     video = footage(frames=70, rate=10, fields={"age group": "3"}, excluded=[(4.0, 6.0)])
     segments = [Segment("tea.mp4", 0, 0.5, "take"), Segment("tea.mp4", 0.5, 2, "pour", "suggested")]
     write("bins", label_set([video], [*segments, Segment("tea.mp4", 6, 7, "take")]), tmp_path / "b.csv", bin_seconds=2)
-    assert rows(tmp_path / "b.csv") == [
+    assert [row[:-1] for row in rows(tmp_path / "b.csv")] == [
         ["video", "bin", "bin_start", "bin_end", "action", "action_source", "action_share", "age_group"],
         ["tea.mp4", "1", "0", "2", "pour", "suggested", "0.75", "3"],
         ["tea.mp4", "2", "2", "4", "", "", "", "3"],
@@ -122,7 +171,7 @@ def test_senseless_bins_are_refused(width, tmp_path):
 def test_names_of_files_per_video(names, path, expected, tmp_path):
     written = write("eaf", label_set([footage(name) for name in names], []), tmp_path / path)
     assert written == [tmp_path / name for name in expected]
-    assert set(tmp_path.rglob("*.*")) == set(written)
+    assert set(tmp_path.rglob("[!.]*.*")) == set(written)
 
 
 @pytest.mark.parametrize("format", FORMATS)

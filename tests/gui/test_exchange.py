@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 from egoview.formats import FORMATS, read_segments
 from egoview.gui.preferences import preferences
@@ -72,8 +73,35 @@ def test_writing_clips_can_be_cancelled(user, tmp_path):
     user.click(dialog.ok, settle=False)
     user.click(dialog.cancel, settle=False)
     user.wait(lambda: not dialog.working)
-    assert "Cancelled" in dialog.problem.text()
-    assert len(list(tmp_path.rglob("*.mp4"))) < 24
+    assert dialog.problem.text() == "Cancelled. No file was changed."
+    assert not list(tmp_path.rglob("*.mp4"))
+
+
+def words(dialog):
+    return " ".join(label.text() for label in dialog.findChildren(QLabel))
+
+
+def test_a_folder_is_replaced_as_the_question_says_and_edits_need_a_second_yes(labelled, tmp_path):
+    edited = labelled.project.export(tmp_path / "elan", "eaf")[0]
+    edited.write_text("corrected")
+    export(labelled, tmp_path / "elan", format="eaf")
+    assert "as a whole" in words(labelled.dialog)
+    labelled.click(labelled.dialog.ok)
+    labelled.wait(lambda: edited.name in words(labelled.dialog))
+    assert edited.read_text() == "corrected"
+    labelled.click(labelled.dialog.ok)
+    labelled.wait(lambda: not labelled.dialog)
+    assert len(read_segments(edited)) == 2
+
+
+def test_what_an_export_leaves_out_is_shown(user, tmp_path):
+    user.given((1, 2, "brief"))
+    user.session.edit(lambda project: project.exclude(project.videos[0], 1.01, 3))
+    user.settle()
+    export(user, tmp_path / "clips", format="clips")
+    assert "brief" in words(user.dialog)
+    user.click(user.dialog.ok)
+    assert user.dialog is None
 
 
 def test_import_shows_its_plan_takes_chosen_tracks_and_undoes_in_one_step(user, tmp_path):

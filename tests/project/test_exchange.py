@@ -1,13 +1,16 @@
 import csv
+import json
 import sqlite3
 from contextlib import closing
 
+import av
 import numpy as np
 import pytest
 
 from egoview import Project, Video
 from egoview.errors import FormatError
 from egoview.formats import FORMATS
+from tests.conftest import QUICK
 from tests.video.numbered import read_number, write_numbered
 
 
@@ -65,6 +68,72 @@ def test_clips_hold_their_segments_frames_in_a_folder_per_label(numbered, tmp_pa
             ("../take/cup", "manual"),
             ("pour", "cluster"),
         ]
+
+
+def write_with_a_secret(path, secret):
+    """Eight numbered frames, one a second, and silence but for loud noise during the `secret` seconds."""
+    write_numbered(silent := path.with_stem("silent"), 8, 1)
+    clock = np.arange(8 * 44100) / 44100
+    noise = np.random.default_rng(0).uniform(-0.9, 0.9, len(clock)) * ((secret[0] <= clock) & (clock < secret[1]))
+    sound = av.AudioFrame.from_ndarray(noise[None].astype(np.float32), "fltp", "mono")
+    sound.sample_rate, sound.pts = 44100, 0
+    with av.open(str(silent)) as source, av.open(str(path), "w") as target:
+        pictures = target.add_stream_from_template(source.streams.video[0])
+        audio = target.add_stream("aac", 44100, layout="mono")
+        for packet in (packet for packet in source.demux() if packet.size):
+            packet.stream = pictures
+            target.mux(packet)
+        target.mux([*audio.encode(sound), *audio.encode(None)])
+
+
+@pytest.mark.parametrize("secret", [(2.2, 4.8), (2, 5)])
+def test_clips_hold_no_frame_or_sound_of_excluded_time(tmp_path, secret):
+    write_with_a_secret(tmp_path / "slow.mp4", secret)
+    with Project.create(tmp_path / "slow.egoview") as project:
+        project.add_videos(tmp_path / "slow.mp4")
+        project.set_label("slow.mp4", 0, 8, "take")
+        project.exclude("slow.mp4", *secret)
+        *clips, _ = project.export(tmp_path / "clips", "clips")
+    for path, expected in zip(clips, ([0, 1], [5, 6, 7]), strict=True):
+        with Video(path) as clip:
+            assert [read_number(clip.frame(index)) for index in range(len(clip))] == expected
+        # Without the edit list, the encoder's lead-in and padding are decoded too.
+        with av.open(str(path), options={"ignore_editlist": "1"}) as container:
+            assert max(np.abs(frame.to_ndarray()).max() for frame in container.decode(audio=0)) < 1e-4
+
+
+def test_a_segment_whose_only_frame_is_excluded_is_reported(tmp_path):
+    write_numbered(tmp_path / "slow.mp4", 8, 1)
+    with Project.create(tmp_path / "slow.egoview") as project:
+        project.add_videos(tmp_path / "slow.mp4")
+        for start, end, label in ((0, 2, "take"), (2, 3, "before"), (4, 5, "after")):
+            project.set_label("slow.mp4", start, end, label)
+        project.exclude("slow.mp4", 2.2, 4.8)
+        written = project.export(tmp_path / "clips", "clips")
+    assert [path.parent.name for path in written] == ["take", "clips"]
+    assert [("before" in problem, "after" in problem) for problem in written.problems] == [(True, False), (False, True)]
+
+
+def test_features_hold_no_moment_of_a_frame_that_is_on_screen_in_excluded_time(tmp_path):
+    write_numbered(tmp_path / "slow.mp4", 12, 1)
+    with Project.create(tmp_path / "slow.egoview") as project:
+        project.add_videos(tmp_path / "slow.mp4")
+        project.analyze(device="cpu", schedule=QUICK)
+        project.exclude("slow.mp4", 2.8, 4.2)
+        features, times = map(np.load, project.export(tmp_path / "features", "npy"))
+    assert not ((times[:, 0] < 5) & (times[:, 1] > 2)).any()
+    assert len(features) == len(times) == 9 * 5
+
+
+def test_boris_is_told_which_videos_have_sound_and_needs_no_footage(tmp_path):
+    for name in ("loud", "quiet", "away"):
+        write_numbered(tmp_path / f"{name}.mp4", 10 + len(name), sound=name != "quiet", first_number=ord(name[0]))
+    with Project.create(tmp_path / "work.egoview") as project:
+        project.add_videos(tmp_path)
+        (tmp_path / "away.mp4").unlink()
+        observations = json.loads(project.export(tmp_path / "k.boris")[0].read_text())["observations"]
+    sound = {name: entry["media_info"]["hasAudio"][name] for name, entry in observations.items()}
+    assert sound == {"loud.mp4": True, "quiet.mp4": False, "away.mp4": True}
 
 
 def test_features_come_with_their_times(analysed, tmp_path):

@@ -1,23 +1,29 @@
 """Choosing what to export, in which format, and where."""
 
-from collections.abc import Sequence
+import glob
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
 
-from egoview.errors import InputError
-from egoview.formats import FORMATS
-from egoview.gui.dialogs.forms import choice, confirm
+from egoview.errors import Cancelled, EgoviewError, InputError
+from egoview.formats import FORMATS, Exported, FilesInTheWay
+from egoview.gui.dialogs.forms import Form, choice, confirm
 from egoview.gui.dialogs.job import JobForm
 from egoview.gui.files import ask_folder, ask_save_path
 from egoview.gui.preferences import preferences
 from egoview.gui.state import Session
 from egoview.gui.widgets import button, row_of, text_label
 from egoview.gui.wording import counted
+from egoview.progress import Tick
 from egoview.project import MEDIA_FORMATS
 from egoview.project.core import explained
 
 _DIFFERS = "The timeline and the estimate count suggestions in. Without them, clusters keep the names that you gave."
+_REPLACED = (
+    "This project's last export there in this format is replaced as a whole: its files that the new one lacks are "
+    "deleted. Other files stay. You are asked again if a file that you edited is in the way."
+)
+_LISTED = 8
 
 
 class ExportDialog(JobForm):
@@ -91,36 +97,69 @@ class ExportDialog(JobForm):
         with explained(f"write {path}"):
             self._session.project.checked_output(path)
             filled, exists = path.is_dir() and any(path.iterdir()), path.is_file()
-        if filled:
-            question = f"{path} is not empty. Files in it with the same names as the exported ones will be replaced."
-            confirm(self, "Replace files?", question, "Export", lambda: self._export(path), final=True)
+            known = FORMATS.get(self.format.currentData())
+            # NAME.eaf stands for NAME.VIDEO.eaf too.
+            family = known and known.per_video and any(path.parent.glob(glob.escape(path.stem) + f".*{known.suffix}"))
+        if filled or family:
+            state = f"{path} is not empty." if filled else f"{path.parent} holds files called {path.stem} already."
+            state += f" {path.name} is replaced." if exists else ""
+            confirm(
+                self,
+                "Replace the last export?",
+                f"{state} {_REPLACED}",
+                "Export",
+                lambda: self._export(path),
+                final=True,
+            )
         elif exists:
             confirm(self, "Replace file?", f"{path} exists already.", "Replace", lambda: self._export(path), final=True)
         else:
             self._export(path)
 
-    def _export(self, path: Path) -> None:
+    def _export(self, path: Path, overwrite: bool = False) -> None:
         session, name, track = self._session, self.format.currentData(), self.track.currentData()
         count = session.clusters.count if self.content.currentData() == "clusters" else None
         splits, suggested, seconds = session.clusters.splits, self.suggested.isChecked(), self.bin_seconds.value()
 
-        def finish(written: Sequence[Path]) -> None:
+        def work(tick: Tick) -> Exported | FilesInTheWay:
+            try:
+                return session.project.export(
+                    path,
+                    name,
+                    clusters=count,
+                    splits=splits,
+                    suggested=suggested and count is None,
+                    tracks=[track] if track and count is None else None,
+                    bin_seconds=seconds,
+                    overwrite=overwrite,
+                    tick=tick,
+                )
+            except FilesInTheWay as refusal:
+                return refusal
+            except Cancelled as error:
+                raise EgoviewError("Cancelled. No file was changed.") from error
+
+        def finish(outcome: Exported | FilesInTheWay) -> None:
+            if isinstance(outcome, FilesInTheWay):
+                question = f"{outcome.reason} To keep them, cancel and choose another place."
+                confirm(self, "Lose these files?", question, "Overwrite", lambda: self._export(path, True), final=True)
+                return
             settings = preferences()
             settings.export_format, settings.folder = name, str(path.parent)
-            session.told.emit(f"Exported {counted(len(written), 'file')} to {path}")
-            self.accept()
+            told = f"Exported {counted(len(outcome), 'file')} to {path}"
+            if outcome.removed:
+                told += f", and deleted {counted(len(outcome.removed), 'file')} of the last export"
+            session.told.emit(told)
+            if outcome.problems:
+                self._show_problems(told, outcome.problems)
+            else:
+                self.accept()
 
-        self.run(
-            "Exporting",
-            lambda tick: session.project.export(
-                path,
-                name,
-                clusters=count,
-                splits=splits,
-                suggested=suggested and count is None,
-                tracks=[track] if track and count is None else None,
-                bin_seconds=seconds,
-                tick=tick,
-            ),
-            finish,
-        )
+        self.run("Exporting", work, finish)
+
+    def _show_problems(self, told: str, problems: list[str]) -> None:
+        more = [f"And {len(problems) - _LISTED} more."] if len(problems) > _LISTED else []
+        notice = Form(self, "Exported", "Close", "\n\n".join([f"{told}.", *problems[:_LISTED], *more]), width=560)
+        notice.finished.connect(self.accept)
+        notice.open()
+        notice.cancel.hide()

@@ -1,11 +1,13 @@
 """Labels in and out."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from egoview.errors import InputError, VideoError
+from egoview.files import real_path
 from egoview.labels import LabelClass, Track
 from egoview.labels.colours import colour_at
 from egoview.labels.lanes import new_id
@@ -14,10 +16,11 @@ from egoview.progress import Tick, ignore_tick
 from egoview.project.actions.clusters import ClusterActions
 from egoview.project.actions.questions import QuestionActions
 from egoview.project.core import OWN_NAMES, StrPath, explained
+from egoview.project.snapshot import VideoEntry
 from egoview.video import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
-    from egoview.formats import Footage, ImportPlan
+    from egoview.formats import Exported, Footage, ImportPlan, VideoIdentity
 
 MEDIA_FORMATS = {"clips": "A clip per segment, in a folder per label", "npy": "Features and timestamps for NumPy"}
 
@@ -33,11 +36,14 @@ class ExchangeActions(ClusterActions, QuestionActions):
         suggested: bool = False,
         tracks: Iterable[str] | None = None,
         bin_seconds: float = 1.0,
+        overwrite: bool = False,
         tick: Tick = ignore_tick,
-    ) -> list[Path]:
+    ) -> "Exported":
         """Write the labels of all tracks, or of those given, or that many `clusters`. Returns the files written.
 
-        Without a `format`, the path's suffix names it.
+        Without a `format`, the path's suffix names it. This project's last export there in that format is replaced
+        as a whole. A file that was edited since, or is not from that export, is lost only with `overwrite`.
+        The list's `problems` name what was left out, and its `removed` the files that were deleted.
         """
         from egoview import formats
         from egoview.project import media
@@ -50,9 +56,13 @@ class ExchangeActions(ClusterActions, QuestionActions):
             )
         if clusters is not None and (suggested or tracks):
             raise InputError("Clusters have neither tracks nor suggestions. Export either clusters or labels.")
+        # A project that was never opened for writing has no id yet, and is known by where it lies.
+        owners = list(filter(None, (self.setting("id"), ascii(str(self.path)))))
+        protected = [*(self.path / name for name in OWN_NAMES), *(file for v in state.videos for file in v.files)]
+        exporter = formats.Exporter(owners, protected, overwrite)
         with explained(f"write {path}"):
             if format == "npy":
-                return media.write_features(self.finished_analysis(), path, self.checked_output)
+                return media.write_features(self.finished_analysis(), self._footage(), path, exporter)
             if clusters is None:
                 chosen = state.tracks if tracks is None else tuple(map(state.track, dict.fromkeys(_names(tracks))))
                 segments = [s for track in chosen for s in self.labels(suggested=suggested, track=track.name)]
@@ -61,10 +71,11 @@ class ExchangeActions(ClusterActions, QuestionActions):
                 numbers = sorted({int(segment.label) for segment in segments})
                 classes = tuple(LabelClass(str(number), colour_at(number - 1)) for number in numbers)
                 chosen = (Track(state.track().name, classes),)
+            footage = [self._with_sound(video) if format == "boris" else video for video in self._footage()]
+            labels = formats.LabelSet(self.name, footage, chosen, segments)
             if format == "clips":
-                return media.write_clips(segments, self.open_video, path, self._not_own_file, tick)
-            labels = formats.LabelSet(self.name, self._footage(), chosen, segments)
-            return formats.write(format, labels, path, bin_seconds=bin_seconds)
+                return media.write_clips(labels, self.open_video, path, exporter, tick)
+            return formats.write(format, labels, path, bin_seconds=bin_seconds, exporter=exporter)
 
     def checked_output(self, path: StrPath) -> Path:
         """The path, unless writing there would replace any video, or a part of the project."""
@@ -74,7 +85,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
         return checked
 
     def _not_own_file(self, path: StrPath) -> Path:
-        resolved = Path(path).resolve()
+        resolved = real_path(path)
         inside = resolved.relative_to(self.path).parts[:1] if resolved.is_relative_to(self.path) else ()
         if inside and inside[0].lower() in OWN_NAMES:
             raise InputError(f"{path} is a part of the project itself. Choose another place.")
@@ -95,9 +106,11 @@ class ExchangeActions(ClusterActions, QuestionActions):
         """What importing a label file of any known format would do. `tracks` picks among the file's own."""
         from egoview import formats
 
+        footage = {video.name: video for video in self._footage()}
         return formats.plan_import(
             Path(path),
-            self._footage(),
+            # A video that cannot be read still counts, or a namesake would be given its labels.
+            [footage.get(video.name) or identity_of(video) for video in self.snapshot.videos],
             video=None if video is None else self.snapshot.video(video).name,
             tracks=None if tracks is None else _names(tracks),
             default_track=self.snapshot.track().name,
@@ -168,9 +181,31 @@ class ExchangeActions(ClusterActions, QuestionActions):
                 continue
             starts = table.edges[table.chapters[:, 0]].tolist()
             footage.append(
-                Footage(video.name, video.files, table.edges, video.size, video.fields, video.excluded, starts)
+                Footage(
+                    video.name,
+                    video.files,
+                    table.edges,
+                    video.size,
+                    video.fields,
+                    video.excluded,
+                    starts,
+                    fingerprint=video.content,
+                    former_fingerprints=video.former_contents,
+                )
             )
         return footage
+
+    def _with_sound(self, footage: "Footage") -> "Footage":
+        """Only the files tell whether there is sound, and an export does without them if they are away."""
+        with suppress(VideoError), self.open_video(footage.name) as video:
+            return replace(footage, has_audio=video.facts.has_audio)
+        return footage
+
+
+def identity_of(video: VideoEntry) -> "VideoIdentity":
+    from egoview.formats import VideoIdentity
+
+    return VideoIdentity(video.name, video.files, fingerprint=video.content, former_fingerprints=video.former_contents)
 
 
 def _names(given: Iterable[str]) -> list[str]:
