@@ -1,9 +1,13 @@
-"""The user's own folders for egoview."""
+"""The user's own folders for egoview, and those that cameras make."""
 
 import os
+import re
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+# The folders on a camera's card: the DCF standard's, AVCHD's, XAVC's, and those of phones and Insta360.
+CAMERA_FOLDER = re.compile(r"dcim|\d{3}[a-z_][a-z0-9_]{4}|private|avchd|bdmv|stream|m4root|clip|camera\d*", re.I)
 
 
 def data_folder(*, create: bool = False) -> Path:

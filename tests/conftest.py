@@ -76,3 +76,21 @@ def project(tmp_path, sample):
     with Project.create(tmp_path / "work.egoview") as project:
         project.add_videos(sample)
         yield project
+
+
+@pytest.fixture
+def write_protected(monkeypatch):
+    """Makes a folder read-only. Root may write anywhere, so it is also told what any other user would be."""
+    access, protected = os.access, []
+
+    def protect(folder):
+        protected.extend([folder, *folder.rglob("*")])
+        for path in protected:
+            path.chmod(path.stat().st_mode & ~0o222)
+
+    monkeypatch.setattr(
+        os, "access", lambda path, mode, **how: access(path, mode, **how) and not (mode & os.W_OK and path in protected)
+    )
+    yield protect
+    for path in protected:
+        path.chmod(path.stat().st_mode | 0o200)

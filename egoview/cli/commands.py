@@ -95,9 +95,9 @@ def analyze(
     if footage and not any(map(os.path.exists, footage)):
         raise InputError(f"{footage[0]} does not exist.")
     with Project.open_or_create(project) as opened:
-        if footage:
-            with console.ticks() as tick:
-                console.warn(opened.add_videos(footage, tick=tick).problems)
+        with console.ticks() as tick:
+            told = opened.add_videos(footage, tick=tick).problems if footage else ()
+        console.warn(told)
         if model:
             opened.apply_model(model)
         if (encoder or opened.options.encoder) == "dinov2" and encoder_folder is None:
@@ -117,6 +117,7 @@ def analyze(
                 scheduler=scheduler,
                 progress=progress,
             )
+        console.warn(sentence for sentence in (*report.problems, *report.notes) if sentence not in told)
         console.show_report(opened, report, verbose=verbose)
 
 
@@ -136,6 +137,9 @@ def export(
     suggested: Annotated[bool, Option("--suggested", help="Include suggestions, marked by their source.")] = False,
     track: Annotated[list[str] | None, Option(help="Only this track. May be repeated.")] = None,
     bin_seconds: Annotated[float, Option(help="The length of a row in the bins format.")] = 1.0,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Also replace files that were edited, or are not from the last export.")
+    ] = False,
 ) -> None:
     """Write a project's labels or clusters."""
     from egoview.cli import console
@@ -149,13 +153,20 @@ def export(
             suggested=suggested,
             tracks=track,
             bin_seconds=bin_seconds,
+            overwrite=overwrite,
             tick=tick,
         )
+        console.warn(written.problems)
+        found = int(opened.finished_analysis().cluster_numbers(clusters).max()) if clusters else 0
+        if found < (clusters or 0):
+            console.warn([f"The footage has too few distinct moments for {clusters} clusters, so it has {found}."])
         if suggested or clusters is not None or format == "npy":
             console.warn(
                 f"{video} is not fully analysed, so it lacks clusters and suggestions." for video in opened.unanalysed
             )
     print(f"Wrote {written[0]}" if len(written) == 1 else f"Wrote {len(written)} files for {out}")
+    if written.removed:
+        print(f"Deleted {len(written.removed)} files of the last export")
 
 
 @app.command("import")

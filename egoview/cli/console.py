@@ -63,7 +63,6 @@ def fetch_encoder(*, agreed: bool) -> None:
 
 
 def show_report(project: Project, report: Report, *, verbose: bool) -> None:
-    warn([*report.problems, *report.notes])
     analysed = project.analysis.moments.videos if project.analysis else ()
     minutes = sum(project.snapshot.video(name).duration for name in analysed) / 60
     options = ", ".join(f"{name} {value}" for name, value in asdict(project.options).items())

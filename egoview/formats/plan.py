@@ -36,6 +36,8 @@ class ImportPlan:
     """All the file's tracks, to pick among."""
     problems: tuple[str, ...]
     """A sentence for everything that is left out or changed."""
+    covered: int = 0
+    """How many of the user's own segments it replaces, in whole or in part."""
 
     def describe(self) -> str:
         kind = FORMATS[self.format].description if self.format in FORMATS else _IMPORT_ONLY[self.format]
@@ -52,6 +54,8 @@ class ImportPlan:
         )
         if guesses := Counter(segment.source for segment in self.segments if segment.source in GUESSES):
             lines += ["Marked as guesses: " + ", ".join(f"{number:,} {source}" for source, number in guesses.items())]
+        if self.covered:
+            lines += [f"Replaces {_counted(self.covered, 'segment')} that the project has, in whole or in part"]
         if self.problems:
             lines += [f"{_counted(len(self.problems), 'thing')} to check", *_listed(self.problems)]
         return "\n".join(lines)
@@ -75,7 +79,8 @@ def plan_import(
     chosen = next((footage for footage in videos if footage.name == video), None)
     if video is not None and chosen is None:
         raise InputError(f"The project has no video called {video!r}.")
-    files = _read_all(path, frame_rate)
+    problems: list[str] = []
+    files = _read_all(path, frame_rate, {file.name for own in videos for file in own.files}, problems)
     classes: dict[str, list[LabelClass]] = {}
     for found in files.values():
         for name, own in found.classes.items():
@@ -100,7 +105,7 @@ def plan_import(
             placer.problems.append(f"{file.name} is left out. {error}")
     segments, parents = _without_overlaps(placed, set(classes), path)
     moved = Counter(segment.track for segment in segments if segment.track in parents)
-    problems = placer.problems + [
+    problems += placer.problems + [
         f"Segments that overlap others in {parents[track]} ({number}) go to the track {track}."
         for track, number in moved.items()
     ]
@@ -111,7 +116,7 @@ def plan_import(
     return ImportPlan(format, tuple(segments), _tracks(segments, kept, parents), tuple(classes), tuple(problems))
 
 
-def _read_all(path: Path, frame_rate: float | None) -> dict[Path, LabelFile]:
+def _read_all(path: Path, frame_rate: float | None, footage: set[str], problems: list[str]) -> dict[Path, LabelFile]:
     with reading(path):
         paths = [path]
         if path.is_dir():
@@ -119,6 +124,12 @@ def _read_all(path: Path, frame_rate: float | None) -> dict[Path, LabelFile]:
                 file for file in path.iterdir() if file.suffix.lower() in _SUFFIXES or path.name == mstcn.FOLDER
             )
             paths = [file for file in paths if file.is_file() and not file.name.startswith(".")]
+            others = {entry for entry in path.iterdir() if entry.name[0] != "." and entry.name not in footage} - {
+                *paths
+            }
+            if paths and paths[0].parent == path and others:
+                first = ", ".join(sorted(entry.name for entry in others)[:3])
+                problems.append(f"{_counted(len(others), 'other file')} in {path.name} went unread, such as {first}.")
     if not paths:
         raise FormatError(f"{path} is a folder with no label files in it.")
     files = {}

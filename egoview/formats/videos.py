@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from egoview.folders import CAMERA_FOLDER
 from egoview.formats.model import VideoIdentity
 from egoview.formats.names import folded, video_stems, without_suffix
 
@@ -16,8 +17,7 @@ from egoview.formats.names import folded, video_stems, without_suffix
 _TOOL_PREFIX = re.compile(r"^(v_|[0-9a-f]{8}-)")
 # A path or URL, as opposed to a video's name, whose folders were chosen to tell it apart.
 _PATH = re.compile(r"[/\\]|\.\.?[/\\]|\w+:")
-# Every card has the same folders, and a camera's counter starts again on each.
-_CAMERA_FOLDER = re.compile(r"dcim|\d{3}[a-z_][a-z0-9_]{4}|private|avchd|bdmv|stream|m4root|clip|camera\d*")
+# A camera's counter starts again on each card.
 _CAMERA_COUNTER = re.compile(r"\d{4}")
 # Version 0.1.0 called namesakes a.mp4, FOLDER/a.mp4 and "FOLDER 2/a.mp4", in the order of adding.
 _ORDINAL = re.compile(r" \d+$")
@@ -107,7 +107,7 @@ def _folders(place: Place) -> list[str]:
 
 def _by_folders(places: list[Place], folders: list[str]) -> Match:
     """For a name such as P04/GH010001.MP4: the one video that has all its folders on its path."""
-    if folders and all(_CAMERA_FOLDER.fullmatch(_ORDINAL.sub("", folder)) for folder in folders):
+    if folders and all(CAMERA_FOLDER.fullmatch(_ORDINAL.sub("", folder)) for folder in folders):
         return Match(doubt="could be from any card of that camera")
     fitting = [place for place in places if set(folders) <= {*_folders(place), *_parts(place.video.name)}]
     if len(fitting) > 1:
@@ -132,7 +132,7 @@ def _by_path(places: list[Place], folders: list[str]) -> Match:
     # Folders that differ only in a number, as P03 and P04 do, are siblings and not one folder that has moved.
     if re.sub(r"\d+", "0", theirs) == re.sub(r"\d+", "0", ours):
         return _elsewhere(best)
-    told_apart = any(not _CAMERA_FOLDER.fullmatch(folder) for folder in folders[len(folders) - depth :])
+    told_apart = any(not CAMERA_FOLDER.fullmatch(folder) for folder in folders[len(folders) - depth :])
     if others and not told_apart:
         return _ambiguous([best, others[0]])
     unsure = _CAMERA_COUNTER.search(best.video.files[best.chapter].stem) and not told_apart

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from egoview.errors import InputError
 from egoview.folders import data_folder
+from egoview.gui.wording import counted
 from egoview.project import Project, is_project
 from egoview.project.core import explained
+from egoview.project.places import note_place
 from egoview.project.storage.store import STORE_NAME
 
 _DEMO_REMARK = "This footage is synthetic: egoview drew it, so that you can try everything. Your own videos work alike."
+_READ_ONLY = "This project cannot be written to, so it is open for viewing. File > Save as makes a copy to work on."
 
 
 class Opened(NamedTuple):
@@ -25,15 +28,16 @@ def project_at(path: Path) -> Path | None:
     return folder if is_project(folder) else None
 
 
-def open_paths(paths: Sequence[Path], recent: Sequence[Path]) -> Opened:
+def open_paths(paths: Sequence[Path], recent: Sequence[Path], into: Path | None = None, new: bool = False) -> Opened:
     """One project, or footage in the project that holds it already, or else in a new one."""
     projects = list(filter(None, map(project_at, paths)))
     if projects and len(paths) > 1:
         raise InputError("Open either one project, or footage. Add videos to a project once it is open.")
     if projects:
         return _opened(Project.open(projects[0]))
-    project, added = Project.for_footage(paths, also=recent)
-    return _opened(project, added.problems)
+    project, added = Project.for_footage(paths, into=into, new=new, also=recent)
+    grew = f"Added {counted(len(added.new), 'new video')} to {project.name}: {', '.join(added.new)}."
+    return _opened(project, added.problems, grew if project.undo_title else "")
 
 
 def open_demo(recent: Sequence[Path]) -> Opened:
@@ -53,6 +57,7 @@ def _demo_folder() -> Path:
     return data_folder() / "Synthetic demo"
 
 
-def _opened(project: Project, problems: tuple[str, ...] = ()) -> Opened:
+def _opened(project: Project, problems: tuple[str, ...] = (), remark: str = "") -> Opened:
+    note_place(project.path)
     synthetic = any(video.files[0].parent == _demo_folder() for video in project.snapshot.videos)
-    return Opened(project, problems, _DEMO_REMARK if synthetic else "")
+    return Opened(project, problems, _READ_ONLY if project.read_only else remark or _DEMO_REMARK * synthetic)

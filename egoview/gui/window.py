@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QVBoxLayout, QWidget
 from egoview.gui import opening
 from egoview.gui.commands.command import Command, menu
 from egoview.gui.dialogs.help import AboutDialog, GuideDialog, KeysDialog
+from egoview.gui.dialogs.projects import ChooseProjectDialog
 from egoview.gui.dialogs.settings import SettingsDialog
 from egoview.gui.files import VIDEO_KINDS, ask_folder, ask_open_paths, ask_save_path
 from egoview.gui.opening import Opened
@@ -18,10 +19,10 @@ from egoview.gui.panels.status import Notice
 from egoview.gui.panels.welcome import Welcome
 from egoview.gui.preferences import preferences
 from egoview.gui.widgets import literal
-from egoview.gui.wording import title_of
 from egoview.gui.workers import Worker, sentence
 from egoview.gui.workspace import GAP, Workspace
-from egoview.project import Project
+from egoview.project import ChoiceNeeded, Project
+from egoview.project.places import folder_title
 
 _FIRST_SIZE = QSize(1500, 900)
 _LABEL_SUFFIXES = {".csv", ".tsv", ".json", ".eaf", ".boris", ".vtt", ".srt", ".txt"}
@@ -57,16 +58,17 @@ class MainWindow(QMainWindow):
     def opening(self) -> bool:
         return self._opener.pending > 0
 
-    def open_paths(self, paths: Sequence[Path]) -> None:
+    def open_paths(self, paths: Sequence[Path], into: Path | None = None, new: bool = False) -> None:
         if paths:
-            self._open("Opening…", partial(opening.open_paths, paths, preferences().recent))
+            self._open("Opening…", partial(opening.open_paths, paths, preferences().recent, into, new))
 
     def open_demo(self) -> None:
         self._open("Drawing the demo’s footage…", partial(opening.open_demo, preferences().recent))
 
     def close_project(self) -> None:
         for dialog in reversed(self.findChildren(QDialog)):
-            dialog.done(QDialog.DialogCode.Rejected)
+            if dialog.isVisible():
+                dialog.done(QDialog.DialogCode.Rejected)
         space, self.workspace = self.workspace, None
         if space is not None:
             space.hide()
@@ -124,7 +126,7 @@ class MainWindow(QMainWindow):
 
     def _show_content(self) -> None:
         space, bar = self.workspace, self.menuBar()
-        self.setWindowTitle(f"{space.session.title} – egoview".replace("[*]", "[*][*]") if space else "egoview")
+        self._show_title()
         self.welcome.show_state()
         self.welcome.setVisible(space is None)
         self.named["close"].setEnabled(space is not None)
@@ -141,17 +143,33 @@ class MainWindow(QMainWindow):
             menus[command.menu].addAction(actions[command.name])
         menus["File"].insertMenu(self.named["new"], self._recent)
 
+    def _show_title(self) -> None:
+        project = self.workspace.session.project if self.workspace else None
+        title = f"{project.name}{' (read-only)' * project.read_only} – egoview" if project else "egoview"
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))
+        if project:
+            preferences().note_opened(project.path)
+
     def _open(self, doing: str, work: Callable[[], Opened]) -> None:
         """If it fails, the project that was open comes back."""
         if self.opening:
+            self.notice.complain("Another project is still opening. Try again once it shows.")
             return
         before = self.workspace.session.project.path if self.workspace else None
 
+        def go_back() -> None:
+            if before is not None and not self._closing:
+                self.open_paths([before])
+
         def fail(error: Exception) -> None:
             self.welcome.show_state()
-            if before is not None:
-                self._open(doing, partial(opening.open_paths, [before], ()))
-            self.notice.complain(sentence(error))
+            if isinstance(error, ChoiceNeeded) and not self._closing:
+                dialog = ChooseProjectDialog(self, error, self.open_paths)
+                dialog.rejected.connect(go_back)
+                dialog.open()
+            else:
+                go_back()
+                self.notice.complain(sentence(error))
 
         self.close_project()
         self.notice.hide()
@@ -162,17 +180,19 @@ class MainWindow(QMainWindow):
         if self._closing:
             opened.project.close()
             return
-        preferences().note_opened(opened.project.path)
         space = self.workspace = Workspace(opened.project, self)
         space.session.failed.connect(self.notice.complain)
         space.analyser.advised.connect(self.notice.inform)
+        space.session.noted.connect(self.notice.inform)
+        space.session.moved.connect(self._show_title)
+        space.location.copied.connect(self._open_project, Qt.ConnectionType.QueuedConnection)
         space.escaped.connect(self.notice.hide)
         self._show_content()
         self._column.addWidget(space, 1)
         space.show()
         space.strips.page.setFocus()
         if opened.problems:
-            self.notice.complain(" ".join(opened.problems))
+            self.notice.complain(" ".join([opened.remark, *opened.problems]).strip())
         elif opened.remark:
             self.notice.inform(opened.remark)
 
@@ -196,7 +216,7 @@ class MainWindow(QMainWindow):
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in preferences().recent:
-            self._recent.addAction(literal(title_of(path)), partial(self._open_project, path))
+            self._recent.addAction(literal(folder_title(path)), partial(self._open_project, path))
         if self._recent.isEmpty():
             self._recent.addAction("None yet").setEnabled(False)
 

@@ -1,8 +1,6 @@
 """Times and amounts as the window writes and reads them."""
 
-import re
 from datetime import datetime, timedelta
-from pathlib import Path
 
 
 def timecode(seconds: float, decimals: int = 3) -> str:
@@ -28,8 +26,3 @@ def counted(count: int, noun: str) -> str:
 def clock_time(started: str | None, seconds: float) -> str:
     """The time of day that many seconds into a video, or "" if its start is unknown."""
     return f"{datetime.fromisoformat(started) + timedelta(seconds=seconds):%H:%M:%S}" if started else ""
-
-
-def title_of(project: Path) -> str:
-    """The folder's name, without the code that keeps projects in the default place apart."""
-    return re.sub(r"(-[0-9a-f]{8})?\.egoview$", "", project.name)

@@ -11,6 +11,7 @@ from egoview.gui.commands.editing import Editing
 from egoview.gui.commands.exchange import Exchange
 from egoview.gui.commands.footage import Footage
 from egoview.gui.commands.keys import FocusKeys, bind_label_keys, free_keys
+from egoview.gui.commands.location import Location
 from egoview.gui.commands.moving import Moving
 from egoview.gui.commands.vocabulary import Vocabulary
 from egoview.gui.files import save_picture
@@ -47,6 +48,7 @@ class Workspace(QWidget):
         self.moving = Moving(session, self)
         self.footage = Footage(session, self.analyser, self)
         self.exchange = Exchange(session, self.analyser, self)
+        self.location = Location(session, self.analyser, self)
         self.vocabulary = Vocabulary(session, self)
         self.videos = VideoList(self.stage)
         self.labels = LabelList(session, self.vocabulary)
@@ -54,7 +56,7 @@ class Workspace(QWidget):
         self.slider = ClusterSlider(session)
         self.side = SideTabs(session)
         self.strips = TimelinePanel(self.stage)
-        self.status = StatusLine(self.analyser)
+        self.status = StatusLine(self.analyser, self.location.show_in_folder)
         self.commands = commands_of(self)
         self.named = {command.name: command.action(self, session.in_order) for command in self.commands}
         self._arrange()

@@ -7,6 +7,7 @@ from egoview.project.analysis.moments import Moments
 from egoview.project.analysis.result import Analysis
 from egoview.project.assistance.advice import Question
 from egoview.project.core import is_project
+from egoview.project.places import ChoiceNeeded
 from egoview.project.project import Project
 from egoview.project.snapshot import Answer, Snapshot, VideoEntry
 
@@ -15,6 +16,7 @@ __all__ = [
     "Added",
     "Analysis",
     "Answer",
+    "ChoiceNeeded",
     "Moments",
     "Project",
     "Question",

@@ -1,9 +1,10 @@
 """The one writer: a project's lock, its current snapshot and its undo history."""
 
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -11,11 +12,13 @@ from typing import Any, NamedTuple, Self
 from filelock import FileLock, Timeout
 
 from egoview.errors import ProjectError
+from egoview.files import real_path
 from egoview.labels import DEFAULT_TRACK, Track
 from egoview.labels.lanes import new_id
 from egoview.project.draft import Draft
 from egoview.project.snapshot import Snapshot
 from egoview.project.storage.backups import Backups
+from egoview.project.storage.departures import Departure, departures, record
 from egoview.project.storage.store import STORE_NAME, Store
 
 StrPath = str | PathLike[str]
@@ -30,7 +33,7 @@ class _Step(NamedTuple):
 
 
 def is_project(path: StrPath) -> bool:
-    return (Path(path) / STORE_NAME).is_file()
+    return os.path.isfile(Path(path) / STORE_NAME)  # noqa: PTH113
 
 
 @contextmanager
@@ -44,8 +47,8 @@ def explained(action: str) -> Iterator[None]:
 
 class ProjectCore:
     def __init__(self, path: StrPath, *, read_only: bool = False) -> None:
-        self.path = Path(path).resolve()
-        self.read_only = read_only
+        self.path = real_path(path)
+        self.read_only = read_only or not _writable(self.path)
         self.coder = ""
         """The name stamped on edits."""
         if not is_project(self.path):
@@ -55,19 +58,23 @@ class ProjectCore:
         self._draft: Draft | None = None
         self._undo: deque[_Step] = deque(maxlen=UNDO_STEPS)
         self._redo: deque[_Step] = deque()
-        self._backups = Backups(self.path)
-        with ExitStack() as resources:
-            if not read_only:
-                resources.enter_context(_writing_lock(self.path))
-            self._store = Store(self.path / STORE_NAME, self.path, read_only=read_only)
-            resources.callback(self._store.close)
+        self._attach()
+        try:
             self._snapshot = self._store.load()
-            self._resources = resources.pop_all()
+            self._departures = departures(self._store)
+            self._id: str | None = self.setting("id")
+            if not (self.read_only or self._id):
+                with suppress(ProjectError):  # A full disk must not keep the project shut.
+                    self.remember("id", identity := new_id())
+                    self._id = identity
+        except BaseException:
+            self._resources.close()
+            raise
 
     @classmethod
     def create(cls, path: StrPath) -> Self:
         """Make a project in the folder `path`, and open it."""
-        folder = Path(path).resolve()
+        folder = real_path(path)
         with explained(f"create {folder}"):
             folder.mkdir(parents=True, exist_ok=True)
             with _writing_lock(folder):
@@ -82,7 +89,10 @@ class ProjectCore:
 
     @classmethod
     def open(cls, path: StrPath, *, read_only: bool = False) -> Self:
-        """Open a project. One process may write to it at a time, while any number read."""
+        """Open a project. One process may write to it at a time, while any number read.
+
+        A project in a place that cannot be written to opens with `read_only` set.
+        """
         return cls(path, read_only=read_only)
 
     def close(self) -> None:
@@ -154,6 +164,29 @@ class ProjectCore:
             self._require_writer()
             self._store.save_setting(name, value)
 
+    def _attach(self) -> None:
+        self._backups = Backups(self.path)
+        with ExitStack() as resources:
+            if not self.read_only:
+                resources.enter_context(_writing_lock(self.path))
+            self._store = Store(self.path / STORE_NAME, self.path, read_only=self.read_only)
+            resources.callback(self._store.close)
+            self._resources: ExitStack = resources.pop_all()
+
+    @contextmanager
+    def _detached(self) -> Iterator[None]:
+        """Hold no file open for a while. The block may change `path`."""
+        self._resources.close()
+        try:
+            yield
+        finally:
+            self._attach()
+
+    def _record_departure(self, gone: Departure) -> None:
+        with self._lock:
+            record(self._store, gone)
+            self._departures = departures(self._store)
+
     def _require_writer(self) -> None:
         if self._closed or self.read_only:
             raise ProjectError(f"{self.path} is {'closed' if self._closed else 'open for reading only'}.")
@@ -196,6 +229,19 @@ class ProjectCore:
 
     def _footage_changed(self) -> None:
         """Called, with the lock held, after a step that changed the videos or their excluded spans."""
+
+
+def _writable(folder: Path) -> bool:
+    """On Windows `os.access` knows nothing of permissions, so the lock file is tried as well."""
+    if not (is_project(folder) and os.access(folder, os.W_OK) and os.access(folder / STORE_NAME, os.W_OK)):
+        return False
+    try:
+        (folder / "lock").open("a").close()
+    except PermissionError:
+        return False
+    except OSError:
+        pass  # Taking the lock names the cause.
+    return True
 
 
 def _hint(folder: Path) -> str:

@@ -12,7 +12,7 @@ from egoview.errors import InputError
 from egoview.labels import LabelClass, Segment, Span, Track, lanes
 from egoview.labels.colours import colour_at
 from egoview.labels.lanes import LAYERS, Lane, Layer, layer_of, new_id
-from egoview.project.snapshot import Answer, LaneKey, Snapshot
+from egoview.project.snapshot import Answer, LaneKey, Snapshot, VideoEntry
 
 MAX_NAME_LENGTH = 2000
 _KEYS = "1234567890"
@@ -28,12 +28,19 @@ def clean_name(name: str, kind: str) -> str:
     return str(name).strip()
 
 
-def without_video(state: Snapshot, video_id: str) -> Snapshot:
+def without_videos(state: Snapshot, matches: Callable[[VideoEntry], bool]) -> Snapshot:
     draft = Draft(state, "")
-    for video in state.videos:
-        if video.id == video_id:
-            draft.remove_video(video.name)
+    for video in filter(matches, state.videos):
+        draft.remove_video(video.name)
     return draft.state
+
+
+def without_excluded(state: Snapshot) -> Snapshot:
+    """Less the labels and answers that excluded time hides."""
+    draft = Draft(state, "")
+    draft.set_lanes({key: lanes.erase(lane, state.video(key[0]).excluded) for key, lane in state.lanes.items()})
+    shown = (a for a in state.answers if not any(start <= a.time < end for start, end in state.video(a.video).excluded))
+    return replace(draft.state, answers=tuple(shown))
 
 
 class Draft:
@@ -85,6 +92,15 @@ class Draft:
     def update_video(self, name: str, **changes: Any) -> None:
         old = self.state.video(name)
         videos = tuple(replace(old, **changes) if video is old else video for video in self.state.videos)
+        self.state = replace(self.state, videos=videos)
+
+    def rename_videos(self, names: Mapping[str, str]) -> None:
+        """From old names to new ones, all at once."""
+        self.rewrite(
+            lambda s: replace(s, video=names[s.video]) if s.video in names else s,
+            lambda a: replace(a, video=names[a.video]) if a.video in names else a,
+        )
+        videos = tuple(replace(v, name=names[v.name]) if v.name in names else v for v in self.state.videos)
         self.state = replace(self.state, videos=videos)
 
     def remove_video(self, name: str) -> None:

@@ -1,44 +1,147 @@
-"""Where projects go unless the user picks a place, and finding a project again from its footage."""
+"""Where projects lie, and which of them some footage leads to."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from egoview.errors import ProjectError, VideoError
+from egoview.errors import InputError, ProjectError, VideoError
+from egoview.files import real_path
 from egoview.folders import data_folder
+from egoview.project.analysis.cache import digest
 from egoview.project.core import explained, is_project
-from egoview.project.snapshot import content_key
+from egoview.project.recordings import Recording
+from egoview.project.snapshot import VideoEntry
+from egoview.project.storage.departures import Departure, departures
 from egoview.project.storage.store import STORE_NAME, Store
-from egoview.video import fingerprint
+from egoview.video import Video
+
+SUFFIX = ".egoview"
+_CODE = re.compile(r"-[0-9a-f]{8}$")
 
 
-def contents_of(recordings: Iterable[tuple[Path, ...]]) -> dict[tuple[Path, ...], str]:
-    """The content key of each recording that can be read."""
-    contents = {}
-    for files in recordings:
-        with suppress(VideoError):
-            contents[files] = content_key(map(fingerprint, files))
-    return contents
+@dataclass(frozen=True)
+class KnownProject:
+    """What a project's store says of its footage."""
+
+    path: Path
+    videos: Sequence[VideoEntry]
+    departed: Sequence[Departure]
+    origins: Sequence[str]
+    """An `origin_key` for the files and folders that it was made from."""
+
+    @property
+    def name(self) -> str:
+        return folder_title(self.path)
+
+    @cached_property
+    def keys(self) -> set[str]:
+        """Of the footage that it holds, and of that which it keeps out."""
+        return {key for video in self.videos for key in video.keys} | {k for gone in self.departed for k in gone.keys}
+
+    def knows(self, recording: Recording) -> bool:
+        return recording.content in self.keys or self.keys.issuperset(recording.chapters)
 
 
-def project_holding(contents: set[str], also: Iterable[Path], problems: list[str]) -> Path | None:
-    """Of the projects in the default place and in `also`, the latest among those with most of this footage."""
-    ranked = []
-    for folder in filter(is_project, {*(data_folder() / "projects").glob("*"), *(path.resolve() for path in also)}):
+class ChoiceNeeded(InputError):
+    """Footage leads to no one project. Open one of the `choices`, or ask again with `into=` or `new=True`."""
+
+    def __init__(self, paths: Sequence[Path], choices: Sequence[KnownProject], recordings: Sequence[Recording]) -> None:
+        self.paths = paths
+        self.choices = [choice.path for choice in choices]
+        self.videos = len({recording.content for recording in recordings})
+        self.known = {own.path: len({r.content for r in recordings if own.knows(r)}) for own in choices}
+        """How many of the videos each project holds, or has taken out."""
+        named = "; ".join(f"{path} has {count} of its {self.videos} videos" for path, count in self.known.items())
+        super().__init__(
+            f"This footage does not belong to just one project: {named}. "
+            "Open one of them, add the footage to one with into=, or make a new project with new=True."
+        )
+
+
+def projects_with(keys: set[str], also: Iterable[Path], problems: list[str]) -> list[KnownProject]:
+    """The user's projects, and those in `also`, that know any of these content keys. The latest comes first."""
+    found = []
+    places = {*(data_folder() / "projects").glob("[!.]*"), *_noted_places(), *map(real_path, also)}
+    for folder in filter(is_project, places):
         try:
             with closing(Store(folder / STORE_NAME, folder, read_only=True)) as store:
-                if shared := len(contents & store.contents()):
-                    ranked.append((shared, store.path.stat().st_mtime, folder))
+                found.append(KnownProject(folder, store.videos(), departures(store), store.setting("origins") or []))
         except ProjectError as error:
             problems.append(str(error))
-    return max(ranked)[2] if ranked else None
+    related = (project for project in found if keys & project.keys)
+    return sorted(related, key=lambda project: (project.path / STORE_NAME).stat().st_mtime, reverse=True)
 
 
-def default_place(title: str, contents: set[str]) -> Path:
-    """A folder for a project of this footage, inside one that only the user can enter."""
+def project_for(paths: Sequence[Path], recordings: Sequence[Recording], related: Sequence[KnownProject]) -> Path:
+    """The related project that was made from this footage, or that alone holds it all. Raises ChoiceNeeded."""
+    # A file that no project could read must not make the footage look new.
+    recordings = [own for own in recordings if any(project.knows(own) for project in related) or _readable(own)]
+    keys = {key for recording in recordings for key in recording.keys}
+    alone, origin = len(related) == 1, origin_key(paths)
+    holding_all = [project for project in related if all(map(project.knows, recordings))]
+    made_from_it = [project for project in (related if alone else holding_all) if origin in project.origins]
+    holding_no_more = [project for project in holding_all if all(video.keys & keys for video in project.videos)]
+    best = made_from_it or holding_no_more or (holding_all if alone else [])
+    if len(best) != 1:
+        raise ChoiceNeeded(paths, related, recordings)
+    return best[0].path
+
+
+def origin_key(paths: Iterable[Path]) -> str:
+    """A digest, so that no folder's name outlives a purge."""
+    return digest(sorted({str(real_path(path)) for path in paths}))
+
+
+def default_place(name: str, key: object) -> Path:
+    """A folder for a project, inside one that only the user can enter. `key` keeps projects of one name apart."""
     with explained(f"create {data_folder()}"):
         projects = data_folder(create=True) / "projects"
         projects.mkdir(exist_ok=True, mode=0o700)
-    title = re.sub(r"[^\w -]+", "_", title)[:40].strip() or "footage"
-    return projects / f"{title}-{content_key(sorted(contents))[:8]}.egoview"
+    return projects / f"{name}-{digest(key)[:8]}{SUFFIX}"
+
+
+def named_by_default(folder: Path) -> bool:
+    return folder.parent == data_folder() / "projects" and bool(_CODE.search(folder.stem))
+
+
+def folder_title(folder: Path) -> str:
+    """A project folder's name, without its suffix and the code that `default_place` adds."""
+    title = folder.name.removesuffix(SUFFIX)
+    return _CODE.sub("", title) if named_by_default(folder) else title
+
+
+def note_place(folder: Path) -> None:
+    """Remember a project outside the default place, so that its footage leads to it."""
+    if folder.parent != data_folder() / "projects":
+        with suppress(OSError):
+            (data_folder(create=True) / "places").mkdir(exist_ok=True)
+            _note_of(folder).write_bytes(os.fsencode(folder))
+
+
+def forget_place(folder: Path) -> None:
+    with suppress(OSError):
+        _note_of(folder).unlink()
+
+
+def _note_of(folder: Path) -> Path:
+    return data_folder() / "places" / digest(str(folder))
+
+
+def _noted_places() -> list[Path]:
+    places = []
+    for note in (data_folder() / "places").glob("*"):
+        with suppress(OSError):
+            places.append(Path(os.fsdecode(note.read_bytes())))
+    return places
+
+
+def _readable(recording: Recording) -> bool:
+    try:
+        Video(recording.files).close()
+    except VideoError:
+        return False
+    return True

@@ -5,16 +5,19 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
+from egoview.errors import VideoError
+from egoview.files import real_path
 from egoview.progress import ignore_tick
+from egoview.project import places
 from egoview.project.actions.privacy import PrivacyActions
-from egoview.project.actions.reuse import ReuseActions
-from egoview.project.actions.videos import Added, recordings_in
+from egoview.project.actions.videos import Added
 from egoview.project.actions.vocabulary import VocabularyActions
 from egoview.project.core import StrPath, is_project
-from egoview.project.places import contents_of, default_place, project_holding
+from egoview.project.naming import project_name
+from egoview.project.recordings import listed, recordings_in
 
 
-class Project(ReuseActions, PrivacyActions, VocabularyActions):
+class Project(PrivacyActions, VocabularyActions):
     """Videos, their analysis and their labels. Every edit is on disk when its call returns.
 
     Make one with `create` or `open`, and close it, or use it in a `with` block. Any thread may call any method.
@@ -25,29 +28,52 @@ class Project(ReuseActions, PrivacyActions, VocabularyActions):
         return cls.open(path) if is_project(path) else cls.create(path)
 
     @classmethod
-    def for_footage(cls, paths: Iterable[StrPath], *, also: Iterable[StrPath] = ()) -> tuple[Self, Added]:
-        """The project that holds these files or folders already, or else a new one in the user's data folder.
+    def for_footage(
+        cls,
+        paths: StrPath | Iterable[StrPath],
+        *,
+        into: StrPath | None = None,
+        new: bool = False,
+        also: Iterable[StrPath] = (),
+    ) -> tuple[Self, Added]:
+        """The project that was made from these files or folders, or else a new one in the user's data folder.
 
-        Footage is known by its content, so work comes back wherever a card is mounted. `also` lists projects
-        outside the default place to consider. Footage that the project lacks is added, without a scan.
+        Footage is known by its content, so work comes back wherever a card is mounted. Where it spans several
+        projects or only overlaps one, ChoiceNeeded is raised: then name the project to add it `into`, or ask for a
+        `new` one. What those projects exclude or took out stays out. `also` lists further projects to consider.
         """
-        paths = list(paths)
-        contents = contents_of(recordings_in(paths, []))
-        first = next(iter(contents), (Path(),))[0]
-        title = first.stem if len(contents) == 1 else first.parent.name
-        unreadable: list[str] = []
-        keys = set(contents.values())
-        place = project_holding(keys, map(Path, also), unreadable) or default_place(title, keys)
-        fresh = not is_project(place)
+        paths, problems, unreadable = listed(paths), list[str](), list[str]()
+        recordings = recordings_in(paths, problems)
+        if not recordings:
+            raise VideoError(" ".join(problems) or "No video was given.")
+        keys = {key for recording in recordings for key in recording.keys}
+        related = places.projects_with(keys, map(Path, also), unreadable)
+        if into is not None:
+            place = real_path(into)
+        elif related and not new:
+            place = places.project_for(paths, recordings, related)
+        else:
+            key = sorted(keys), sorted(project.path for project in related)
+            place = places.default_place(project_name(map(real_path, paths)), key)
+        fresh = into is None and not is_project(place)
         project = cls.open_or_create(place)
+        if project.read_only:
+            return project, Added((), tuple(problems))
         try:
-            added = project._add(paths, False, ignore_tick, copies=False)
+            # A project that cannot be read may be the one that holds the user's work on this footage.
+            problems += unreadable * fresh
+            others = [other for other in related if other.path != project.path]
+            added = project._add(recordings, problems, named=(), scan=False, tick=ignore_tick, others=others)
+            if fresh and not added.videos:
+                raise VideoError(" ".join(added.problems))
+            if fresh or into is not None:
+                project._note_origin(places.origin_key(paths))
         except BaseException:
             project.close()
             if fresh:
                 shutil.rmtree(place, ignore_errors=True)
             raise
-        # Opening is not an edit: undo must not empty the project.
-        project._undo.clear()
-        # A project that cannot be read may be the one that holds the user's work on this footage.
-        return project, Added(added.videos, (*added.problems, *(unreadable if fresh else ())))
+        if fresh or not added.new:
+            # Opening is not an edit: undo must not empty the project.
+            project._undo.clear()
+        return project, added

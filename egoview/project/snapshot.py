@@ -32,10 +32,17 @@ class VideoEntry:
     """Clock time of the first frame, as ISO 8601."""
     fields: Mapping[str, str] = field(default_factory=dict, hash=False)
     excluded: tuple[Span, ...] = ()
+    former_contents: tuple[str, ...] = ()
+    """The content keys of footage that the user has replaced, such as by a converted copy."""
 
     @cached_property
     def content(self) -> str:
         return content_key(self.fingerprints)
+
+    @cached_property
+    def keys(self) -> set[str]:
+        """Every content key that stands for it: of the whole, of each chapter, and of footage that it had before."""
+        return {self.content, *(content_key([own]) for own in self.fingerprints), *self.former_contents}
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,7 @@ class Answer:
     track: str
     time: float
     label: str | None
-    """None where the question was skipped."""
+    """None where the question was skipped, or, if there is a confidence, where a spot check's label was deleted."""
     random: bool = False
     """Whether the moment was drawn at random, as a spot check."""
     guess: str | None = None
@@ -77,8 +84,13 @@ class Snapshot:
 
     def video(self, name: str) -> VideoEntry:
         if name not in self._videos_by_name:
-            raise InputError(f"The project has no video named {name!r}.")
+            alike = " or ".join(repr(video.name) for video in self.videos if video.name.endswith(f"/{name}"))
+            raise InputError(f"The project has no video named {name!r}." + (alike and f" Do you mean {alike}?"))
         return self._videos_by_name[name]
+
+    def twins(self, name: str) -> list[VideoEntry]:
+        """The video, and any other of the same content, as a project from egoview 0.1.0 can hold."""
+        return [video for video in self.videos if video.content == self.video(name).content]
 
     def track(self, name: str | None = None) -> Track:
         """The track of that name, or the first one."""

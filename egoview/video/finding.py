@@ -4,9 +4,10 @@ import hashlib
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from egoview.files import real_path
 from egoview.video.source import reading
 
 VIDEO_SUFFIXES = frozenset(
@@ -18,13 +19,16 @@ _FINGERPRINT_BLOCKS = 16
 _BLOCK_BYTES = 64 * 1024
 
 
-def find_recordings(paths: Iterable[str | os.PathLike[str]]) -> list[tuple[Path, ...]]:
+def find_recordings(
+    paths: Iterable[str | os.PathLike[str]], report: Callable[[str], object] = lambda _: None
+) -> list[tuple[Path, ...]]:
     """The recordings among files and folders, each as its chapters in order.
 
-    Folders are searched at every depth. A file that is named outright is kept whatever it is, so that opening it can
-    say what is wrong. Chapters on either side of a missing one are separate recordings.
+    Folders are searched at every depth, and `report` is told of each that cannot be. A file that is named outright is
+    kept whatever it is, so that opening it can say what is wrong. Chapters on either side of a missing one are
+    separate recordings.
     """
-    files = {Path(os.path.normpath(file.absolute())) for path in paths for file in _footage_in(Path(path))}
+    files = {Path(os.path.normpath(file.absolute())) for path in paths for file in _footage_in(Path(path), report)}
     recordings: list[list[Path]] = []
     chaptered: dict[tuple[Path, str, str], list[tuple[int, Path]]] = defaultdict(list)
     for file in files:
@@ -37,20 +41,28 @@ def find_recordings(paths: Iterable[str | os.PathLike[str]]) -> list[tuple[Path,
         expected = None
         for number, file in sorted(chapters):
             if number != expected:
+                if expected is not None:
+                    report(f"The chapter before {file} is missing, so it starts a video of its own.")
                 recordings.append([])
             recordings[-1].append(file)
             expected = number + 1
     return sorted(map(tuple, recordings), key=lambda recording: _natural_order(recording[0]))
 
 
-def _footage_in(path: Path) -> Iterator[Path]:
+def _footage_in(path: Path, report: Callable[[str], object]) -> Iterator[Path]:
+    def refused(error: OSError) -> None:
+        report(f"The folder {error.filename} cannot be searched: {(error.strerror or '').lower()}.")
+
     if not path.is_dir():
         yield path
         return
-    for folder, subfolders, names in os.walk(path):
+    for folder, subfolders, names in os.walk(path, onerror=refused):
         subfolders[:] = [
             name for name in subfolders if not name.startswith((".", "$")) and not name.endswith(".egoview")
         ]
+        for link in (Path(folder, name) for name in subfolders if Path(folder, name).is_symlink()):
+            if not real_path(link).is_relative_to(real_path(path)):
+                report(f"{link} is a link to another folder, and was not searched. Add it by itself to include it.")
         files = (Path(folder, name) for name in names if not name.startswith("."))
         yield from (file for file in files if file.suffix.lower() in VIDEO_SUFFIXES)
 

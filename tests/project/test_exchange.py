@@ -148,3 +148,15 @@ def test_a_damaged_frame_table_is_built_again(numbered, tmp_path):
         database.execute("UPDATE frame_tables SET data = x'0011'")
     with Project.open(numbered.path) as project:
         assert "take" in project.export(tmp_path / "labels.csv")[0].read_text()
+
+
+def test_an_import_says_what_it_replaces_and_which_files_it_does_not_read(project, tmp_path):
+    video = project.videos[0]
+    project.set_label(video, 1, 2, "take")
+    project.set_label(video, 5, 6, "stir")
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "labels.csv").write_text(f"video,start,end,label\n{video},1.6,3,pour\n")
+    (tmp_path / "in" / "more.ods").write_text("a workbook")
+    told = project.plan_import(tmp_path / "in").describe()
+    assert "Replaces 1 segment" in told
+    assert "more.ods" in told

@@ -33,7 +33,7 @@ def test_an_excluded_span_leaves_clusters_exports_and_cached_pictures(analysed, 
     assert not any(s.video == video and s.start < 9 and s.end > 4 for s in analysed.clusters(5))
     times = np.load(analysed.export(tmp_path / "features", "npy")[1])
     assert not ((times[:, 0] < 9) & (times[:, 1] > 4)).any()
-    assert not analysed.needs_analysis
+    assert analysed.needs_analysis
     analysed.undo()
     assert analysed.needs_analysis
     analysed.analyze()
@@ -153,7 +153,6 @@ def test_exclusions_hold_for_a_copy_and_for_a_video_that_comes_back(project, sam
     project.exclude(sample[0].name, 3, 5)
     [copy] = project.add_videos(shutil.copy(sample[0], tmp_path / "copy.mp4")).videos
     assert project.snapshot.video(copy).excluded == ((3, 5),)
-    project.remove_video(copy)
     project.remove_video(sample[0].name)
     project.add_videos(sample[0])
     assert project.snapshot.video(sample[0].name).excluded == ((3, 5),)
@@ -178,3 +177,13 @@ def test_a_closed_project_deletes_nothing(analysed):
     with pytest.raises(ProjectError, match="is closed"):
         analysed.purge_video(analysed.videos[0])
     assert list(analysed.path.glob("models/*"))
+
+
+def test_a_long_frame_that_is_partly_excluded_leaves_the_analysis_whole(tmp_path):
+    write_numbered(tmp_path / "lapse.mp4", 10, rate=1)
+    with Project.create(tmp_path / "lapse.egoview") as project:
+        project.add_videos(tmp_path / "lapse.mp4")
+        project.exclude("lapse.mp4", 2.4, 4.6)
+        project.analyze(schedule=QUICK / 4)
+        assert list(project.analysis.moments.number) == [*range(10), *range(25, 50)]
+        assert not project.needs_analysis

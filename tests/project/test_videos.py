@@ -26,12 +26,6 @@ def empty(tmp_path):
         yield project
 
 
-def test_two_videos_of_one_name_differ_by_their_folder(empty, sample, card):
-    empty.add_videos([sample[0], card / sample[0].name])
-    empty.add_videos(sample[0])
-    assert empty.videos == [sample[0].name, f"День 1/{sample[0].name}"]
-
-
 def test_an_unreadable_file_is_named_and_the_rest_go_on(empty, card, tmp_path):
     (card / "broken.mp4").write_bytes(b"not a video" * 100)
     added = empty.add_videos([card, tmp_path / "absent.mp4"])
@@ -109,3 +103,10 @@ def test_unreadable_footage_leaves_no_project_behind(tmp_path):
     with pytest.raises(VideoError, match=r"notes\.mp4"):
         Project.for_footage([tmp_path / "notes.mp4"])
     assert not list(data_folder().glob("projects/*"))
+
+
+def test_a_file_that_was_cut_short_is_reported_by_the_analysis_if_it_was_added_without_a_scan(empty, tmp_path):
+    write_numbered(path := tmp_path / "cut.mp4", frames=300, muxer={"movflags": "faststart"})
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
+    empty.add_videos(path, scan=False)
+    assert "was cut short" in " ".join(empty.analyze(schedule=QUICK / 4).problems)

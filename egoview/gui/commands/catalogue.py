@@ -24,6 +24,10 @@ def commands_of(space: "Workspace") -> list[Command]:
 def _file(space: "Workspace") -> list[Command]:
     item, exchange = menu("File"), space.exchange
     return [
+        item("rename", "Rename…", space.location.rename, icon="pencil-outline", divided=True),
+        item("save as", "Save as…", space.location.save_as, "Ctrl+Shift+S", "content-save-move-outline"),
+        item("copy", "Copy for a colleague…", space.location.copy, icon="content-copy"),
+        item("show in folder", "Show in folder", space.location.show_in_folder, icon="folder-outline"),
         item("import", "Import labels…", exchange.import_file, "Ctrl+I", "tray-arrow-down", divided=True),
         item("import folder", "Import a folder of labels…", exchange.import_folder),
         item("export", "Export…", exchange.export, "Ctrl+E", "tray-arrow-up"),
@@ -121,7 +125,7 @@ def _project(space: "Workspace") -> list[Command]:
         item("relink", "Relink moved footage…", footage.relink, icon="link-variant"),
         item("replace", "Replace this video’s footage…", footage.replace),
         item("remove", "Remove this video…", footage.remove, icon="minus"),
-        item("purge", "Purge this video for good…", footage.purge),
+        item("purge", "Purge a video for good…", footage.purge),
         item("analyse", "Analyse", space.analyser.start, "Ctrl+R", "creation", divided=True),
         item("cancel", "Cancel analysis", space.analyser.cancel, "Ctrl+."),
         item("retrain", "Retrain…", footage.retrain),

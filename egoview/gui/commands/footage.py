@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from egoview.gui.dialogs.details import VideoDialog
 from egoview.gui.dialogs.forms import confirm
+from egoview.gui.dialogs.projects import PurgeDialog
 from egoview.gui.files import VIDEO_KINDS, ask_folder, ask_open_paths
 from egoview.gui.state import Session
 from egoview.gui.state.analyser import Analyser
@@ -24,7 +25,7 @@ class Footage:
 
     def add(self, paths: Sequence[Path]) -> None:
         def report(added: Added) -> None:
-            self._session.told.emit(f"Added {counted(len(added.videos), 'video')}")
+            self._session.told.emit(f"Added {counted(len(added.new), 'video')}" if added.new else "No video is new")
             if added.problems:
                 self._session.failed.emit(" ".join(added.problems))
 
@@ -66,14 +67,19 @@ class Footage:
             confirm(self._parent, "Remove video", question, "Remove", self._editing(lambda p: p.remove_video(video)))
 
     def purge(self) -> None:
-        if video := self._session.playhead.video:
-            question = (
-                f"Erase {video} and its labels from the project, its backups and its cache? This cannot be undone, and "
-                "it empties the undo history. What was learned from the video is discarded, so the other videos are "
-                "analysed again. The file itself stays."
-            )
-            purge = self._editing(lambda project: project.purge_video(video), self._analyser.start_if_needed)
-            confirm(self._parent, "Purge video", question, "Purge", purge, final=True)
+        def finish(notes: list[str]) -> None:
+            self._analyser.start_if_needed()
+            if notes:
+                self._session.noted.emit(" ".join(notes))
+            self._session.told.emit("Purged")
+
+        def purge(video: str) -> None:
+            self._session.edit(lambda project: project.purge_video(video), finish)
+
+        if self._session.snapshot.videos or self._session.project.removed_videos:
+            PurgeDialog(self._parent, self._session, purge).open()
+        else:
+            self._session.told.emit("There is no video to purge.")
 
     def clear_pictures(self) -> None:
         question = "Delete this project’s cached pictures? Labels and clusters stay. Analysing draws them again."
@@ -82,6 +88,8 @@ class Footage:
 
     def retrain(self) -> None:
         question = "Learn from all the footage afresh? The clusters will change. Your labels stay as they are."
+        if self._session.project.has_applied_model:
+            question += " The applied model and its saved examples are dropped."
         confirm(self._parent, "Retrain", question, "Retrain", lambda: self._analyser.start(retrain=True))
 
     def _editing(

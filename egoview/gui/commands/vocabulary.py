@@ -30,7 +30,8 @@ class Vocabulary:
 
     def delete_label(self, name: str) -> None:
         session, track = self._session, self._session.track
-        count = sum(segment.label == name and segment.source != "suggested" for segment in session.labels())
+        lanes = (lane for (_, own, _), lane in session.snapshot.lanes.items() if own == track)
+        count = sum(segment.label == name for lane in lanes for segment in lane)
         answers = [answer for answer in session.snapshot.answers if (answer.track, answer.label) == (track, name)]
         question = (
             f"Delete “{name}” with its {counted(count, 'segment')} and {counted(len(answers), 'answer')} "

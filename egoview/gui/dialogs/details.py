@@ -33,15 +33,24 @@ class VideoDialog(Form):
         super().__init__(parent, "Video details", "Save", facts, width=520)
         self.started = QLineEdit((video.started or "").replace("T", " "), placeholderText="2026-05-31 14:30:00")
         self.free = PairsBox(video.fields, "participant: 07")
+        self.name = QLineEdit(video.name)
+        self.fields.addRow("Name", self.name)
         self.fields.addRow("Clock time at start", self.started)
         self.fields.addRow("Fields", self.free)
         for file in video.files:
             self.fields.addRow("File", QLineEdit(str(file), readOnly=True))
 
         def submit() -> None:
-            started, fields = self.started.text().strip(), self.free.pairs()
-            self.save(session, lambda project: project.describe_video(video.name, started=started, fields=fields))
+            name, started, fields = self.name.text(), self.started.text().strip(), self.free.pairs()
 
+            def change(project: Project) -> None:
+                with project.step("Describe video"):
+                    project.describe_video(video.name, started=started, fields=fields)
+                    project.rename_video(video.name, name)
+
+            self.save(session, change)
+
+        self.started.setFocus()
         self.submit = submit
 
 
@@ -55,7 +64,8 @@ class LabelDialog(Form):
         self.merging = text_label(role="warning", wrap=True)
         self.colour = button("Choose…", self._choose_colour)
         self.colour.setIcon(swatch(label.colour))
-        self.key = choice({"": "None", **{key: key.upper() for key in keys}}, label.key.lower())
+        taken = {own.key.lower(): f" (takes it from {own.name})" for own in session.classes() if own.id != label.id}
+        self.key = choice({"": "None", **{key: key.upper() + taken.get(key, "") for key in keys}}, label.key.lower())
         self.definition = text_box(label.definition, "When this label applies, for every coder to read")
         self.fields.addRow("Name", self.name)
         self.fields.addRow("", self.merging)

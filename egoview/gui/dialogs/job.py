@@ -42,7 +42,9 @@ class JobForm(Form):
     def run(self, doing: str, work: Callable[[Tick], T], then: Callable[[T], object]) -> None:
         def succeed(result: T) -> None:
             self._set_working(False)
-            if not self._cancelled.is_set():
+            if self._cancelled.is_set():
+                self.complain("It was too late to cancel: that step had finished.")
+            else:
                 then(result)
 
         def fail(error: Exception) -> None:

@@ -138,8 +138,9 @@ class ClusterSlider(Panel):
         self.slider.setValue(clusters.count)
         self.slider.blockSignals(False)
         self.slider.setEnabled(analysis is not None)
-        self.count.setText(
-            f"{clusters.count}{f' + {len(clusters.splits)}' * bool(clusters.splits)}" if analysis else "–"
-        )
+        asked, found = clusters.count + len(clusters.splits), int(clusters.numbers.max(initial=0))
+        count = f"{clusters.count}{f' + {len(clusters.splits)}' * bool(clusters.splits)}"
+        self.count.setText("–" if analysis is None else count if found >= asked else f"only {found} of {count}")
+        self.count.setToolTip("The footage has too few distinct moments for more clusters." * (found < asked))
         self.provisional.setVisible(bool(analysis and analysis.provisional))
         self.slider.setToolTip(f"Suggested: {analysis.clusters.suggested_count}" if analysis else "")

@@ -1,19 +1,22 @@
 """The line at the foot of the window, and the notice at its head."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QWidget
 
 from egoview.gui.state.analyser import Analyser
 from egoview.gui.theme import icon, theme
-from egoview.gui.widgets import ElidedLabel, button, row_of, text_label, tool_button, tooltip
+from egoview.gui.widgets import ElidedLabel, button, literal, row_of, text_label, tool_button, tooltip
 from egoview.gui.wording import counted, length
 
 _REMARK_MS = 8000
 _LONGEST_NOTICE = 600
+_PLACE_PIXELS = 300
 
 
 class StatusLine(QWidget):
-    def __init__(self, analyser: Analyser) -> None:
+    def __init__(self, analyser: Analyser, show_in_folder: Callable[[], object]) -> None:
         super().__init__()
         self._analyser = analyser
         self.stage = text_label(role="muted")
@@ -25,15 +28,24 @@ class StatusLine(QWidget):
         self.remark = ElidedLabel()
         self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.device = text_label(role="muted")
+        self.place = tool_button("folder-outline", "Show the project in its folder", show_in_folder)
+        self.place.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setFixedHeight(self.cancel.sizeHint().height())
-        parts = (self.stage, self.bar, self.left, self.cancel, self.start, self.remark, self.device)
+        parts = (self.stage, self.bar, self.left, self.cancel, self.start, self.remark, self.device, self.place)
         self.setLayout(row_of(8, *parts, 8, spacing=10))
         self._fading = QTimer(self, singleShot=True, interval=_REMARK_MS)
         self._fading.timeout.connect(self.remark.clear)
         analyser.changed.connect(self._follow)
         analyser.session.edited.connect(self._follow)
         analyser.session.told.connect(self._tell)
+        analyser.session.moved.connect(self._show_place)
         self._follow()
+        self._show_place()
+
+    def _show_place(self) -> None:
+        path = str(self._analyser.session.state.path)
+        self.place.setText(literal(self.fontMetrics().elidedText(path, Qt.TextElideMode.ElideMiddle, _PLACE_PIXELS)))
+        self.place.setToolTip(tooltip(f"The project is in {path}\nClick to show it."))
 
     def _tell(self, remark: str) -> None:
         self.remark.setText(remark)
@@ -49,7 +61,8 @@ class StatusLine(QWidget):
             self.left.setText(progress.time_left)
         else:
             size = f"{counted(len(videos), 'video')}, {length(sum(video.duration for video in videos))}"
-            self.stage.setText(f"{size} · {'not all analysed' if analyser.needed else 'saved as you work'}")
+            saving = "open for viewing" if analyser.session.project.read_only else "saved as you work"
+            self.stage.setText(f"{size} · {'not all analysed' if analyser.needed else saving}")
         # Fixed widths keep Cancel under the pointer while the texts change.
         self.stage.setMinimumWidth(230 * running)
         self.left.setMinimumWidth(120)

@@ -32,7 +32,7 @@ class TimelinePanel(Panel):
         self.field.setFixedWidth(190)
         self.about = ElidedLabel("muted")
         self.menu = QMenu(self)
-        self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal)
+        self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal, self)
         self.scroll_bar.valueChanged.connect(self._scroll)
         self._pages = QStackedWidget()
         for page in (self.timeline, self.overview):

@@ -11,7 +11,7 @@ from egoview.gui.dialogs.help import logo
 from egoview.gui.preferences import preferences
 from egoview.gui.theme import icon, theme
 from egoview.gui.widgets import Panel, button, row_of, text_label, tooltip
-from egoview.gui.wording import title_of
+from egoview.project.places import folder_title
 
 _PITCH = (
     "egoview finds the actions that recur in first-person video. You name them, fix the edges and export. "
@@ -67,7 +67,7 @@ class Welcome(QWidget):
         self._choices.setVisible(not busy)
         self.recent.clear()
         for path in [] if busy else preferences().recent[:_SHOWN_RECENT]:
-            item = QListWidgetItem(icon("history", theme.colours.muted), title_of(path), self.recent)
+            item = QListWidgetItem(icon("history", theme.colours.muted), folder_title(path), self.recent)
             item.setData(Qt.ItemDataRole.UserRole, str(path))
             item.setToolTip(tooltip(str(path)))
         self.recent.ensurePolished()

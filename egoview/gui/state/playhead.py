@@ -131,11 +131,11 @@ class Playhead(QObject):
 
     def follow(self, snapshot: Snapshot) -> None:
         self._snapshot, old = snapshot, self._entry
-        entry = next((video for video in snapshot.videos if old and video.name == old.name), None)
+        entry = next((video for video in snapshot.videos if old and video.id == old.id), None)
         if entry is None or old is None:
             if old or snapshot.videos:
                 self._open(next(iter(snapshot.videos), None))
-        elif (entry.files, entry.content) != (old.files, old.content):
+        elif (entry.name, entry.files, entry.content) != (old.name, old.files, old.content):
             self._entry = entry
             self.reopen()
         else:

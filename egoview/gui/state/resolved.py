@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,7 @@ class Resolved:
     """By video and track."""
     undo_title: str | None
     redo_title: str | None
+    path: Path
 
 
 def resolve(project: Project, suggestions: Suggestions | None, before: Resolved | None) -> Resolved:
@@ -64,4 +66,4 @@ def resolve(project: Project, suggestions: Suggestions | None, before: Resolved 
                 lane = snapshot.shown(*key, guesses and tuple(guess for guess in guesses if guess.label in names))
                 row = Row(lane, np.array([s.start for s in lane]), np.array([s.end for s in lane]), made_from)
             rows[key] = row
-    return Resolved(snapshot, project.analysis, rows, project.undo_title, project.redo_title)
+    return Resolved(snapshot, project.analysis, rows, project.undo_title, project.redo_title, project.path)

@@ -12,7 +12,6 @@ from egoview.gui.state.playhead import INSTANT, Playhead
 from egoview.gui.state.resolved import Resolved, Row, Suggestions, resolve
 from egoview.gui.state.selection import Selection
 from egoview.gui.state.thumbnails import Thumbnails
-from egoview.gui.wording import title_of
 from egoview.gui.workers import Queries, Worker, sentence
 from egoview.labels import LabelClass, Segment
 from egoview.labels.lanes import Lane
@@ -37,6 +36,10 @@ class Session(QObject):
     """A sentence for the user."""
     told = Signal(str)
     """A passing remark for the status bar."""
+    noted = Signal(str)
+    """A remark that stays until it is dismissed."""
+    moved = Signal()
+    """The project has another folder, and perhaps another name."""
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -76,7 +79,7 @@ class Session(QObject):
 
     @property
     def title(self) -> str:
-        return title_of(self.project.path)
+        return self.project.name
 
     @property
     def busy(self) -> bool:
@@ -244,6 +247,8 @@ class Session(QObject):
         for model in models:
             model.blockSignals(False)
         now = self.selection.segments, self.selection.rows, self.selection.span
+        if state.path != before.path:
+            self.moved.emit()
         if edited:
             self.playhead.follow(state.snapshot)
         if analysed:

@@ -15,7 +15,7 @@ from egoview.options import Options
 from egoview.progress import Progress
 from egoview.project.actions.videos import VideoActions, require_ready
 from egoview.project.analysis.cache import Shelf
-from egoview.project.analysis.damage import Damage, describe_damage
+from egoview.project.analysis.damage import Damage, describe_damage, excluding
 from egoview.project.analysis.first_look import STAGE, first_look
 from egoview.project.analysis.meter import Meter
 from egoview.project.analysis.parts import Part, covers, owner_of, stretches_of
@@ -24,6 +24,7 @@ from egoview.project.analysis.result import Analysis, load_result
 from egoview.project.analysis.training import is_withdrawn
 from egoview.project.analysis.weights import Weights
 from egoview.project.core import StrPath, explained
+from egoview.project.snapshot import Snapshot, VideoEntry
 from egoview.video import FrameTable
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ class AnalysisActions(VideoActions):
         Work that the last analysis left undone, because footage was unreadable, counts again once that is back.
         """
         analysis, state, unread = self._analysis, self.snapshot, self._unread
-        videos = self._damage.left_out(state.videos)
+        videos = self._damage.left_out(entries := self._whole_frames(state))
         wanted = [stretch for video in videos for stretch in stretches_of(video)]
         if not wanted:
             return False
@@ -106,13 +107,13 @@ class AnalysisActions(VideoActions):
         if unread and unread.footage == state.footage and unread.statuses == self._statuses(unread.statuses):
             return False
         pictured = self.setting("pictures_cleared") or covers(self._pictures.parts(), wanted)
-        outdated = is_withdrawn(stored.training.seen, state.videos) or stored.training.is_outgrown_by(videos)
+        outdated = is_withdrawn(stored.training.seen, entries) or stored.training.is_outgrown_by(videos)
         return bool(self.unanalysed or not pictured or (outdated and not stored.applied))
 
     @property
     def unanalysed(self) -> list[str]:
         """The videos that have sound time with no clusters, and so no suggestions."""
-        done, videos = self._analysed(), self._damage.left_out(self.snapshot.videos)
+        done, videos = self._analysed(), self._damage.left_out(self._whole_frames(self.snapshot))
         return [video.name for video in videos if not covers(done, stretches_of(video))]
 
     @property
@@ -181,6 +182,15 @@ class AnalysisActions(VideoActions):
             Shelf(self.path, "cache", name).keep_only([])
         self._damage = Damage(self.path)
 
+    def _whole_frames(self, state: Snapshot) -> list[VideoEntry]:
+        """The videos, excluding all of each frame that is on screen in excluded time. A frame can last seconds."""
+        videos = list(state.videos)
+        for index, video in enumerate(videos):
+            if video.excluded and (table := self._known_table(video.content)):
+                frames = filter(None, (table.frames_touching(*span) for span in video.excluded))
+                videos[index] = excluding(video, (table.edges[[f.start, f.stop]].tolist() for f in frames))
+        return videos
+
     def _analysed(self) -> list[Part]:
         analysis = self._analysis
         return analysis.moments.stretches if analysis and not analysis.provisional else []
@@ -194,7 +204,7 @@ class AnalysisActions(VideoActions):
         return statuses
 
     def _footage_changed(self) -> None:
-        videos, analysis = self._damage.left_out(self.snapshot.videos), self._analysis
+        videos, analysis = self._damage.left_out(self._whole_frames(self.snapshot)), self._analysis
         if analysis is not None:
             self._analysis = analysis.following(videos)
         if not self.read_only:
@@ -238,7 +248,7 @@ class AnalysisActions(VideoActions):
     ) -> Report:
         tables, unreadable = self._survey(meter)
         with self._unchanged(footage):
-            entries = self.snapshot.videos
+            entries = self._whole_frames(self.snapshot)
         scanned = [video for video in entries if video.name in tables]
         for video in scanned:
             # Retraining looks again, since copying a file anew can repair it and leave its fingerprint the same.
@@ -286,7 +296,7 @@ class AnalysisActions(VideoActions):
         unread = pipeline.unreadable | pipeline.problems
         self._unread = _Unread(footage, self._statuses(unread)) if unread else None
         damage = (describe_damage(v.name, self._damage.of(v), tables[v.name].damaged) for v in videos)
-        problems = tuple(filter(None, [*unread.values(), *damage]))
+        problems = tuple(filter(None, [*unread.values(), *damage, *map(self._shortfall, videos)]))
         notes = [*pipeline.notes, *filter(None, [pipeline.device.advice]), *pipeline.model.notes]
         if had_applied and not self.has_applied_model:
             notes.insert(0, "New training has replaced the applied model, and its saved examples are gone.")

@@ -10,7 +10,7 @@ from egoview.errors import InputError, VideoError
 from egoview.files import real_path
 from egoview.labels import LabelClass, Track
 from egoview.labels.colours import colour_at
-from egoview.labels.lanes import new_id
+from egoview.labels.lanes import new_id, overlapping
 from egoview.labels.summary import Tally, summarize
 from egoview.progress import Tick, ignore_tick
 from egoview.project.actions.clusters import ClusterActions
@@ -57,7 +57,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
         if clusters is not None and (suggested or tracks):
             raise InputError("Clusters have neither tracks nor suggestions. Export either clusters or labels.")
         # A project that was never opened for writing has no id yet, and is known by where it lies.
-        owners = list(filter(None, (self.setting("id"), ascii(str(self.path)))))
+        owners = list(filter(None, (self._id, ascii(str(self.path)))))
         protected = [*(self.path / name for name in OWN_NAMES), *(file for v in state.videos for file in v.files)]
         exporter = formats.Exporter(owners, protected, overwrite)
         with explained(f"write {path}"):
@@ -107,7 +107,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
         from egoview import formats
 
         footage = {video.name: video for video in self._footage()}
-        return formats.plan_import(
+        plan = formats.plan_import(
             Path(path),
             # A video that cannot be read still counts, or a namesake would be given its labels.
             [footage.get(video.name) or identity_of(video) for video in self.snapshot.videos],
@@ -116,6 +116,12 @@ class ExchangeActions(ClusterActions, QuestionActions):
             default_track=self.snapshot.track().name,
             frame_rate=frame_rate,
         )
+        covered = {
+            old.id
+            for new in plan.segments
+            for old in overlapping(self.snapshot.lane(new.video, new.track, "user"), new.start, new.end)
+        }
+        return replace(plan, covered=len(covered))
 
     def apply_import(self, plan: "ImportPlan") -> None:
         """Store a plan's segments over what the same time held, as one step."""

@@ -22,7 +22,6 @@ from egoview.project.analysis.weights import CLASSIFIER, Stored, Weights, weight
 from egoview.project.assistance.classifier import Classifier
 from egoview.project.core import StrPath, explained
 from egoview.project.snapshot import Snapshot
-from egoview.project.storage.departures import departures
 
 _NETWORKS = "model.safetensors"
 _MEMBERS = (RECORD, _NETWORKS, CLASSIFIER)
@@ -80,21 +79,20 @@ class ReuseActions(ExchangeActions):
 
     def _clean_weights(self, analysis: Analysis, state: Snapshot) -> Stored | None:
         """None if they, or the embedding, draw on withdrawn time. Raises where analysing would not mend that."""
-        stored = Weights(self.path).find(analysis.model)
-        if stored is None or (not stored.applied and is_withdrawn(stored.training.seen, state.videos)):
+        stored, videos = Weights(self.path).find(analysis.model), self._whole_frames(state)
+        if stored is None or (not stored.applied and is_withdrawn(stored.training.seen, videos)):
             return None
         if stored.applied and self._saw_private_time(stored.training, state):
             raise ProjectError(
                 "The applied model learned from footage that is excluded, removed or replaced here, so it cannot be "
                 "saved. Retrain, and then save."
             )
-        return stored if analysis.following(state.videos).visible.all() else None
+        return stored if analysis.following(videos).visible.all() else None
 
     def _saw_private_time(self, training: Training, state: Snapshot) -> bool:
         """Footage that this project never held does not count."""
         present = {video.content for video in state.videos}
-        with self._lock:
-            gone = [entry for entry in departures(self._store) if entry.content not in present]
+        gone = [entry for entry in self._departures if entry.content not in present]
         private = {key for entry in gone for key in (entry.id, *entry.keys)}
         for video in state.videos:
             # The times of a single chapter cannot be matched with those of its recording, so any exclusion counts.

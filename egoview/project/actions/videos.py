@@ -1,24 +1,28 @@
 """Adding footage, finding it again, and its frame tables."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
-from itertools import chain, count
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
 from egoview.errors import InputError, VideoError
+from egoview.files import real_path
 from egoview.labels.lanes import new_id
+from egoview.labels.spans import union
 from egoview.progress import Tick, ignore_tick
 from egoview.project.core import ProjectCore, StrPath
-from egoview.project.draft import OVERSHOOT_SECONDS, Draft
-from egoview.project.places import contents_of
-from egoview.project.snapshot import Snapshot, VideoEntry, content_key
-from egoview.project.storage.departures import departures
-from egoview.video import FrameTable, Video, find_recordings, fingerprint
+from egoview.project.draft import OVERSHOOT_SECONDS, Draft, clean_name
+from egoview.project.naming import video_names
+from egoview.project.places import KnownProject, note_place, origin_key
+from egoview.project.recordings import Recording, listed, recordings_in
+from egoview.project.snapshot import Snapshot, VideoEntry
+from egoview.project.storage.departures import Departure
+from egoview.video import FrameTable, Video, fingerprint
 
 Status = Literal["ready", "missing", "changed"]
 
@@ -28,7 +32,9 @@ class Added:
     videos: tuple[str, ...]
     """Names of the readable videos, those that the project already held included."""
     problems: tuple[str, ...]
-    """A sentence for each file that could not be read, or was cut short."""
+    """A sentence for each file that was left out or cut short, and for each video that got another name."""
+    new: tuple[str, ...] = ()
+    """Those of `videos` that the project did not hold before."""
 
 
 class VideoActions(ProjectCore):
@@ -40,37 +46,112 @@ class VideoActions(ProjectCore):
         """Add files and folders as one step. Unreadable files are reported and the rest go on.
 
         Raises VideoError if none can be read. With `scan=False`, frame tables are built when first needed.
-        A video that was removed or purged is passed over in a folder, and added only when its file is named.
+        The same content twice is one video. A removed video comes back only when its file is named, and a purged
+        one only when nothing else is.
         """
-        return self._add(paths, scan, tick, copies=True)
-
-    def _add(self, paths: StrPath | Iterable[StrPath], scan: bool, tick: Tick, *, copies: bool) -> Added:
-        """Without `copies`, a second file of a video that the project holds stands for that video."""
         self._require_writer()
-        paths = _listed(paths)
-        named, held = {path.resolve() for path in paths}, {video.content: video.name for video in self.snapshot.videos}
-        with self._lock:
-            departed = {entry.content: entry for entry in departures(self._store) if entry.content not in held}
-        found = []
-        problems: list[str] = []
-        for files in recordings_in(paths, problems):
-            try:
-                fingerprints = tuple(map(fingerprint, files))
-                before = departed.get(content_key(fingerprints))
-                if before and named.isdisjoint(files):
-                    raise VideoError(
-                        f"{files[0]} was taken out of this project. To bring it back, add the file itself."
+        paths, problems, first = listed(paths), list[str](), not (self.snapshot.videos or self._departures)
+        added = self._add(
+            recordings_in(paths, problems), problems, named=set(map(real_path, paths)), scan=scan, tick=tick
+        )
+        if not added.videos:
+            raise VideoError(" ".join(added.problems) or "No video was given.")
+        if first:
+            self._note_origin(origin_key(paths))
+        return added
+
+    def _add(
+        self,
+        recordings: Sequence[Recording],
+        problems: list[str],
+        *,
+        named: Collection[Path],
+        scan: bool,
+        tick: Tick,
+        others: Sequence[KnownProject] = (),
+    ) -> Added:
+        """`named` are the files that the user named. What `others` exclude or took out, this project does too."""
+        held = {key: video for video in self.snapshot.videos for key in video.keys}
+        out = [gone for other in others for gone in other.departed if not any(map(gone.is_of, other.videos))]
+        departed = {key: gone for gone in (*out, *self._departures) for key in gone.keys}
+        found: list[tuple[Recording, str]] = []
+        new: list[VideoEntry] = []
+        # A file comes before a link to it, so that the video is named after the file.
+        for whole in sorted(recordings, key=lambda recording: recording.files[0].is_symlink()):
+            for recording in [whole] if whole.content in held else _cut_at_held_chapters(whole, held):
+                if video := held.get(recording.content) or held.get(recording.chapters[0]):
+                    found.append((recording, video.id))
+                    continue
+                gone = next(filter(None, map(departed.get, recording.keys)), None)
+                if gone and not (
+                    any(file in named for file in recording.files) and (gone.name or len(recordings) == 1)
+                ):
+                    problems.append(
+                        f"{recording.files[0]} was taken out of {'this' if gone in self._departures else 'another'} "
+                        "project. To bring it back, add that file by itself."
                     )
-                entry = self._inspected(files, fingerprints, scan, tick)
-                found.append(replace(entry, excluded=before.excluded) if before else entry)
-            except VideoError as error:
-                problems.append(str(error))
-        if not found:
-            raise VideoError(" ".join(problems) or "No video was given.")
+                    if gone not in self._departures:
+                        self._record_departure(replace(gone, name=""))
+                    continue
+                try:
+                    video = self._inspected(recording, scan, tick)
+                except VideoError as error:
+                    problems.append(str(error))
+                    continue
+                elsewhere = [own for other in others for own in other.videos if own.content == video.content]
+                spans = [span for own in elsewhere for span in own.excluded]
+                new.append(replace(video, excluded=tuple(union([*spans, *(gone.excluded if gone else ())]))))
+                held |= dict.fromkeys(video.keys, video)
+                found.append((recording, video.id))
         with self.step("Add videos") as draft:
-            names = tuple(dict.fromkeys(_admit(draft, new, copies or new.content not in held) for new in found))
-            problems += filter(None, (self._shortfall(draft.state.video(name)) for name in names if scan))
-        return Added(names, tuple(problems))
+            problems += self._admit(draft, new)
+            present = {video.id: video for video in draft.state.videos}
+            for recording, video in ((recording, present[key]) for recording, key in found if key in present):
+                if recording.content == video.content and _status(video) != "ready":
+                    draft.update_video(video.name, files=recording.files)
+                elif not set(recording.files) <= set(video.files):
+                    problems.append(
+                        f"{recording.files[0]} is the same footage as {video.name}, so it was not added again."
+                    )
+            videos = list({key: present[key] for _, key in found if key in present}.values())
+            problems += filter(None, map(self._shortfall, videos if scan else ()))
+        note_place(self.path)
+        names = tuple(present[video.id].name for video in new if video.id in present)
+        return Added(tuple(video.name for video in videos), tuple(problems), names)
+
+    def _admit(self, draft: Draft, new: Sequence[VideoEntry]) -> list[str]:
+        """Add and name videos. Returns a sentence for each earlier one that needs another name because of them."""
+        old = draft.state.videos
+        # Another thread may have added the same footage meanwhile.
+        new = [video for video in new if all(video.content != own.content for own in old)]
+        reserved = [name for name, gone in self._removed().items() if not any(map(gone.is_of, new))]
+        names = video_names([*old, *new], {video.id for video in new}, reserved)
+        renamed = {video.name: names[video.id] for video in old if names.get(video.id, video.name) != video.name}
+        if renamed:
+            draft.rename_videos(renamed)
+        named = (replace(video, name=names[video.id]) for video in new)
+        draft.state = replace(draft.state, videos=(*draft.state.videos, *named))
+        return [
+            f"{was} is now called {name}, to tell it from a new video of that name." for was, name in renamed.items()
+        ]
+
+    def _removed(self) -> dict[str, Departure]:
+        """By a name that no other video has."""
+        videos = self.snapshot.videos
+        removed = [gone for gone in self._departures if gone.name and not any(map(gone.is_of, videos))]
+        names = [video.name for video in videos] + [gone.name for gone in removed]
+        return {gone.name + f" (removed, {gone.content[:6]})" * (names.count(gone.name) > 1): gone for gone in removed}
+
+    def _note_origin(self, origin: str) -> None:
+        self.remember("origins", sorted({*(self.setting("origins") or ()), origin}))
+
+    def rename_video(self, video: str, name: str) -> None:
+        """Give a video another name in the project. Its file keeps its own."""
+        with self.step("Rename video") as draft:
+            if (name := clean_name(name, "video")) != draft.state.video(video).name:
+                if name in (*self.videos, *self._removed()):
+                    raise InputError(f"The project already has a video named {name!r}.")
+                draft.rename_videos({video: name})
 
     def describe_video(
         self, video: str, *, started: str | None = None, fields: Mapping[str, str] | None = None
@@ -91,7 +172,7 @@ class VideoActions(ProjectCore):
 
     def relink(self, paths: StrPath | Iterable[StrPath]) -> list[str]:
         """Look in files and folders for footage that has moved, by content. Returns the videos found."""
-        places = {content: files for files, content in contents_of(recordings_in(paths, [])).items()}
+        places = {recording.content: recording.files for recording in recordings_in(paths, [])}
         with self.step("Relink footage") as draft:
             lost = [video for video in draft.state.videos if video.content in places and _status(video) != "ready"]
             for video in lost:
@@ -104,16 +185,21 @@ class VideoActions(ProjectCore):
         recordings = recordings_in(paths, problems)
         if len(recordings) != 1:
             raise VideoError(" ".join(problems) or f"Choose one recording to stand in for {video}.")
-        new = self._inspected(recordings[0], tuple(map(fingerprint, recordings[0])), True, ignore_tick)
+        new = self._inspected(recordings[0], True, ignore_tick)
         with self.step("Replace footage") as draft:
+            old = draft.state.video(video)
+            if other := next((own for own in draft.state.videos if own.keys & new.keys and own.id != old.id), None):
+                raise InputError(f"{new.files[0]} is in the project already, as {other.name}.")
+            if not old.keys & new.keys and any(gone.keys & new.keys for gone in self._departures):
+                raise InputError(f"{new.files[0]} was taken out of this project, and cannot stand in for {video}.")
             for last in (lane[-1] for key, lane in draft.state.lanes.items() if key[0] == video):
                 if last.start >= new.duration or last.end > new.duration + OVERSHOOT_SECONDS:
                     raise InputError(
                         f"{new.name} lasts {new.duration:.1f} s, but {video} is labelled to {last.end:.1f} s."
                     )
-            draft.update_video(
-                video, files=new.files, fingerprints=new.fingerprints, duration=new.duration, size=new.size
-            )
+            former = tuple(key for key in dict.fromkeys([*old.former_contents, old.content]) if key != new.content)
+            facts = {name: getattr(new, name) for name in ("files", "fingerprints", "duration", "size")}
+            draft.update_video(video, **facts, former_contents=former)
 
     def open_video(self, video: str) -> Video:
         """The footage itself, to be closed by the caller. Raises VideoError if it is missing or has changed."""
@@ -158,15 +244,15 @@ class VideoActions(ProjectCore):
                 self._store.save_frame_table(content, table.to_bytes())
         self._tables[content] = table
 
-    def _inspected(self, files: tuple[Path, ...], fingerprints: tuple[str, ...], scan: bool, tick: Tick) -> VideoEntry:
-        table = self._known_table(content_key(fingerprints))
+    def _inspected(self, recording: Recording, scan: bool, tick: Tick) -> VideoEntry:
+        files, table = recording.files, self._known_table(recording.content)
         with Video(files, table) as footage:
             facts = footage.facts
             if table is None and (scan or not facts.duration):
                 footage.scan(tick)
-                self._keep_table(content_key(fingerprints), table := footage.table)
+                self._keep_table(recording.content, table := footage.table)
         duration = facts.duration if table is None else float(table.edges[-1])
-        return VideoEntry(new_id(), _text(files[0].name), files, fingerprints, duration, facts.size, facts.started)
+        return VideoEntry(new_id(), files[0].name, *recording, duration, facts.size, facts.started)
 
     def _shortfall(self, video: VideoEntry) -> str | None:
         table = self._known_table(video.content)
@@ -192,47 +278,12 @@ def _status(video: VideoEntry) -> Status:
         return "missing"
 
 
-def _listed(paths: StrPath | Iterable[StrPath]) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
-
-
-def recordings_in(paths: StrPath | Iterable[StrPath], problems: list[str]) -> list[tuple[Path, ...]]:
-    given = _listed(paths)
-    present = [path.resolve() for path in given if os.path.exists(path)]  # noqa: PTH110
-    problems += [f"{path} does not exist." for path in given if not os.path.exists(path)]  # noqa: PTH110
-    recordings = find_recordings(present) if present else []
-    if not recordings:
-        problems += [f"{path} holds no video." for path in present]
-    return recordings
-
-
-def _admit(draft: Draft, new: VideoEntry, copies: bool) -> str:
-    """Add a recording, unless the project holds it already, perhaps from a place where it no longer is."""
-    twins = [video for video in draft.state.videos if video.content == new.content]
-    for twin in twins:
-        if twin.files == new.files:
-            return twin.name
-    for twin in twins:
-        if _status(twin) != "ready":
-            draft.update_video(twin.name, files=new.files)
-            return twin.name
-    if twins and not copies:
-        return twins[0].name
-    if twins:
-        new = replace(new, excluded=twins[0].excluded)
-    name = _free_name(new, [video.name for video in draft.state.videos])
-    draft.state = replace(draft.state, videos=(*draft.state.videos, replace(new, name=name)))
-    return name
-
-
-def _free_name(video: VideoEntry, taken: Sequence[str]) -> str:
-    folder = _text(video.files[0].parent.name)
-    numbered = (f"{folder} {number}/{video.name}" for number in count(2))
-    return next(name for name in chain([video.name, f"{folder}/{video.name}"], numbered) if name not in taken)
-
-
-def _text(file_name: str) -> str:
-    return file_name.encode(errors="replace").decode()
+def _cut_at_held_chapters(recording: Recording, held: Mapping[str, VideoEntry]) -> Iterator[Recording]:
+    """A recording that was added before all its chapters were copied must not enter a second time."""
+    chapters = zip(recording.chapters, *recording, strict=True)
+    for _, run in groupby(chapters, key=lambda chapter: held[chapter[0]].id if chapter[0] in held else None):
+        _, files, fingerprints = zip(*run, strict=True)
+        yield Recording(files, fingerprints)
 
 
 def _with_duration(state: Snapshot, content: str, duration: float) -> Snapshot:

@@ -48,7 +48,7 @@ def damage_key(owner: str) -> str:
 
 
 def excluding(video: VideoEntry, spans: Iterable[Span]) -> VideoEntry:
-    return replace(video, excluded=tuple(union([*video.excluded, *spans])))
+    return replace(video, excluded=tuple(union([*video.excluded, *((start, end) for start, end in spans)])))
 
 
 def describe_damage(name: str, decoded: Iterable[Span], scanned: Iterable[Span]) -> str:

@@ -56,13 +56,15 @@ def encode_on(
 
 
 def _encode(job: Job, options: Options, weights: Path, encoder_folder: Path | None) -> Encoded:
-    return encode_part(job, _loaded(options, weights, encoder_folder), {}, lambda _: None)
+    return encode_part(
+        job, _loaded(options, weights, encoder_folder, "auto" if job.hardware else "cpu"), {}, lambda _: None
+    )
 
 
 @lru_cache(maxsize=1)
-def _loaded(options: Options, weights: Path, encoder_folder: Path | None) -> "Model":
+def _loaded(options: Options, weights: Path, encoder_folder: Path | None, device: str) -> "Model":
     from egoview.learn import choose_device, make_model
 
-    model = make_model(options, choose_device().name, encoder_folder)
+    model = make_model(options, choose_device(device).name, encoder_folder)
     model.load(weights)
     return model

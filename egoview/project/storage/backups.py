@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from egoview.errors import ProjectError
-from egoview.project.draft import without_video
+from egoview.project.draft import without_videos
 from egoview.project.storage.departures import Departure, record
 from egoview.project.storage.store import Store
 
@@ -45,10 +45,7 @@ class Backups:
         for path in self.files():
             try:
                 with closing(Store(path, self._project)) as store:
-                    new = old = store.load()
-                    for video in old.videos:
-                        if video.id == gone.id or video.content == gone.content:
-                            new = without_video(new, video.id)
+                    new = without_videos(old := store.load(), gone.is_of)
                     store.save(old, new)
                     store.keep_frame_tables([video.content for video in new.videos])
                     record(store, gone)

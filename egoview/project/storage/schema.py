@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from egoview.files import real_path
 from egoview.labels import LabelClass, Segment, Track
 from egoview.labels.lanes import layer_of
 from egoview.project.snapshot import Answer, LaneKey, Snapshot, VideoEntry
@@ -168,6 +169,8 @@ def _video_row(position: int, video: VideoEntry, folder: Path) -> Row:
         with suppress(ValueError):  # No relative path leads to another Windows drive.
             relative = Path(os.path.relpath(path, folder))
         files.append({"path": str(path), "relative": relative.as_posix(), "fingerprint": fingerprint})
+    if video.former_contents:
+        files[0]["former"] = video.former_contents  # type: ignore[assignment]
     return (
         *(video.id, position, video.name, json.dumps(files), video.duration, *video.size, video.started),
         *(json.dumps(dict(video.fields)), json.dumps(video.excluded)),
@@ -187,9 +190,10 @@ def _video(row: Row, folder: Path) -> VideoEntry:
         started,
         json.loads(fields),
         tuple((start, end) for start, end in json.loads(excluded)),
+        tuple(files[0].get("former", ())),
     )
 
 
 def _located(absolute: Path, beside: Path) -> Path:
     """Footage that moved together with its project is found without asking."""
-    return beside.resolve() if not os.path.exists(absolute) and os.path.exists(beside) else absolute  # noqa: PTH110
+    return real_path(beside) if not os.path.exists(absolute) and os.path.exists(beside) else absolute  # noqa: PTH110

@@ -2,14 +2,15 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from egoview.errors import InputError, ProjectError
 from egoview.files import replacing
-from egoview.project.snapshot import Snapshot
+from egoview.project.snapshot import Snapshot, VideoEntry
 from egoview.project.storage import schema
 
 STORE_NAME = "project.sqlite"
@@ -24,11 +25,14 @@ class Store:
         self._folder = folder
         with self._explained("open"):
             # Even a reader opens for writing where it may: only so can it roll back what a crash left half written.
-            self._database = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, check_same_thread=False)
+            # The path is not passed as a URI, in which SQLite refuses a network share's host.
+            path.stat()
+            self._database = sqlite3.connect(path, check_same_thread=False)
             try:
                 self._database.executescript(
                     "PRAGMA trusted_schema = OFF; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-                    f"PRAGMA synchronous = FULL; PRAGMA query_only = {read_only};"
+                    # EXTRA syncs the journal's deletion, which is the commit. On macOS only fullfsync reaches the disk.
+                    f"PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA query_only = {read_only};"
                 )
                 self._check_format()
             except BaseException:
@@ -63,10 +67,15 @@ class Store:
                 if added:
                     self._database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(added[0]))})", added)
 
-    def contents(self) -> set[str]:
-        """The content keys of the videos, without reading the rest."""
+    def videos(self) -> list[VideoEntry]:
+        """Without reading the rest."""
         with self._explained("read"):
-            return {video.content for video in schema.read_videos(self._database, self._folder).values()}
+            return list(schema.read_videos(self._database, self._folder).values())
+
+    def save_footage_paths(self, videos: Sequence[VideoEntry], folder: Path) -> None:
+        """Store the footage's paths relative to `folder`, where the project lies from now on."""
+        self._folder = folder
+        self.save(Snapshot(tuple(videos)), Snapshot(tuple(map(replace, videos))))
 
     def frame_table(self, content: str) -> bytes | None:
         data: bytes | None = self._value("SELECT data FROM frame_tables WHERE content = ?", content)

@@ -1,0 +1,79 @@
+"""Choices about which footage belongs in which project."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QRadioButton, QWidget
+
+from egoview.gui.dialogs.forms import Form, choice
+from egoview.gui.state import Session
+from egoview.gui.widgets import literal, text_label
+from egoview.gui.wording import counted
+from egoview.project import ChoiceNeeded
+from egoview.project.places import folder_title
+
+_APART = "Labels stay in the project where they were made. Excluded spans and purged videos stay out in any case."
+_PURGE = (
+    "This erases the video and its labels from the project, its backups and its cache. It cannot be undone, and it "
+    "empties the undo history. What was learned from the video is discarded, so the other videos are analysed again. "
+    "The file itself stays."
+)
+
+
+class ChooseProjectDialog(Form):
+    """For footage that spans several projects, or only overlaps one."""
+
+    def __init__(self, parent: QWidget, need: ChoiceNeeded, open_paths: Callable[..., None]) -> None:
+        holders = "a project that has" if len(need.choices) == 1 else f"{len(need.choices)} projects that have"
+        intro = f"You opened {counted(need.videos, 'video')}. There {'is' if len(need.choices) == 1 else 'are'}"
+        super().__init__(parent, "Which project?", "Open", f"{intro} {holders} some of this footage.", width=600)
+        self._need = need
+        self.project = choice(
+            {n: f"{folder_title(path)} ({need.known[path]} of these videos)" for n, path in enumerate(need.choices)}
+        )
+        self.place = text_label(role="muted", wrap=True)
+        self.as_it_is, self.add = QRadioButton(), QRadioButton()
+        self.as_it_is.setChecked(True)
+        self.new = QRadioButton("Make a new project of all that you opened")
+        self.fields.addRow("Project", self.project)
+        for row in (self.place, self.as_it_is, self.add, self.new, text_label(_APART, "muted", wrap=True)):
+            self.fields.addRow("", row)
+        self.project.currentIndexChanged.connect(self._describe)
+        self._describe()
+
+        def submit() -> None:
+            path, as_it_is, new = need.choices[self.project.currentIndex()], self.as_it_is, self.new.isChecked()
+            self.accept()
+            if as_it_is.isChecked():
+                open_paths([path])
+            else:
+                open_paths(need.paths, into=None if new else path, new=new)
+
+        self.submit = submit
+
+    def _describe(self) -> None:
+        path = self._need.choices[self.project.currentIndex()]
+        name, lacking = literal(folder_title(path)), self._need.videos - self._need.known[path]
+        self.place.setText(str(path))
+        self.as_it_is.setText(f"Open {name} as it is")
+        self.add.setText(f"Add the other {counted(lacking, 'video')} to {name}")
+        self.fields.setRowVisible(self.add, lacking > 0)
+        if self.add.isChecked() and not lacking:
+            self.as_it_is.setChecked(True)
+
+
+class PurgeDialog(Form):
+    """Offers the video in the player, and any other, those removed earlier included."""
+
+    def __init__(self, parent: QWidget, session: Session, purge: Callable[[str], None]) -> None:
+        super().__init__(parent, "Purge video", "Purge", _PURGE, width=520)
+        videos = {video.name: video.name for video in session.snapshot.videos}
+        removed = {name: f"{name} (removed earlier)" for name in session.project.removed_videos}
+        self.video = choice(videos | removed, session.playhead.video)
+        self.fields.addRow("Video", self.video)
+        self.accepted.connect(lambda: purge(self.video.currentData()))
+
+    def open(self) -> None:
+        super().open()
+        # Enter must not purge, wherever the focus is.
+        self.ok.setDefault(False)
+        self.cancel.setFocus()

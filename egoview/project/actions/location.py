@@ -1,0 +1,128 @@
+"""Renaming, moving and copying a project."""
+
+import shutil
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from egoview.errors import InputError, ProjectError
+from egoview.files import real_path, replacing_folder
+from egoview.labels.lanes import new_id
+from egoview.project import places
+from egoview.project.actions.reuse import ReuseActions
+from egoview.project.analysis.cache import Shelf, remove
+from egoview.project.core import OWN_NAMES, StrPath, explained
+from egoview.project.draft import without_excluded
+from egoview.project.naming import plain_name, project_name
+from egoview.project.storage.departures import departures, record
+from egoview.project.storage.store import STORE_NAME, Store
+
+_EVERYTHING = ("models", "cache", "backups")
+
+
+class LocationActions(ReuseActions):
+    @property
+    def name(self) -> str:
+        """Its folder's name, unless egoview took that from footage which has been purged since."""
+        title, files = places.folder_title(self.path), [video.files[0] for video in self.snapshot.videos]
+        outdated = (
+            places.named_by_default(self.path)
+            and any(not gone.name for gone in self._departures)
+            and not any(title in map(plain_name, (*file.parent.parts, file.stem)) for file in files)
+        )
+        return project_name(files) if outdated else title
+
+    def rename(self, name: str) -> None:
+        """Rename the project's folder. The project stays open."""
+        from egoview.formats import safe_names
+
+        name = name.strip().removesuffix(places.SUFFIX)
+        if safe_names([name])[name] != name:
+            raise InputError(f"{name!r} cannot be a folder's name. Keep it short, and leave out / \\ : * ? \" < > |.")
+        self.move(self.path.with_name(name + places.SUFFIX))
+
+    def move(self, path: StrPath) -> None:
+        """Move the project to a new folder. It stays open, and footage and other files stay where they are."""
+        self._require_writer()
+        old, new = self.path, real_path(path)
+        if str(new) == str(old):
+            return
+        with self._analysis_stopped(), self._lock, explained(f"move the project to {new}"):
+            # On a system that ignores case, a name that differs only in case leads to the same folder.
+            if not (new.exists() and new.samefile(old)):
+                self._require_free(new)
+            try:
+                with self._detached():
+                    if all(entry.name in OWN_NAMES for entry in old.iterdir()):
+                        with suppress(OSError):
+                            self.path = old.rename(new)
+                if self.path is old:
+                    self._copy(new, _EVERYTHING, whole=True)
+                    with self._detached():
+                        self.path = new
+                        # The store goes first, so that what a crash leaves behind is no project.
+                        for name in OWN_NAMES:
+                            remove(old / name)
+                        with suppress(OSError):
+                            old.rmdir()
+            finally:
+                self._load_analysis()
+            self._store.save_footage_paths(self.snapshot.videos, new)
+            places.forget_place(old)
+            places.note_place(new)
+
+    def save_copy(self, path: StrPath, *, pictures: bool = False, whole: bool = False) -> list[str]:
+        """Copy the project, without its footage, to a new folder for a colleague. Returns notes for the user.
+
+        The copy has no backups, nothing of removed videos or excluded time, and thumbnails only with `pictures`.
+        A `whole` copy, for one's own use, leaves nothing out.
+        """
+        target = real_path(path)
+        with self._analysis_stopped(), self._lock, explained(f"copy the project to {target}"):
+            self._require_free(target)
+            shareable = self._shareable_analysis()
+            self._copy(target, _EVERYTHING if whole else [*shareable, *["cache/pictures"] * pictures], whole=whole)
+        if whole or shareable or self.analysis is None:
+            return []
+        return ["The analysis has seen time that was since excluded or removed, so the copy is without it."]
+
+    def _copy(self, target: Path, folders: Iterable[str | Path], *, whole: bool) -> None:
+        with replacing_folder(target) as scratch:
+            for name in (name for name in folders if (self.path / name).is_dir()):
+                shutil.copytree(self.path / name, scratch / name, symlinks=True, copy_function=shutil.copyfile)
+            # A copy of a read-only project must not be read-only itself.
+            for folder in (entry for entry in scratch.rglob("*") if entry.is_dir() and not entry.is_symlink()):
+                folder.chmod(scratch.stat().st_mode)
+            self._store.copy_to(scratch / STORE_NAME)
+            with closing(Store(scratch / STORE_NAME, self.path)) as store:
+                if not whole:
+                    _keep_only_what_shows(store)
+                    store.save_setting("id", new_id())
+                store.save_footage_paths(self.snapshot.videos, target)
+
+    def _shareable_analysis(self) -> list[Path]:
+        """The folders of the result and its weights, if neither draws on excluded or removed footage."""
+        analysis = self.analysis
+        try:
+            stored = analysis and self._clean_weights(analysis, self.snapshot)
+        except ProjectError:
+            return []
+        if not (analysis and stored):
+            return []
+        result = Shelf(self.path, "cache", "results").entries()[analysis.key]
+        return [folder.relative_to(self.path) for folder in (stored.folder, result)]
+
+    def _require_free(self, folder: Path) -> None:
+        if folder.is_relative_to(self.path):
+            raise InputError(f"{folder} is inside the project itself. Choose another place.")
+        if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+            raise InputError(f"{folder} exists already. Choose another name.")
+
+
+def _keep_only_what_shows(store: Store) -> None:
+    state = store.load()
+    store.save(state, without_excluded(state))
+    store.keep_frame_tables([video.content for video in state.videos])
+    for gone in departures(store):
+        record(store, replace(gone, name=""))
