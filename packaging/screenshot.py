@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QApplication
 
 from egoview import Project
 from egoview.formats import read_truth
-from egoview.gui.application import start
-from egoview.gui.preferences import preferences
+from egoview.gui.common.preferences import preferences
+from egoview.gui.shell.application import start
 from egoview.labels.lanes import segment_at
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "window.png"

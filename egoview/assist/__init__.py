@@ -3,9 +3,9 @@
 from egoview.assist.corpus import Corpus
 from egoview.assist.estimate import Estimate, blind_suggestions, doubt_in, estimate_accuracy
 from egoview.assist.evidence import NONE, Evidence, Exemplars
-from egoview.assist.model import Model, Suggestions
+from egoview.assist.model import Predictions, SuggestionModel
 from egoview.assist.questions import best_question, check_place, missed_checks, spot_check
-from egoview.assist.regression import Hearsay
+from egoview.assist.regression import WeakLabels
 from egoview.assist.similar import similar_moments
 
 __all__ = [
@@ -14,9 +14,9 @@ __all__ = [
     "Estimate",
     "Evidence",
     "Exemplars",
-    "Hearsay",
-    "Model",
-    "Suggestions",
+    "Predictions",
+    "SuggestionModel",
+    "WeakLabels",
     "best_question",
     "blind_suggestions",
     "check_place",

@@ -7,7 +7,7 @@ import numpy as np
 
 from egoview.assist.arrays import Classes, Floats, Mask, Rows
 from egoview.assist.evidence import NONE
-from egoview.assist.model import Model, Suggestions
+from egoview.assist.model import Predictions, SuggestionModel
 
 _FOLDS = 5
 _Z = 1.645
@@ -37,7 +37,7 @@ class Estimate:
     """The share of the project's footage that is not analysed, and of which the other figures say nothing."""
 
 
-def blind_suggestions(model: Model, rows: Rows) -> Suggestions:
+def blind_suggestions(model: SuggestionModel, rows: Rows) -> Predictions:
     """For each checked row, what a model suggests that knows the present evidence but has not learned from the check.
 
     The guess from the day of the check would describe an older and worse model.
@@ -48,10 +48,10 @@ def blind_suggestions(model: Model, rows: Rows) -> Suggestions:
         own = folds == fold
         blind = model.without(rows[own]).suggest_at(rows[own])
         labels[own], confidence[own] = blind.labels, blind.confidence
-    return Suggestions(labels, confidence)
+    return Predictions(labels, confidence)
 
 
-def doubt_in(suggested: Suggestions, accepted: Classes) -> Floats:
+def doubt_in(suggested: Predictions, accepted: Classes) -> Floats:
     """The model's chance that the label which shows is wrong. An accepted label shows in place of the suggestion."""
     disputed = (accepted != NONE) & (accepted != suggested.labels)
     return np.where(disputed, suggested.confidence, 1 - suggested.confidence)

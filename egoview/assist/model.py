@@ -9,7 +9,7 @@ from egoview.assist.chain import Chain
 from egoview.assist.corpus import BLOCK, Corpus
 from egoview.assist.evidence import NONE, Evidence
 from egoview.assist.pace import action_lengths
-from egoview.assist.regression import Hearsay, Regression
+from egoview.assist.regression import Regression, WeakLabels
 
 _SCORE_WEIGHT = 11.0
 """The log odds that a score of 1 gives its class, summed over an action, with a single state."""
@@ -24,26 +24,26 @@ _SHORTEST, _LONGEST = 10, 200
 
 
 @dataclass(frozen=True, eq=False)
-class Suggestions:
+class Predictions:
     labels: Classes
     """(moments,), with NONE where hidden, or if there is no evidence at all."""
     confidence: Floats
     """(moments,): the chance that the label is right."""
 
 
-class Model:
+class SuggestionModel:
     """Immutable, and the same for the same evidence in whatever order it was given.
 
     The chain's states are the classes that have evidence, and last, one for all that the user has not named yet.
     """
 
-    def __init__(self, corpus: Corpus, said: Evidence, hearsay: Hearsay) -> None:
+    def __init__(self, corpus: Corpus, said: Evidence, weak_labels: WeakLabels) -> None:
         self.corpus = corpus
         self.said = said
-        self.hearsay = hearsay
+        self.weak_labels = weak_labels
         # Names given in bulk stand as they are until there is something to overrule them with.
-        self._settled = said.labels if len(said.rows) else hearsay.named
-        self.regression = Regression(corpus, said, hearsay)
+        self._settled = said.labels if len(said.rows) else weak_labels.named
+        self.regression = Regression(corpus, said, weak_labels)
         self.classes = self.regression.classes
         self._lengths = np.clip(_SHORTENING * action_lengths(corpus, said, self.classes), _SHORTEST, _LONGEST)
         self.action = round(float(self._lengths[-1]))
@@ -84,7 +84,7 @@ class Model:
         emissions[known, np.searchsorted(self.classes, labels[known])] = 1
         return Chain(emissions, self.corpus.breaks(rows), self._transitions, self.reach)
 
-    def suggest(self) -> Suggestions:
+    def suggest(self) -> Predictions:
         """For every moment."""
         corpus = self.corpus
         labels, confidence = np.full(len(corpus), NONE, np.int32), np.zeros(len(corpus), np.float32)
@@ -93,20 +93,20 @@ class Model:
             rows = corpus.rows[first - margin : first + BLOCK + self.reach]
             own = slice(margin, margin + BLOCK)
             labels[rows[own]], confidence[rows[own]] = self._best(self._chances(rows)[own])
-        return Suggestions(labels, confidence)
+        return Predictions(labels, confidence)
 
-    def suggest_at(self, rows: Rows) -> Suggestions:
+    def suggest_at(self, rows: Rows) -> Predictions:
         """For a few visible moments."""
-        return Suggestions(*self._best(self._chances_at(rows)))
+        return Predictions(*self._best(self._chances_at(rows)))
 
-    def without(self, rows: Rows) -> "Model":
+    def without(self, rows: Rows) -> "SuggestionModel":
         """The model as it would be had nothing been said of these rows, nor drawn over them."""
         said, labels = self.said, self.said.labels.copy()
         runs = np.searchsorted(said.last, rows[labels[rows] != NONE])
         labels[rows] = NONE
         for run in runs[said.drawn[runs]]:
             labels[said.first[run] : said.last[run] + 1] = NONE
-        return Model(self.corpus, Evidence.of(labels, self.corpus), self.hearsay)
+        return SuggestionModel(self.corpus, Evidence.of(labels, self.corpus), self.weak_labels)
 
     def ranking(self, row: int) -> list[tuple[int, float]]:
         """Each class that has evidence, with its probability at a visible moment, likeliest first."""

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from egoview.assist.arrays import Floats, Mask, Rows, evenly
 from egoview.assist.corpus import Corpus
-from egoview.assist.model import Model
+from egoview.assist.model import SuggestionModel
 
 _CANDIDATES = 96
 _MOST_COMPARED = 512
@@ -18,7 +18,7 @@ _EXPLORING = 0.1
 """The same for each moment to the nearest label: a long gap can hide an action that nothing points to."""
 
 
-def best_question(model: Model, askable: Mask, skipped: Rows, seed: int) -> int | None:
+def best_question(model: SuggestionModel, askable: Mask, skipped: Rows, seed: int) -> int | None:
     """The row whose answer should help most, among the askable ones. None if there are none.
 
     An answer helps twice: it settles the time around it, and it teaches the classifier about like moments elsewhere.

@@ -13,7 +13,7 @@ _COUNTERWEIGHT = 5
 _EVENING = 0.2
 
 
-class Hearsay:
+class WeakLabels:
     """Evidence that the user did not give for this very time: names given in bulk, and a saved classifier.
 
     It is where the scores start from, and the user's own word corrects it.
@@ -32,23 +32,23 @@ class Hearsay:
 class Regression:
     """Scores are near 1 for the class of like examples, and all near 0 where no example is alike."""
 
-    def __init__(self, corpus: Corpus, said: Evidence, hearsay: Hearsay) -> None:
-        self.classes: Classes = np.union1d(said.classes, hearsay.classes)
-        self._corpus, self._named = corpus, hearsay.named
+    def __init__(self, corpus: Corpus, said: Evidence, weak_labels: WeakLabels) -> None:
+        self.classes: Classes = np.union1d(said.classes, weak_labels.classes)
+        self._corpus, self._named = corpus, weak_labels.named
         self._heard = np.zeros((len(corpus.whitening), len(self.classes)), np.float32)
-        self._heard[:, np.searchsorted(self.classes, hearsay.classes)] = hearsay.coefficients
+        self._heard[:, np.searchsorted(self.classes, weak_labels.classes)] = weak_labels.coefficients
         likeness = corpus.likeness(said.rows)
         targets = _one_hot(said.classes, self.classes)
         self.trust = 0.0
-        """How far the hearsay has held, from 0 to 1."""
+        """How far the weak_labels has held, from 0 to 1."""
         counterweight: Floats | float = 0.0
-        if len(hearsay.classes):
+        if len(weak_labels.classes):
             heard, fair = self._hearsay_at(said.rows, likeness), said.impartial_rows
             self.trust = _trust(_Fit(corpus, likeness[fair], said.weights[fair]), heard[fair], targets[fair])
             targets = targets - self.trust * heard
             # Spans are drawn where the names are wrong. Alone, they would teach that the names are wrong everywhere.
             picked = _COUNTERWEIGHT * said.weights[~fair].sum()
-            counterweight = hearsay.information * min(picked / hearsay.exemplars.weights.sum(), 1)
+            counterweight = weak_labels.information * min(picked / weak_labels.exemplars.weights.sum(), 1)
         self._fit = _Fit(corpus, likeness, said.weights, counterweight)
         self._coefficients = self._fit.coefficients(targets)
         # Regression shrinks a class with few examples most, which would hand its time to the common ones.
@@ -107,7 +107,7 @@ class _Fit:
 
 
 def _trust(fit: _Fit, heard: Floats, targets: Floats) -> float:
-    """The generalised least-squares slope of the answers on the hearsay."""
+    """The generalised least-squares slope of the answers on the weak_labels."""
     unexplained = fit.unexplained(heard)
     agreement = (unexplained * targets).sum() + _FIRST_TRUST_WEIGHT * _FIRST_TRUST
     return float(np.clip(agreement / ((unexplained * heard).sum() + _FIRST_TRUST_WEIGHT), 0, 1))

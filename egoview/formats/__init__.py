@@ -1,7 +1,7 @@
 """Label files: ours, and those of other tools."""
 
 from egoview.formats.folders import Exported, Exporter, FilesInTheWay
-from egoview.formats.model import Footage, FrameRateNeeded, LabelFile, LabelSet, VideoIdentity
+from egoview.formats.model import FrameRateNeeded, LabelFile, LabelSet, VideoIdentity, VideoInfo
 from egoview.formats.names import safe_names
 from egoview.formats.plan import ImportPlan, plan_import
 from egoview.formats.reading import read, read_segments, read_truth, read_vocabulary
@@ -12,13 +12,13 @@ __all__ = [
     "Exported",
     "Exporter",
     "FilesInTheWay",
-    "Footage",
     "Format",
     "FrameRateNeeded",
     "ImportPlan",
     "LabelFile",
     "LabelSet",
     "VideoIdentity",
+    "VideoInfo",
     "plan_import",
     "read",
     "read_segments",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from egoview.errors import InputError
-from egoview.formats.model import Footage, LabelSet
+from egoview.formats.model import LabelSet, VideoInfo
 from egoview.formats.names import identifier, unique_names
 from egoview.formats.table import dump_table
 from egoview.formats.values import dump_fingerprint
@@ -36,7 +36,7 @@ def render(labels: LabelSet, path: Path, bin_seconds: float) -> dict[Path, str]:
     return {path: dump_table([*header.values(), "fingerprint"], rows)}
 
 
-def _rows(labels: LabelSet, video: Footage, width: float) -> Iterator[list[object]]:
+def _rows(labels: LabelSet, video: VideoInfo, width: float) -> Iterator[list[object]]:
     tracks = [_shares([s for s in labels.of(video) if s.track == track.name], width) for track in labels.tracks]
     excluded = union(video.excluded)
     for index in range(math.ceil(video.duration / width - 1e-6)):

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from egoview.formats.model import MAX_SEGMENTS, TOO_MANY, Footage, LabelFile, LabelSet, Row, Unreadable
+from egoview.formats.model import MAX_SEGMENTS, TOO_MANY, LabelFile, LabelSet, Row, Unreadable, VideoInfo
 from egoview.formats.names import media_link
 from egoview.formats.values import (
     as_attributes,
@@ -91,11 +91,11 @@ def _behaviour(label: LabelClass) -> dict[str, Any]:
     }
 
 
-def _variables(video: Footage) -> dict[str, str]:
+def _variables(video: VideoInfo) -> dict[str, str]:
     return {**video.fields, _FINGERPRINT: dump_fingerprint(video.fingerprint)}
 
 
-def _observation(video: Footage, segments: list[Segment], path: Path, now: str) -> dict[str, Any]:
+def _observation(video: VideoInfo, segments: list[Segment], path: Path, now: str) -> dict[str, Any]:
     links = [media_link(file, path) for file in video.files]
     # BORIS's tables drop an event that is not before the end of the media, so the last file gains a millisecond.
     last = milliseconds(max([video.duration, *(segment.end for segment in segments)])) + 1

@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from egoview.formats.loading import parse_json
-from egoview.formats.model import Footage, LabelFile, LabelSet, Row, Unreadable
+from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable, VideoInfo
 from egoview.formats.names import media_link, originals, path_per_video, xml_names, xml_text
 from egoview.formats.values import as_fingerprint, as_number, as_text, dump_fingerprint, marked, milliseconds, unmarked
 from egoview.labels import LabelClass, Segment, Span
@@ -23,7 +23,7 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
     return {target: _document(labels, video, target) for video, target in paths.items()}
 
 
-def _document(labels: LabelSet, video: Footage, path: Path) -> str:
+def _document(labels: LabelSet, video: VideoInfo, path: Path) -> str:
     segments = labels.of(video)
     tiers: dict[tuple[str, str], list[tuple[int, Segment]]] = {
         (track.name, marked(track.name, "manual")): [] for track in labels.tracks

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
-from egoview.formats.model import Footage, FrameRateNeeded, LabelFile, LabelSet, Row, Unreadable
+from egoview.formats.model import FrameRateNeeded, LabelFile, LabelSet, Row, Unreadable, VideoInfo
 from egoview.formats.names import identifier, originals, unique_names, xml_names
 from egoview.formats.values import (
     as_confidence,
@@ -44,7 +44,7 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
     return {path: dump_json(tasks), path.with_name(f"{path.stem}.config.xml"): tostring(view, "unicode") + "\n"}
 
 
-def _task(labels: LabelSet, video: Footage, tags: dict[str, str], names: dict[str, str]) -> dict[str, Any]:
+def _task(labels: LabelSet, video: VideoInfo, tags: dict[str, str], names: dict[str, str]) -> dict[str, Any]:
     rate = _grid_rate(video)
     results: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for number, segment in enumerate(labels.of(video), 1):
@@ -75,7 +75,7 @@ def _task(labels: LabelSet, video: Footage, tags: dict[str, str], names: dict[st
     }
 
 
-def _grid_rate(video: Footage) -> float:
+def _grid_rate(video: VideoInfo) -> float:
     """The video's rate if it is steady. Otherwise one so high that every frame starts on a step of its own."""
     if np.array_equal(np.rint(video.edges * video.mean_rate), np.arange(len(video.edges))):
         return video.mean_rate

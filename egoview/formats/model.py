@@ -39,7 +39,7 @@ class VideoIdentity:
 
 
 @dataclass(frozen=True, eq=False)
-class Footage(VideoIdentity):
+class VideoInfo(VideoIdentity):
     """One video, as far as label files need to know it."""
 
     edges: NDArray[np.float64]
@@ -86,11 +86,11 @@ class LabelSet:
     """The labels to export. Segments are disjoint within a video's track."""
 
     name: str
-    videos: Sequence[Footage]
+    videos: Sequence[VideoInfo]
     tracks: Sequence[Track]
     segments: Sequence[Segment]
 
-    def of(self, video: Footage) -> list[Segment]:
+    def of(self, video: VideoInfo) -> list[Segment]:
         return self._by_video.get(video.name, [])
 
     @cached_property

@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from egoview.formats.loading import load_text, parse_json, reading, split_lines
-from egoview.formats.model import Footage, LabelFile, LabelSet, Row, Unreadable
+from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable, VideoInfo
 from egoview.formats.names import file_name, is_folder, originals, path_per_video, unique_names, without_suffix
 from egoview.formats.values import as_fingerprint, as_source, as_text, dump_fingerprint, dump_json
 from egoview.labels import Segment, Track
@@ -35,7 +35,7 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
     return files
 
 
-def _track_files(labels: LabelSet, track: Track, paths: dict[Footage, Path], mapping: Path) -> dict[Path, str]:
+def _track_files(labels: LabelSet, track: Track, paths: dict[VideoInfo, Path], mapping: Path) -> dict[Path, str]:
     classes = [label.name for label in track.classes]
     # The empty name stands for unlabelled time, which must stay apart from a class called background.
     gap = "unlabelled" if _BACKGROUND in classes else _BACKGROUND
@@ -56,7 +56,7 @@ def _track_files(labels: LabelSet, track: Track, paths: dict[Footage, Path], map
     return files | {mapping: "".join(f"{number} {name}\n" for number, name in enumerate(listed))}
 
 
-def _frame_spans(video: Footage, segments: list[Segment]) -> list[tuple[int, int, Segment]]:
+def _frame_spans(video: VideoInfo, segments: list[Segment]) -> list[tuple[int, int, Segment]]:
     spans = ((*video.frame_range(segment), segment) for segment in segments)
     return [span for span in spans if span[0] < span[1]]
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from egoview.formats.model import Footage, VideoIdentity
+from egoview.formats.model import VideoIdentity, VideoInfo
 
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f\ud800-\udfff]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$) *(\..*)?", re.IGNORECASE)
@@ -78,7 +78,7 @@ def is_folder(path: Path, suffix: str) -> bool:
     return path.is_dir() or path.suffix.lower() != suffix
 
 
-def path_per_video(videos: Sequence[Footage], path: Path, suffix: str) -> dict[Footage, Path]:
+def path_per_video(videos: Sequence[VideoInfo], path: Path, suffix: str) -> dict[VideoInfo, Path]:
     """In a folder, VIDEO.eaf. Given NAME.eaf, that very file for one video, and NAME.VIDEO.eaf for several."""
     stems = video_stems(videos)
     if is_folder(path, suffix):

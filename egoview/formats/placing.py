@@ -7,7 +7,7 @@ from pathlib import Path
 
 from egoview.errors import FormatError, VideoError
 from egoview.formats.matching import NO_SUCH_NAME, Mention, match_videos, mentions_in
-from egoview.formats.model import Footage, FrameRateNeeded, LabelFile, Row, VideoIdentity
+from egoview.formats.model import FrameRateNeeded, LabelFile, Row, VideoIdentity, VideoInfo
 from egoview.formats.names import folded
 from egoview.formats.videos import Match, Place, VideoFinder, file_part
 
@@ -97,21 +97,21 @@ class Placer:
             return Match(Place(only), NO_SUCH_NAME if mention.name else doubt)
         return Match() if place else match
 
-    def _axis(self, first: Place, media: tuple[str, ...], path: Path) -> list[tuple[Footage, float]]:
+    def _axis(self, first: Place, media: tuple[str, ...], path: Path) -> list[tuple[VideoInfo, float]]:
         """The videos that play one after another, each with the time in the file at which it starts."""
-        if not isinstance(video := first.video, Footage):
+        if not isinstance(video := first.video, VideoInfo):
             raise VideoError(f"{video.name} cannot be read at {video.files[0]}. Connect its drive, or relink it.")
         axis = [(video, -video.file_starts[first.chapter])]
         for name in media[1:]:
             place = self._finder.by_name(name, path).place
             last, start = axis[-1]
-            if place is None or not isinstance(place.video, Footage) or self.chosen not in (None, place.video):
+            if place is None or not isinstance(place.video, VideoInfo) or self.chosen not in (None, place.video):
                 break
             if place.video is not last:
                 axis.append((place.video, start + last.duration))
         return axis
 
-    def _fit(self, row: Row, axis: list[tuple[Footage, float]], path: Path) -> Iterator[Placed]:
+    def _fit(self, row: Row, axis: list[tuple[VideoInfo, float]], path: Path) -> Iterator[Placed]:
         fitted = False
         for video, begins in axis:
             start, end = (_snapped(time - begins, video, row.rounding) for time in (row.start, row.end))
@@ -137,7 +137,7 @@ def _described(mention: Mention, match: Match) -> str:
     return f"{name}, which {match.doubt}" if match.doubt not in ("", NO_SUCH_NAME) else name
 
 
-def _snapped(time: float, video: Footage, rounding: float) -> float:
+def _snapped(time: float, video: VideoInfo, rounding: float) -> float:
     """The nearest frame boundary, if rounding can explain the distance to it."""
     after = min(max(int(video.edges.searchsorted(time)), 1), video.frames)
     earlier, later = video.edges.item(after - 1), video.edges.item(after)
@@ -145,7 +145,7 @@ def _snapped(time: float, video: Footage, rounding: float) -> float:
     return nearest if abs(nearest - time) <= rounding + 1e-9 else time
 
 
-def _in_seconds(row: Row, frames: int, video: Footage, path: Path) -> Row:
+def _in_seconds(row: Row, frames: int, video: VideoInfo, path: Path) -> Row:
     if abs(frames - video.frames) > _SPARE_FRAMES:
         raise FrameRateNeeded(
             f"{path} has labels for {frames:,} frames, and {video.name} has {video.frames:,}. Give the frame rate "

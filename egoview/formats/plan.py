@@ -73,7 +73,7 @@ def plan_import(
     """Plan the import of a label file, or of a folder of them.
 
     `video` takes all of a file about one video, or its own part of a file about several. `tracks` picks among
-    `available_tracks`. Rows that name no track go to `default_track`. Only the videos that are `Footage`, with
+    `available_tracks`. Rows that name no track go to `default_track`. Only the videos that are `VideoInfo`, with
     their frame times, can take labels.
     """
     chosen = next((footage for footage in videos if footage.name == video), None)

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from egoview.formats.cues import dump_cue, read_cues
-from egoview.formats.model import Footage, LabelFile, LabelSet, Row
+from egoview.formats.model import LabelFile, LabelSet, Row, VideoInfo
 from egoview.formats.names import path_per_video
 from egoview.formats.values import as_fingerprint, as_source, dump_fingerprint
 from egoview.labels import Segment
@@ -24,7 +24,7 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
     }
 
 
-def _header(video: Footage) -> str:
+def _header(video: VideoInfo) -> str:
     return f"WEBVTT\n\nNOTE fingerprint {dump_fingerprint(video.fingerprint)}\n\n"
 
 

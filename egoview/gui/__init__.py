@@ -12,6 +12,6 @@ def run(paths: Sequence[Path], demo: bool = False) -> int:
     if sys.platform == "win32":
         # There torch's libraries are reported to fail to start once Qt's are loaded.
         import egoview.learn  # noqa: F401
-    from egoview.gui.application import main
+    from egoview.gui.shell.application import main
 
     return main(paths, demo)

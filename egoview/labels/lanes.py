@@ -31,6 +31,10 @@ def spans_of(segments: Iterable[Segment]) -> list[Span]:
     return [(segment.start, segment.end) for segment in segments]
 
 
+def at_least(confidence: float, segments: Iterable[Segment]) -> list[Segment]:
+    return [segment for segment in segments if (segment.confidence or 0) >= confidence]
+
+
 def segment_at(lane: Sequence[Segment], time: float) -> Segment | None:
     index = bisect_right(lane, time, key=_end)
     return lane[index] if index < len(lane) and lane[index].start <= time else None

@@ -15,11 +15,11 @@ from egoview.errors import ProjectError
 from egoview.files import real_path
 from egoview.labels import DEFAULT_TRACK, Track
 from egoview.labels.lanes import new_id
-from egoview.project.draft import Draft
 from egoview.project.snapshot import Snapshot
 from egoview.project.storage.backups import Backups
 from egoview.project.storage.departures import Departure, departures, record
 from egoview.project.storage.store import STORE_NAME, Store
+from egoview.project.transaction import Transaction
 
 StrPath = str | PathLike[str]
 UNDO_STEPS = 2000
@@ -55,7 +55,7 @@ class ProjectCore:
             raise ProjectError(f"{self.path} is not an egoview project: it holds no {STORE_NAME}.{_hint(self.path)}")
         self._closed = False
         self._lock = threading.RLock()
-        self._draft: Draft | None = None
+        self._draft: Transaction | None = None
         self._undo: deque[_Step] = deque(maxlen=UNDO_STEPS)
         self._redo: deque[_Step] = deque()
         self._attach()
@@ -116,27 +116,27 @@ class ProjectCore:
     @property
     def snapshot(self) -> Snapshot:
         """The state after the last finished step. A thread that is inside a step sees its own edits."""
-        draft = self._draft
-        return draft.state if draft and draft.thread == threading.get_ident() else self._snapshot
+        edit = self._draft
+        return edit.state if edit and edit.thread == threading.get_ident() else self._snapshot
 
     @contextmanager
-    def step(self, title: str) -> Iterator[Draft]:
+    def step(self, title: str) -> Iterator[Transaction]:
         """Make the edits inside the block one undo step, saved together or not at all."""
         with self._lock:
             self._require_writer()
             outermost = self._draft is None
-            draft = self._draft = self._draft or Draft(self._snapshot, self.coder)
-            before = draft.state
+            edit = self._draft = self._draft or Transaction(self._snapshot, self.coder)
+            before = edit.state
             try:
-                yield draft
+                yield edit
             except BaseException:
-                draft.state = before
+                edit.state = before
                 raise
             finally:
                 if outermost:
                     self._draft = None
-            if outermost and draft.state != self._snapshot:
-                self._move(draft.state, title, self._undo, self._redo.clear)
+            if outermost and edit.state != self._snapshot:
+                self._move(edit.state, title, self._undo, self._redo.clear)
 
     def undo(self) -> bool:
         """Take back the last step since the project was opened. False if there is none."""
@@ -192,7 +192,7 @@ class ProjectCore:
             raise ProjectError(f"{self.path} is {'closed' if self._closed else 'open for reading only'}.")
 
     def _require_no_step(self) -> None:
-        if (draft := self._draft) and draft.thread == threading.get_ident():
+        if (edit := self._draft) and edit.thread == threading.get_ident():
             raise ProjectError("Inside a step, a project can be edited, but not undone, analysed, purged or closed.")
 
     def _travel(self, source: deque[_Step], trail: deque[_Step]) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egoview.clip import MOMENT_RATE
-from egoview.formats import Exported, Exporter, Footage, LabelSet, safe_names
+from egoview.formats import Exported, Exporter, LabelSet, VideoInfo, safe_names
 from egoview.formats.folders import Content, file_hash
 from egoview.formats.table import dump_table
 from egoview.formats.values import dump_fingerprint
@@ -25,7 +25,7 @@ _COLUMNS = ("video", "start", "end", "label", "source", "track", "file", "finger
 _CLIPS = "* [0-9]*.[0-9][0-9][0-9]-[0-9]*.[0-9][0-9][0-9] *.mp4"
 
 
-def write_features(analysis: Analysis, videos: Sequence[Footage], folder: Path, exporter: Exporter) -> Exported:
+def write_features(analysis: Analysis, videos: Sequence[VideoInfo], folder: Path, exporter: Exporter) -> Exported:
     """For each video, NAME.features.npy (moments, features) and NAME.times.npy (moments, 2): start and end."""
     moments, stems = analysis.moments, safe_names(video.name for video in videos)
 
@@ -65,7 +65,7 @@ def write_clips(
         in_use.close()
         return in_use.enter_context(open_video(name))
 
-    def write(number: int, video: Footage, segment: Segment, path: Path) -> None:
+    def write(number: int, video: VideoInfo, segment: Segment, path: Path) -> None:
         def report(*_: object) -> None:
             tick("Writing clips", number, len(kept.segments))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from egoview.assist import NONE, Corpus, Evidence, Hearsay, Model, best_question
+from egoview.assist import NONE, Corpus, Evidence, SuggestionModel, WeakLabels, best_question
 
 NO_ROWS = np.zeros(0, np.intp)
 
@@ -34,7 +34,7 @@ def only(truth, rows):
 
 def model_of(corpus, said=None, named=None, carried=None):
     said, named = (unlabelled(corpus) if labels is None else labels for labels in (said, named))
-    return Model(corpus, Evidence.of(said, corpus), Hearsay(corpus, named, carried))
+    return SuggestionModel(corpus, Evidence.of(said, corpus), WeakLabels(corpus, named, carried))
 
 
 def answered(corpus, truth, count, named=None):

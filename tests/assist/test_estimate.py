@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from egoview.assist import NONE, Suggestions, blind_suggestions, doubt_in, estimate_accuracy
+from egoview.assist import NONE, Predictions, blind_suggestions, doubt_in, estimate_accuracy
 from tests.assist.codes import corpus_of, generate, model_of, only
 
 MOMENTS = 1000
@@ -53,7 +53,7 @@ def test_footage_that_no_check_could_reach_widens_the_interval():
 
 
 def test_an_accepted_label_that_the_model_disputes_is_in_doubt():
-    suggested = Suggestions(np.array([0, 0, 0]), np.full(3, 0.9))
+    suggested = Predictions(np.array([0, 0, 0]), np.full(3, 0.9))
     assert doubt_in(suggested, np.array([NONE, 0, 1])) == pytest.approx([0.1, 0.1, 0.9])
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from egoview.formats import FORMATS, Footage, LabelSet, plan_import, write
+from egoview.formats import FORMATS, LabelSet, VideoInfo, plan_import, write
 from egoview.labels import Segment
 
 SEGMENTS = 20_000
@@ -32,7 +32,7 @@ def read_bare(path):
 
 
 def main():
-    video = Footage("day.mp4", (Path("day.mp4"),), np.arange(SEGMENTS * FRAMES_EACH + 1) * 1001 / 30000, (1920, 1080))
+    video = VideoInfo("day.mp4", (Path("day.mp4"),), np.arange(SEGMENTS * FRAMES_EACH + 1) * 1001 / 30000, (1920, 1080))
     spans = pairwise(video.edges[::FRAMES_EACH].tolist())
     segments = [Segment(video.name, *span, f"action {number % 20}") for number, span in enumerate(spans)]
     labels = LabelSet("day", [video], [], segments)

@@ -9,7 +9,7 @@ from egoview import Project
 from egoview.cluster import fit_clusters, fit_map
 from egoview.options import Options
 from egoview.progress import ignore_tick
-from egoview.project.analysis.cache import Shelf, load_codes
+from egoview.project.analysis.cache import CacheFolder, load_codes
 from egoview.project.analysis.moments import Moments
 from egoview.project.analysis.parts import parts_of
 from egoview.project.analysis.pictures import Pictures
@@ -68,7 +68,7 @@ def long_project(folder, hours=10, segments=20_000, pictures=True):
         else:
             project.remember("pictures_cleared", True)
         moments = Moments.over(videos, [project.frame_table(entry.name).edges for entry in videos])
-        with Shelf(project.path, "cache", "results").writing("generated") as result:
+        with CacheFolder(project.path, "cache", "results").writing("generated") as result:
             result.mkdir()
             _write_codes(result / EMBEDDING, len(moments))
             clusters = fit_clusters(load_codes(result / EMBEDDING), moments.bounds, Options(), ignore_tick)

@@ -17,13 +17,13 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from egoview.gui.application import start
+from egoview.gui.shell.application import start
 from tests.benchmarks.footage import write_hd
 from tests.benchmarks.projects import long_project
 
 REPEATS = 40
 BARE = "window = QMainWindow(); window.show()"
-OURS = "from egoview.gui.application import start; window = start([])"
+OURS = "from egoview.gui.shell.application import start; window = start([])"
 STARTER = """
 import os, sys
 from PySide6.QtWidgets import QApplication, QMainWindow

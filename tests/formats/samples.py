@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 
-from egoview.formats import FORMATS, Footage, LabelSet, plan_import, write
+from egoview.formats import FORMATS, LabelSet, VideoInfo, plan_import, write
 from egoview.labels import LabelClass, Segment, Track
 
 READABLE = [name for name in FORMATS if name != "bins"]
@@ -12,7 +12,7 @@ SOURCES = ("manual", "imported", "accepted", "cluster", "suggested")
 
 def footage(name="tea.mp4", frames=300, rate=30000 / 1001, edges=None, **more):
     edges = np.arange(frames + 1) / rate if edges is None else edges
-    return Footage(name, more.pop("files", (Path("/footage") / name,)), edges, (640, 360), **more)
+    return VideoInfo(name, more.pop("files", (Path("/footage") / name,)), edges, (640, 360), **more)
 
 
 def variable_footage(name="phone.mp4"):

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QThread
 
 from egoview import Project
-from egoview.gui.state import Session
-from egoview.gui.theme import theme
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.theme import theme
 from tests.gui.driving import User
 
 
@@ -30,7 +30,7 @@ def open_session(themed):
     sessions = []
 
     def open_session(project):
-        session = Session(project)
+        session = QtSession(project)
         session.errors = []
         session.failed.connect(session.errors.append)
         sessions.append(session)

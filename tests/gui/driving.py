@@ -12,7 +12,7 @@ PATIENCE_MS = 600_000
 
 class User:
     def __init__(self, qtbot):
-        from egoview.gui.window import MainWindow
+        from egoview.gui.shell.window import MainWindow
 
         self.qtbot = qtbot
         self.window = MainWindow()

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from egoview import Project
-from egoview.gui.widgets import LabelField
+from egoview.gui.common.widgets import LabelField
 from egoview.options import Options
 from tests.conftest import QUICK
 

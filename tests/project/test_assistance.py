@@ -11,7 +11,7 @@ from egoview.evaluation import guess_steps, score_labels, truth_steps
 from egoview.evaluation.answering import SimulatedUser
 from egoview.formats import read_truth
 from egoview.labels.lanes import segment_at
-from egoview.project.analysis.cache import Shelf
+from egoview.project.analysis.cache import CacheFolder
 from egoview.project.analysis.result import EMBEDDING, save_result
 from egoview.project.assistance.advice import Question
 from tests.video.numbered import write_numbered
@@ -35,7 +35,7 @@ def coded_path(analysed_path, truth):
         moments, random = analysis.moments, np.random.default_rng(0)
         labels = [user.label_at(moments.videos[v], time) for v, time in zip(moments.video, moments.time, strict=True)]
         codes = random.normal(size=(20, analysis.embedding.shape[1]))[np.unique(labels, return_inverse=True)[1]]
-        with Shelf(project.path, "cache", "results").writing("generated") as folder:
+        with CacheFolder(project.path, "cache", "results").writing("generated") as folder:
             folder.mkdir()
             np.save(folder / EMBEDDING, (codes + random.normal(size=codes.shape)).astype(np.float16))
             save_result(folder, analysis.options, "generated", moments, analysis.clusters, analysis.map)

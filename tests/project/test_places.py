@@ -191,9 +191,9 @@ def test_replaced_footage_does_not_come_back_as_a_second_video(study, empty, tmp
 
 def test_twins_in_an_older_project_are_excluded_and_purged_together(study, empty):
     empty.add_videos(study / "P01")
-    with empty.step("As 0.1.0 added a copy") as draft:
-        twin = replace(draft.state.video("a.mp4"), id="twin", name="copy/a.mp4")
-        draft.state = replace(draft.state, videos=(*draft.state.videos, twin))
+    with empty.step("As 0.1.0 added a copy") as edit:
+        twin = replace(edit.state.video("a.mp4"), id="twin", name="copy/a.mp4")
+        edit.state = replace(edit.state, videos=(*edit.state.videos, twin))
     empty.exclude("a.mp4", 0.2, 0.4)
     assert empty.snapshot.video("copy/a.mp4").excluded == ((0.2, 0.4),)
     assert "copy/a.mp4 was the same footage" in empty.purge_video("a.mp4")[0]

@@ -8,7 +8,7 @@ import pytest
 
 from egoview import Cancelled, Project
 from egoview.errors import ProjectError
-from egoview.project.analysis.cache import Shelf
+from egoview.project.analysis.cache import CacheFolder
 from tests.conftest import QUICK
 from tests.video.faults import write_damaged
 from tests.video.numbered import write_numbered
@@ -36,7 +36,7 @@ def add_clip(project, path, seconds):
 
 def as_in_first_release(project):
     """Its record of a training names the videos, and no times."""
-    shelf = Shelf(project.path, "models")
+    shelf = CacheFolder(project.path, "models")
     [(key, old)] = shelf.entries().items()
     record = json.loads((old / "training.json").read_bytes())
     kept = {name: record[name] for name in ("options", "version", "frames", "whole", "sources")}

@@ -3,16 +3,16 @@
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QLineEdit, QWidget
 
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.widgets import button, row_of, swatch, text_label
 from egoview.gui.dialogs.forms import Form, PairsBox, choice, text_box
-from egoview.gui.state import Session
-from egoview.gui.widgets import button, row_of, swatch, text_label
-from egoview.gui.wording import length, timecode
 from egoview.labels import LabelClass, Segment
 from egoview.project import Project, VideoEntry
+from egoview.session.wording import length, timecode
 
 
 class NoteDialog(Form):
-    def __init__(self, parent: QWidget, session: Session, segment: Segment) -> None:
+    def __init__(self, parent: QWidget, session: QtSession, segment: Segment) -> None:
         intro = f"From {timecode(segment.start)} to {timecode(segment.end)}: {segment.label}"
         super().__init__(parent, "Note and attributes", "Save", intro)
         self.note = text_box(segment.note)
@@ -28,7 +28,7 @@ class NoteDialog(Form):
 
 
 class VideoDialog(Form):
-    def __init__(self, parent: QWidget, session: Session, video: VideoEntry) -> None:
+    def __init__(self, parent: QWidget, session: QtSession, video: VideoEntry) -> None:
         facts = f"{video.name}: {length(video.duration)}, {video.size[0]} × {video.size[1]}"
         super().__init__(parent, "Video details", "Save", facts, width=520)
         self.started = QLineEdit((video.started or "").replace("T", " "), placeholderText="2026-05-31 14:30:00")
@@ -55,7 +55,7 @@ class VideoDialog(Form):
 
 
 class LabelDialog(Form):
-    def __init__(self, parent: QWidget, session: Session, label: LabelClass, keys: str) -> None:
+    def __init__(self, parent: QWidget, session: QtSession, label: LabelClass, keys: str) -> None:
         """`keys` are those that a label may have."""
         super().__init__(parent, "Edit label", "Save")
         self._session, self._label, self._colour = session, label, label.colour

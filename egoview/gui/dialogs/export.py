@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from egoview.errors import Cancelled, EgoviewError, InputError
 from egoview.formats import FORMATS, Exported, FilesInTheWay
+from egoview.gui.common.files import ask_folder, ask_save_path
+from egoview.gui.common.preferences import preferences
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.widgets import button, row_of, text_label
 from egoview.gui.dialogs.forms import Form, choice, confirm
 from egoview.gui.dialogs.job import JobForm
-from egoview.gui.files import ask_folder, ask_save_path
-from egoview.gui.preferences import preferences
-from egoview.gui.state import Session
-from egoview.gui.widgets import button, row_of, text_label
-from egoview.gui.wording import counted
 from egoview.progress import Tick
 from egoview.project import MEDIA_FORMATS
 from egoview.project.core import explained
+from egoview.session.wording import counted
 
 _DIFFERS = "The timeline and the estimate count suggestions in. Without them, clusters keep the names that you gave."
 _REPLACED = (
@@ -27,7 +27,7 @@ _LISTED = 8
 
 
 class ExportDialog(JobForm):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: QtSession) -> None:
         super().__init__(parent, "Export", "Export", width=560)
         self._session = session
         self._labelled = any(row.labelled_seconds for row in session.state.rows.values())

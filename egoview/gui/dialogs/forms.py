@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from egoview.errors import EgoviewError, InputError
-from egoview.gui.state import Session
-from egoview.gui.widgets import button, row_of, text_label
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.widgets import button, row_of, text_label
 from egoview.project import Project
 
 
@@ -66,7 +66,7 @@ class Form(QDialog):
         self.problem.setVisible(bool(sentence))
 
     def save(
-        self, session: Session, change: Callable[[Project], object], then: Callable[[], object] | None = None
+        self, session: QtSession, change: Callable[[Project], object], then: Callable[[], object] | None = None
     ) -> None:
         """Close once the edit is stored. If it is refused, say why, and keep what the user typed."""
 

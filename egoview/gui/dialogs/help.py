@@ -17,10 +17,10 @@ from PySide6.QtWidgets import (
 )
 
 from egoview.folders import data_folder
-from egoview.gui.commands.command import Command
+from egoview.gui.common.command import Command
+from egoview.gui.common.theme import RESOURCES
+from egoview.gui.common.widgets import row_of, text_label
 from egoview.gui.dialogs.forms import Form
-from egoview.gui.theme import RESOURCES
-from egoview.gui.widgets import row_of, text_label
 
 FIRST_PAGE = "first-job.md"
 _COLUMN_ROWS = 24

@@ -6,16 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from egoview.formats import FrameRateNeeded, ImportPlan
+from egoview.gui.common.qt_session import QtSession
 from egoview.gui.dialogs.forms import Form, choice
-from egoview.gui.state import Session
-from egoview.gui.wording import counted
 from egoview.project import Project
+from egoview.session.wording import counted
 
 _CHANNEL = "import"
 
 
 class ImportDialog(Form):
-    def __init__(self, parent: QWidget, session: Session, path: Path) -> None:
+    def __init__(self, parent: QWidget, session: QtSession, path: Path) -> None:
         intro = f"{path.name}: imported segments replace what the same time holds in their track. Undo takes it back."
         super().__init__(parent, "Import labels", "Import", intro, width=600)
         self._session, self._path = session, path

@@ -8,9 +8,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from egoview.errors import Cancelled
+from egoview.gui.common.widgets import row_of, text_label
+from egoview.gui.common.workers import Worker, sentence
 from egoview.gui.dialogs.forms import Form
-from egoview.gui.widgets import row_of, text_label
-from egoview.gui.workers import Worker, sentence
 from egoview.progress import Tick
 
 T = TypeVar("T")

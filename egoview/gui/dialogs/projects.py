@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.widgets import literal, text_label
 from egoview.gui.dialogs.forms import Form, choice
-from egoview.gui.state import Session
-from egoview.gui.widgets import literal, text_label
-from egoview.gui.wording import counted
 from egoview.project import ChoiceNeeded
 from egoview.project.places import folder_title
+from egoview.session.wording import counted
 
 _APART = "Labels stay in the project where they were made. Excluded spans and purged videos stay out in any case."
 _PURGE = (
@@ -64,7 +64,7 @@ class ChooseProjectDialog(Form):
 class PurgeDialog(Form):
     """Offers the video in the player, and any other, those removed earlier included."""
 
-    def __init__(self, parent: QWidget, session: Session, purge: Callable[[str], None]) -> None:
+    def __init__(self, parent: QWidget, session: QtSession, purge: Callable[[str], None]) -> None:
         super().__init__(parent, "Purge video", "Purge", _PURGE, width=520)
         videos = {video.name: video.name for video in session.snapshot.videos}
         removed = {name: f"{name} (removed earlier)" for name in session.project.removed_videos}

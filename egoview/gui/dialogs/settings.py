@@ -6,15 +6,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSpinBox, QTabWidget, QWidget
 
+from egoview.gui.common.files import ask_folder
+from egoview.gui.common.preferences import preferences
+from egoview.gui.common.theme import theme
+from egoview.gui.common.widgets import button, row_of, text_label
 from egoview.gui.dialogs.forms import choice, confirm, new_fields
 from egoview.gui.dialogs.job import JobForm
-from egoview.gui.files import ask_folder
-from egoview.gui.preferences import preferences
-from egoview.gui.state.analyser import Analyser
-from egoview.gui.theme import theme
-from egoview.gui.widgets import button, row_of, text_label
 from egoview.options import Options
 from egoview.progress import Tick
+from egoview.session.analyser import Analyser
 
 _CHOICES = {
     "actions": {"short": "Short: seconds, such as pour or stir", "long": "Long: minutes, such as cook or commute"},

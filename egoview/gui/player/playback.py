@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal, Slot
 
 from egoview.gui.player.picture import Picture
 from egoview.gui.player.speaker import Speaker
-from egoview.gui.player.worker import Answer, DecodeThread, Request
+from egoview.gui.player.worker import DecodeRequest, DecodeResult, DecodeThread
 from egoview.video import FrameTable, Video
 
 Span = tuple[float, float]
@@ -44,7 +44,7 @@ class Playback(QObject):
     def _forget_video(self) -> None:
         self._video: Video | None = None
         self._table: FrameTable | None = None
-        self._request = Request(0, range(1))
+        self._request = DecodeRequest(0, range(1))
         self._sounding = False
         self._index = 0
         self._position = 0.0
@@ -219,7 +219,7 @@ class Playback(QObject):
             self._move_to(frames.start, self._table)
         elif self._is_hidden(self._index):
             frames = range(0)
-        self._request = Request(
+        self._request = DecodeRequest(
             self._request.number + 1, frames, self._speed if self._playing else None, self._view_size
         )
         self._thread.submit(self._request)
@@ -253,7 +253,7 @@ class Playback(QObject):
             self._start_sound(answer)
         self.shown.emit(replace(picture, image=None) if self._is_hidden(picture.index) else picture)
 
-    def _start_sound(self, answer: Answer) -> None:
+    def _start_sound(self, answer: DecodeResult) -> None:
         if not self._sounding and not self._muted and self._video is not None:
             self._sounding = True
             end = float(self._video.edges[answer.request.frames.stop])

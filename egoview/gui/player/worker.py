@@ -24,7 +24,7 @@ _HISTORY_OF_A_SEEK = 8
 
 
 @dataclass(frozen=True)
-class Request:
+class DecodeRequest:
     """Show the first of `frames`, and with a `speed`, play through the rest."""
 
     number: int
@@ -34,8 +34,8 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Answer:
-    request: Request
+class DecodeResult:
+    request: DecodeRequest
     picture: Picture
     at: float
     """When the picture was due, on the clock of `time.monotonic`."""
@@ -56,19 +56,19 @@ class DecodeThread(QThread):
         self._files = files
         self._table = table
         self._changed = threading.Condition()
-        self._request: Request | None = None
-        self._answer: Answer | None = None
+        self._request: DecodeRequest | None = None
+        self._answer: DecodeResult | None = None
         self._stopping = False
         self._convert: Converter | None = None
         self._last_index = 0
         self._last_answer_at = 0.0
 
-    def submit(self, request: Request) -> None:
+    def submit(self, request: DecodeRequest) -> None:
         with self._changed:
             self._request = request
             self._changed.notify()
 
-    def take_answer(self) -> Answer | None:
+    def take_answer(self) -> DecodeResult | None:
         with self._changed:
             answer, self._answer = self._answer, None
         return answer
@@ -82,7 +82,7 @@ class DecodeThread(QThread):
         try:
             with suppress(Cancelled), Video(self._files, self._table) as video:
                 if self._table is None:
-                    self._publish(Request(0, range(1)), Picture(0, 0.0, _to_qt(video.frame(0))), time.monotonic())
+                    self._publish(DecodeRequest(0, range(1)), Picture(0, 0.0, _to_qt(video.frame(0))), time.monotonic())
                     video.scan(self._check_stopping)
                 self.scanned.emit(video)
                 with closing(video.reader(_CACHE_BYTES)) as reader:
@@ -115,7 +115,7 @@ class DecodeThread(QThread):
                 except EgoviewError as error:
                     self.failed.emit(str(error))
 
-    def _show(self, video: Video, reader: FrameReader, request: Request) -> None:
+    def _show(self, video: Video, reader: FrameReader, request: DecodeRequest) -> None:
         index = request.frames.start
         stepping_back = 0 < self._last_index - index <= _HISTORY_OF_A_SEEK
         self._last_index = index
@@ -129,7 +129,7 @@ class DecodeThread(QThread):
         if stepping_back and not self._interrupted():
             reader.read(max(index - reader.capacity // 3, 0), reader.capacity, self._interrupted)
 
-    def _play(self, video: Video, reader: FrameReader, request: Request, speed: float) -> None:
+    def _play(self, video: Video, reader: FrameReader, request: DecodeRequest, speed: float) -> None:
         """Play by the clock, which starts once the first frame is decoded and never waits for another."""
         edges, frames = video.edges, request.frames
         reader.read(frames.start, give_up=self._interrupted)
@@ -157,16 +157,16 @@ class DecodeThread(QThread):
             upcoming = video.index_at((time.monotonic() - origin + 1 / _MAX_PICTURES_A_SECOND) * speed)
             target = min(max(upcoming, target + in_time), frames[-1])
 
-    def _picture(self, video: Video, decoded: Decoded, request: Request) -> Picture:
+    def _picture(self, video: Video, decoded: Decoded, request: DecodeRequest) -> Picture:
         size = min(video.size, fit(video.size, request.view_size or video.size))
         if self._convert is None or self._convert.size != size:
             self._convert = Converter(size)
         image = _to_qt(self._convert(decoded.frame, decoded.geometry))
         return Picture(decoded.number, float(video.edges[decoded.number]), image)
 
-    def _publish(self, request: Request, picture: Picture, at: float) -> None:
+    def _publish(self, request: DecodeRequest, picture: Picture, at: float) -> None:
         with self._changed:
-            self._answer = Answer(request, picture, at)
+            self._answer = DecodeResult(request, picture, at)
         self._last_answer_at = time.monotonic()
         self.answered.emit()
 

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QImage
 
-from egoview.gui.state import Session
-from egoview.gui.state.resolved import Row
-from egoview.gui.state.selection import VideoSpan
+from egoview.gui.common.qt_session import QtSession
 from egoview.labels import Segment
 from egoview.labels.colours import colour_at
 from egoview.project import VideoEntry
+from egoview.session.resolved import ShownLane
+from egoview.session.selection import VideoSpan
 
 _OPAQUE = 0xFF000000
 _ALPHA = {"suggested": 0x70000000, "cluster": 0xC0000000}
@@ -80,12 +80,12 @@ class Bands(QObject):
 
     changed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: QtSession) -> None:
         super().__init__(session)
         self._session = session
         self.axis = Axis(session.snapshot.videos)
         self._tracks: dict[str, Band] = {}
-        self._row_colours: dict[tuple[str, str], tuple[Row, object, NDArray[np.uint32]]] = {}
+        self._row_colours: dict[tuple[str, str], tuple[ShownLane, object, NDArray[np.uint32]]] = {}
         for signal in (session.labels_changed, session.clusters.changed, session.selection.changed):
             signal.connect(self._follow)
         self._state = session.state
@@ -137,7 +137,7 @@ class Bands(QObject):
         order = np.argsort(offsets, kind="stable")
         return (offsets + moments.start[first])[order], (offsets + moments.end[last])[order], first[order]
 
-    def _colours(self, video: str, track: str, row: Row) -> NDArray[np.uint32]:
+    def _colours(self, video: str, track: str, row: ShownLane) -> NDArray[np.uint32]:
         classes, known = self._session.classes(track), self._row_colours.get((video, track))
         if known is None or known[0] is not row or known[1] is not classes:
             rgb = {label_class.name: _rgb(label_class.colour) for label_class in classes}

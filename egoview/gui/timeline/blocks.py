@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QTransform
 
-from egoview.gui.theme import INK, ink_on, theme
+from egoview.gui.common.theme import INK, ink_on, theme
 from egoview.gui.timeline.bands import Band
 from egoview.labels import Segment
 

@@ -15,14 +15,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from egoview.gui.theme import theme
+from egoview.gui.common.theme import theme
+from egoview.gui.common.widgets import tooltip
 from egoview.gui.timeline import blocks
 from egoview.gui.timeline.drawing import Drawing
-from egoview.gui.timeline.gestures import Gesture, Mark, MoveEdge, Pan, Scrub, Stage
+from egoview.gui.timeline.gestures import Gesture, Mark, MoveEdge, Pan, Scrub, TimelineContext
 from egoview.gui.timeline.viewport import GUTTER, Strip, least_height, strips_in
-from egoview.gui.widgets import tooltip
-from egoview.gui.wording import timecode
 from egoview.labels import Segment
+from egoview.session.wording import timecode
 
 _ZOOM_PER_NOTCH = 1.35
 _NOTCH = 120
@@ -32,7 +32,7 @@ class Timeline(QWidget):
     label_wanted = Signal()
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: TimelineContext) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Timeline")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)

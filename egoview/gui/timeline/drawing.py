@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from egoview.gui.state import Session
-from egoview.gui.theme import theme
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.theme import theme
 from egoview.gui.timeline import blocks
 from egoview.gui.timeline.bands import Bands
 from egoview.gui.timeline.viewport import GUTTER, Strip, Viewport
-from egoview.gui.wording import timecode
 from egoview.project import Analysis, VideoEntry
+from egoview.session.wording import timecode
 
 _STEPS = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 18000, 36000, 360000)
 _TICK_PIXELS = 86
@@ -21,7 +21,7 @@ _MOST_OUTLINES = 300
 
 
 class Drawing:
-    def __init__(self, painter: QPainter, session: Session, bands: Bands, view: Viewport, strips: Sequence[Strip]):
+    def __init__(self, painter: QPainter, session: QtSession, bands: Bands, view: Viewport, strips: Sequence[Strip]):
         self._painter = painter
         self._session = session
         self._bands = bands

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
-from egoview.gui.state import Session
-from egoview.gui.state.playhead import INSTANT
+from egoview.gui.common.qt_session import QtSession
 from egoview.gui.timeline.bands import Bands
 from egoview.gui.timeline.viewport import Strip, Viewport
 from egoview.labels import Segment
 from egoview.labels.lanes import segment_at
+from egoview.session.playhead import INSTANT
 
 _GRIP_PIXELS = 5
 _SNAP_PIXELS = 6
@@ -20,10 +20,10 @@ Modifiers = Qt.KeyboardModifier
 
 
 @dataclass(frozen=True)
-class Stage:
+class TimelineContext:
     """What a gesture reads and acts on."""
 
-    session: Session
+    session: QtSession
     bands: Bands
     view: Viewport
 
@@ -72,7 +72,7 @@ class Stage:
 
 
 class Gesture:
-    def __init__(self, stage: Stage, x: float) -> None:
+    def __init__(self, stage: TimelineContext, x: float) -> None:
         self.stage = stage
         self.pressed = x
         self.dragged = False
@@ -92,7 +92,7 @@ class Gesture:
 
 
 class Scrub(Gesture):
-    def __init__(self, stage: Stage, x: float) -> None:
+    def __init__(self, stage: TimelineContext, x: float) -> None:
         super().__init__(stage, x)
         self.move(x, Modifiers.NoModifier)
 
@@ -103,7 +103,7 @@ class Scrub(Gesture):
 
 
 class Pan(Gesture):
-    def __init__(self, stage: Stage, x: float) -> None:
+    def __init__(self, stage: TimelineContext, x: float) -> None:
         super().__init__(stage, x)
         self._start = stage.view.start
 
@@ -115,7 +115,7 @@ class Pan(Gesture):
 class Mark(Gesture):
     """A drag marks a span, or with Shift selects the segments in it. A click selects what is under it."""
 
-    def __init__(self, stage: Stage, x: float, strip: Strip) -> None:
+    def __init__(self, stage: TimelineContext, x: float, strip: Strip) -> None:
         super().__init__(stage, x)
         self._strip = strip
         self._video, self._time = stage.bands.axis.locate(stage.view.position_at(x))
@@ -161,7 +161,9 @@ class Mark(Gesture):
 class MoveEdge(Mark):
     """Moves the end of `left` and the start of `right`. Either may be None."""
 
-    def __init__(self, stage: Stage, x: float, strip: Strip, left: Segment | None, right: Segment | None) -> None:
+    def __init__(
+        self, stage: TimelineContext, x: float, strip: Strip, left: Segment | None, right: Segment | None
+    ) -> None:
         super().__init__(stage, x, strip)
         self._left, self._right = left, right
         self._owner = left.video if left else right.video if right else self._video

@@ -4,17 +4,19 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from egoview.gui.state.playhead import INSTANT
-from egoview.gui.theme import theme
+from egoview.gui.common.theme import theme
 from egoview.gui.timeline import blocks
-from egoview.gui.timeline.gestures import Stage
+from egoview.gui.timeline.gestures import TimelineContext
 from egoview.project import VideoEntry
+from egoview.session.playhead import INSTANT
 
 ROW = 20
 _NAMES = 150
 
 
-def draw_video_strip(painter: QPainter, stage: Stage, video: VideoEntry, area: QRectF, *, clusters: bool) -> None:
+def draw_video_strip(
+    painter: QPainter, stage: TimelineContext, video: VideoEntry, area: QRectF, *, clusters: bool
+) -> None:
     """One whole video across `area`: its labels, and with `clusters` those in a thinner line above."""
     start = stage.bands.axis.offsets.get(video.name)
     if start is None or video.duration <= 0:
@@ -33,7 +35,7 @@ def draw_video_strip(painter: QPainter, stage: Stage, video: VideoEntry, area: Q
 
 
 class Overview(QWidget):
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: TimelineContext) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("All videos")
         self._stage = stage

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from egoview.gui.state import Session
+from egoview.gui.common.qt_session import QtSession
 from egoview.gui.timeline.bands import Bands
 
 GUTTER = 84
@@ -41,7 +41,7 @@ class Viewport(QObject):
 
     changed = Signal()
 
-    def __init__(self, session: Session, bands: Bands) -> None:
+    def __init__(self, session: QtSession, bands: Bands) -> None:
         super().__init__(session)
         self.start = 0.0
         self.span = 1.0

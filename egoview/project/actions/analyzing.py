@@ -14,13 +14,13 @@ from egoview.errors import Cancelled, InputError, ProjectError, VideoError
 from egoview.options import Options
 from egoview.progress import Progress
 from egoview.project.actions.videos import VideoActions, require_ready
-from egoview.project.analysis.cache import Shelf
+from egoview.project.analysis.cache import CacheFolder
 from egoview.project.analysis.damage import Damage, describe_damage, excluding
 from egoview.project.analysis.first_look import STAGE, first_look
-from egoview.project.analysis.meter import Meter
 from egoview.project.analysis.parts import Part, covers, owner_of, stretches_of
 from egoview.project.analysis.pictures import Pictures
 from egoview.project.analysis.result import Analysis, load_result
+from egoview.project.analysis.tracker import ProgressTracker
 from egoview.project.analysis.training import is_withdrawn
 from egoview.project.analysis.weights import Weights
 from egoview.project.core import StrPath, explained
@@ -156,7 +156,7 @@ class AnalysisActions(VideoActions):
             self._unread, self._last_means = None, (device, folder)
             while True:
                 footage = self.snapshot.footage
-                meter = Meter(progress, partial(self._check, cancelled, footage))
+                meter = ProgressTracker(progress, partial(self._check, cancelled, footage))
                 with suppress(_FootageChanged), explained(f"write the analysis to {self.path}"):
                     return self._analyze(meter, footage, preview, chosen, device, retrain, folder, scheduler)
         finally:
@@ -170,7 +170,7 @@ class AnalysisActions(VideoActions):
 
     def _load_analysis(self) -> None:
         self._pictures, self._damage = Pictures(self.path), Damage(self.path)
-        folder = Shelf(self.path, "cache", "results").entries().get(str(self.setting("result")))
+        folder = CacheFolder(self.path, "cache", "results").entries().get(str(self.setting("result")))
         self._analysis = load_result(folder, self._pictures) if folder else None
         # Also finishes a deletion of pictures that a crash cut short.
         self._footage_changed()
@@ -179,7 +179,7 @@ class AnalysisActions(VideoActions):
         """Delete the result, and all the codes that it came from."""
         self._analysis = None
         for name in ("results", "codes"):
-            Shelf(self.path, "cache", name).keep_only([])
+            CacheFolder(self.path, "cache", name).keep_only([])
         self._damage = Damage(self.path)
 
     def _whole_frames(self, state: Snapshot) -> list[VideoEntry]:
@@ -237,7 +237,7 @@ class AnalysisActions(VideoActions):
 
     def _analyze(
         self,
-        meter: Meter,
+        meter: ProgressTracker,
         footage: object,
         preview: Callable[[Analysis], object] | None,
         options: Options,
@@ -269,14 +269,14 @@ class AnalysisActions(VideoActions):
                 preview(early)
 
         with meter.phase("Starting the learners"):
-            from egoview.project.analysis.pipeline import Pipeline, Request
+            from egoview.project.analysis.pipeline import AnalysisRequest, Pipeline
 
             def save_pictures(part: Part, jpegs: Sequence[bytes]) -> None:
                 with self._unchanged(footage):
                     self._pictures.save(part, jpegs)
 
             known = self._analysed(), self._damage, tables, unreadable, self._pictures.sound_parts()
-            request = Request(self.path, entries, *known, options, device, retrain, encoder_folder, scheduler)
+            request = AnalysisRequest(self.path, entries, *known, options, device, retrain, encoder_folder, scheduler)
             pipeline = Pipeline(request, meter, save_pictures, partial(self.remember, "retrained"))
         had_applied = self.has_applied_model
         if self.setting("result") and not Weights(self.path).shelf.entries():
@@ -307,7 +307,7 @@ class AnalysisActions(VideoActions):
             log.warning(message)
         return Report(pipeline.device.label, problems, tuple(notes), pipeline.model.losses, dict(meter.seconds))
 
-    def _survey(self, meter: Meter) -> tuple[dict[str, FrameTable], dict[str, str]]:
+    def _survey(self, meter: ProgressTracker) -> tuple[dict[str, FrameTable], dict[str, str]]:
         """The frame table of each video that has one, and why some videos cannot be read now."""
         tables, unreadable = {}, {}
         with meter.phase("Counting frames") as tick:

@@ -50,22 +50,14 @@ class ClusterActions(AnalysisActions, SegmentActions):
     ) -> None:
         """Name the time of one cluster, as `clusters` numbers it. The name stays on that time whatever comes later.
 
-        `leave_out` lists (video, start, end) spans that keep the name they had.
+        `leave_out` lists (video, start, end) spans that do not get the name.
         """
         analysis = self.finished_analysis()
         numbers = self._numbers(analysis, count, videos, splits)
         members = numbers == (int(cluster) if str(cluster).isdecimal() and int(cluster) else -1)
         if not members.any():
             raise InputError(f"There is no cluster {cluster}: they are numbered from 1 to {numbers.max()}.")
-        spans = analysis.moments.spans(members)
-        for video, start, end in leave_out:
-            spans = [
-                (own, *piece)
-                for own, *span in spans
-                for piece in subtract((span[0], span[1]), [(start, end)] * (own == video))
-            ]
-        with self.step("Name cluster"):
-            self.label_spans(spans, name, track=track, bulk=True)
+        self.name_time(analysis.moments.spans(members), name, track=track, leave_out=leave_out)
 
     def _numbers(
         self, analysis: Analysis, count: int, videos: Iterable[str] | None, splits: Sequence[int]

@@ -20,7 +20,7 @@ from egoview.project.snapshot import VideoEntry
 from egoview.video import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
-    from egoview.formats import Exported, Footage, ImportPlan, VideoIdentity
+    from egoview.formats import Exported, ImportPlan, VideoIdentity, VideoInfo
 
 MEDIA_FORMATS = {"clips": "A clip per segment, in a folder per label", "npy": "Features and timestamps for NumPy"}
 
@@ -125,16 +125,16 @@ class ExchangeActions(ClusterActions, QuestionActions):
 
     def apply_import(self, plan: "ImportPlan") -> None:
         """Store a plan's segments over what the same time held, as one step."""
-        with self.step("Import labels") as draft:
+        with self.step("Import labels") as edit:
             for track in plan.tracks:
-                draft.ensure_classes(track.classes, draft.ensure_track(track.name))
+                edit.ensure_classes(track.classes, edit.ensure_track(track.name))
             for name, label in dict.fromkeys((segment.track, segment.label) for segment in plan.segments):
-                draft.ensure_class(label, draft.ensure_track(name))
+                edit.ensure_class(label, edit.ensure_track(name))
             for video in {segment.video for segment in plan.segments}:
-                draft.state.video(video)
-            draft.paint(
+                edit.state.video(video)
+            edit.paint(
                 # The file's word on who labelled it and when stands: importing is not coding.
-                replace(s, id=new_id(), track=s.track.strip(), label=s.label.strip(), edited=s.edited or draft.now)
+                replace(s, id=new_id(), track=s.track.strip(), label=s.label.strip(), edited=s.edited or edit.now)
                 for s in plan.segments
             )
 
@@ -172,8 +172,8 @@ class ExchangeActions(ClusterActions, QuestionActions):
         ]
         write_table(self.checked_output(path), ("video", "track", "label", "seconds", "count", "mean_seconds"), rows)
 
-    def _footage(self) -> list["Footage"]:
-        from egoview.formats import Footage
+    def _footage(self) -> list["VideoInfo"]:
+        from egoview.formats import VideoInfo
 
         footage = []
         state = self.snapshot
@@ -187,7 +187,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
                 continue
             starts = table.edges[table.chapters[:, 0]].tolist()
             footage.append(
-                Footage(
+                VideoInfo(
                     video.name,
                     video.files,
                     table.edges,
@@ -201,7 +201,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
             )
         return footage
 
-    def _with_sound(self, footage: "Footage") -> "Footage":
+    def _with_sound(self, footage: "VideoInfo") -> "VideoInfo":
         """Only the files tell whether there is sound, and an export does without them if they are away."""
         with suppress(VideoError), self.open_video(footage.name) as video:
             return replace(footage, has_audio=video.facts.has_audio)

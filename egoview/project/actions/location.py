@@ -11,12 +11,12 @@ from egoview.files import real_path, replacing_folder
 from egoview.labels.lanes import new_id
 from egoview.project import places
 from egoview.project.actions.reuse import ReuseActions
-from egoview.project.analysis.cache import Shelf, remove
+from egoview.project.analysis.cache import CacheFolder, remove
 from egoview.project.core import OWN_NAMES, StrPath, explained
-from egoview.project.draft import without_excluded
 from egoview.project.naming import plain_name, project_name
 from egoview.project.storage.departures import departures, record
 from egoview.project.storage.store import STORE_NAME, Store
+from egoview.project.transaction import without_excluded
 
 _EVERYTHING = ("models", "cache", "backups")
 
@@ -110,7 +110,7 @@ class LocationActions(ReuseActions):
             return []
         if not (analysis and stored):
             return []
-        result = Shelf(self.path, "cache", "results").entries()[analysis.key]
+        result = CacheFolder(self.path, "cache", "results").entries()[analysis.key]
         return [folder.relative_to(self.path) for folder in (stored.folder, result)]
 
     def _require_free(self, folder: Path) -> None:

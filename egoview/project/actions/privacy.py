@@ -8,32 +8,32 @@ from egoview.project import places
 from egoview.project.actions.location import LocationActions
 from egoview.project.analysis.weights import Weights
 from egoview.project.core import explained
-from egoview.project.draft import without_videos
 from egoview.project.storage.departures import Departure
+from egoview.project.transaction import without_videos
 
 
 class PrivacyActions(LocationActions):
     def exclude(self, video: str, start: float, end: float) -> None:
         """Leave a span out of every view, question, export, cached picture and later training."""
         self.frame_table(video)
-        with self.step("Exclude span") as draft:
-            span = draft.checked_span(video, start, end)
-            for twin in draft.state.twins(video):
-                draft.update_video(twin.name, excluded=tuple(union([*twin.excluded, span])))
+        with self.step("Exclude span") as edit:
+            span = edit.checked_span(video, start, end)
+            for twin in edit.state.twins(video):
+                edit.update_video(twin.name, excluded=tuple(union([*twin.excluded, span])))
 
     def include(self, video: str, start: float, end: float) -> None:
         """Lift an exclusion. Labels that it hid come back."""
-        with self.step("Include span") as draft:
-            lifted = [draft.checked_span(video, start, end)]
-            for twin in draft.state.twins(video):
+        with self.step("Include span") as edit:
+            lifted = [edit.checked_span(video, start, end)]
+            for twin in edit.state.twins(video):
                 left = [piece for span in twin.excluded for piece in subtract(span, lifted)]
-                draft.update_video(twin.name, excluded=tuple(left))
+                edit.update_video(twin.name, excluded=tuple(left))
 
     def remove_video(self, video: str) -> None:
         """Take a video and its labels out of the project. The file stays, and undo brings the labels back."""
-        with self.step("Remove video") as draft:
-            self._record_departure(Departure.of(draft.state.video(video)))
-            draft.remove_video(video)
+        with self.step("Remove video") as edit:
+            self._record_departure(Departure.of(edit.state.video(video)))
+            edit.remove_video(video)
 
     @property
     def removed_videos(self) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from egoview.assist import Estimate, similar_moments
 from egoview.errors import InputError
 from egoview.labels import Segment
-from egoview.labels.lanes import Lane, new_id, segment_at
+from egoview.labels.lanes import Lane, at_least, new_id, segment_at
 from egoview.project.actions.analyzing import AnalysisActions
 from egoview.project.actions.segments import SegmentActions
 from egoview.project.assistance.advice import Advice, Question
@@ -61,13 +61,13 @@ class QuestionActions(AnalysisActions, SegmentActions):
         said = own.label if own and own.source != "accepted" else None
         advice = self._advice(state, track) if own is None else None
         guess, confidence = advice.guess(video, time) if advice else (own.label if own else None, 1.0 if said else None)
-        with self.step("Answer") as draft:
-            label = draft.ensure_class(label, track)
+        with self.step("Answer") as edit:
+            label = edit.ensure_class(label, track)
             self._record(question, label, guess, confidence)
             if said != label:
                 frame = table.index_at(time)
-                start, end = draft.checked_span(video, *table.edges[frame : frame + 2].tolist())
-                draft.paint([draft.stamped(Segment(video, start, end, label, "manual", track))])
+                start, end = edit.checked_span(video, *table.edges[frame : frame + 2].tolist())
+                edit.paint([edit.stamped(Segment(video, start, end, label, "manual", track))])
 
     def skip(self, question: Question) -> None:
         """Pass over a question for good. Like moments become less likely to be asked."""
@@ -80,16 +80,21 @@ class QuestionActions(AnalysisActions, SegmentActions):
         advice = self._advice(state, track) if any(answer.random for answer in state.answers) else None
         return advice.estimate(state) if advice else None
 
-    def accept_above(self, confidence: float, track: str | None = None) -> int:
-        """Accept, in one step, the suggestions that are at least this sure. Returns how many there were."""
+    def open_suggestions(self, track: str | None = None) -> list[Segment]:
+        """The suggestions that show in `labels(suggested=True)`, the least sure first."""
+        found = (segment for segment in self.labels(suggested=True, track=track) if segment.source == "suggested")
+        return sorted(found, key=lambda segment: segment.confidence or 0)
+
+    def accept_above(
+        self, confidence: float, track: str | None = None, *, among: Iterable[Segment] | None = None
+    ) -> int:
+        """Accept, in one step, the suggestions that are at least this sure. Returns how many there were.
+
+        `among` are the suggestions that the user was shown, by default the present ones.
+        """
         if not 0 <= confidence <= 1:
             raise InputError(f"A confidence is from 0 to 1, not {confidence}.")
-        sure = [
-            segment
-            for segment in self.labels(suggested=True, track=track)
-            if segment.source == "suggested" and (segment.confidence or 0) >= confidence
-        ]
-        self.accept(sure)
+        self.accept(sure := at_least(confidence, self.open_suggestions(track) if among is None else among))
         return len(sure)
 
     def similar(self, video: str, time: float, count: int = 60) -> list[int]:
@@ -110,14 +115,14 @@ class QuestionActions(AnalysisActions, SegmentActions):
         super()._drop_analysis()
 
     def _record(self, question: Question, label: str | None, guess: str | None, confidence: float | None) -> None:
-        with self.step("Skip question") as draft:
-            state = draft.state
+        with self.step("Skip question") as edit:
+            state = edit.state
             video, track = state.video(question.video), state.track(question.track).name
             if not 0 <= question.time < video.duration:
                 raise InputError(f"{question.time:g} s is outside {video.name}, which lasts {video.duration:.3f} s.")
             asked = (video.name, track, float(question.time), label, question.random)
-            answer = Answer(new_id(), *asked, guess, confidence, draft.coder, draft.now)
-            draft.state = replace(state, answers=(*state.answers, answer))
+            answer = Answer(new_id(), *asked, guess, confidence, edit.coder, edit.now)
+            edit.state = replace(state, answers=(*state.answers, answer))
 
     def _suggestions(self, state: Snapshot, track: str | None) -> dict[str, Lane]:
         advice = self._advice(state, track)

@@ -110,13 +110,13 @@ class ReuseActions(ExchangeActions):
         with explained(f"apply {path}"), TemporaryDirectory() as scratch:
             unpacked = Path(scratch)
             training, classifier = _unpack(Path(path), unpacked)
-            with self._analysis_stopped(), self.step("Apply model") as draft:
+            with self._analysis_stopped(), self.step("Apply model") as edit:
                 tracks = []
                 for saved in classifier.tracks:
-                    name = draft.ensure_track(saved.name)
-                    draft.ensure_classes(saved.classes, name)
-                    own = tuple(draft.state.label_class(each.name.strip(), name) for each in saved.classes)
-                    tracks.append(replace(draft.state.track(name), classes=own))
+                    name = edit.ensure_track(saved.name)
+                    edit.ensure_classes(saved.classes, name)
+                    own = tuple(edit.state.label_class(each.name.strip(), name) for each in saved.classes)
+                    tracks.append(replace(edit.state.track(name), classes=own))
                 (unpacked / CLASSIFIER).write_bytes(replace(classifier, tracks=tuple(tracks)).to_bytes())
                 with Weights(self.path).shelf.writing(weights_key(training.options, training.version)) as folder:
                     shutil.copytree(unpacked, folder)

@@ -16,12 +16,12 @@ from egoview.labels.lanes import new_id
 from egoview.labels.spans import union
 from egoview.progress import Tick, ignore_tick
 from egoview.project.core import ProjectCore, StrPath
-from egoview.project.draft import OVERSHOOT_SECONDS, Draft, clean_name
 from egoview.project.naming import video_names
 from egoview.project.places import KnownProject, note_place, origin_key
 from egoview.project.recordings import Recording, listed, recordings_in
 from egoview.project.snapshot import Snapshot, VideoEntry
 from egoview.project.storage.departures import Departure
+from egoview.project.transaction import OVERSHOOT_SECONDS, Transaction, clean_name
 from egoview.video import FrameTable, Video, fingerprint
 
 Status = Literal["ready", "missing", "changed"]
@@ -103,12 +103,12 @@ class VideoActions(ProjectCore):
                 new.append(replace(video, excluded=tuple(union([*spans, *(gone.excluded if gone else ())]))))
                 held |= dict.fromkeys(video.keys, video)
                 found.append((recording, video.id))
-        with self.step("Add videos") as draft:
-            problems += self._admit(draft, new)
-            present = {video.id: video for video in draft.state.videos}
+        with self.step("Add videos") as edit:
+            problems += self._admit(edit, new)
+            present = {video.id: video for video in edit.state.videos}
             for recording, video in ((recording, present[key]) for recording, key in found if key in present):
                 if recording.content == video.content and _status(video) != "ready":
-                    draft.update_video(video.name, files=recording.files)
+                    edit.update_video(video.name, files=recording.files)
                 elif not set(recording.files) <= set(video.files):
                     problems.append(
                         f"{recording.files[0]} is the same footage as {video.name}, so it was not added again."
@@ -119,18 +119,18 @@ class VideoActions(ProjectCore):
         names = tuple(present[video.id].name for video in new if video.id in present)
         return Added(tuple(video.name for video in videos), tuple(problems), names)
 
-    def _admit(self, draft: Draft, new: Sequence[VideoEntry]) -> list[str]:
+    def _admit(self, edit: Transaction, new: Sequence[VideoEntry]) -> list[str]:
         """Add and name videos. Returns a sentence for each earlier one that needs another name because of them."""
-        old = draft.state.videos
+        old = edit.state.videos
         # Another thread may have added the same footage meanwhile.
         new = [video for video in new if all(video.content != own.content for own in old)]
         reserved = [name for name, gone in self._removed().items() if not any(map(gone.is_of, new))]
         names = video_names([*old, *new], {video.id for video in new}, reserved)
         renamed = {video.name: names[video.id] for video in old if names.get(video.id, video.name) != video.name}
         if renamed:
-            draft.rename_videos(renamed)
+            edit.rename_videos(renamed)
         named = (replace(video, name=names[video.id]) for video in new)
-        draft.state = replace(draft.state, videos=(*draft.state.videos, *named))
+        edit.state = replace(edit.state, videos=(*edit.state.videos, *named))
         return [
             f"{was} is now called {name}, to tell it from a new video of that name." for was, name in renamed.items()
         ]
@@ -147,24 +147,24 @@ class VideoActions(ProjectCore):
 
     def rename_video(self, video: str, name: str) -> None:
         """Give a video another name in the project. Its file keeps its own."""
-        with self.step("Rename video") as draft:
-            if (name := clean_name(name, "video")) != draft.state.video(video).name:
+        with self.step("Rename video") as edit:
+            if (name := clean_name(name, "video")) != edit.state.video(video).name:
                 if name in (*self.videos, *self._removed()):
                     raise InputError(f"The project already has a video named {name!r}.")
-                draft.rename_videos({video: name})
+                edit.rename_videos({video: name})
 
     def describe_video(
         self, video: str, *, started: str | None = None, fields: Mapping[str, str] | None = None
     ) -> None:
         """Set the clock time of the first frame (ISO 8601; "" clears it), or the free fields, such as participant."""
-        with self.step("Describe video") as draft:
+        with self.step("Describe video") as edit:
             if started is not None:
                 try:
-                    draft.update_video(video, started=datetime.fromisoformat(started).isoformat() if started else None)
+                    edit.update_video(video, started=datetime.fromisoformat(started).isoformat() if started else None)
                 except ValueError:
                     raise InputError(f"{started!r} is not a time like 2026-05-31 14:30:00.") from None
             if fields is not None:
-                draft.update_video(video, fields={str(name): str(value) for name, value in fields.items()})
+                edit.update_video(video, fields={str(name): str(value) for name, value in fields.items()})
 
     def footage_status(self, video: str) -> Status:
         """Whether the files are where they were, and still hold the same footage."""
@@ -173,10 +173,10 @@ class VideoActions(ProjectCore):
     def relink(self, paths: StrPath | Iterable[StrPath]) -> list[str]:
         """Look in files and folders for footage that has moved, by content. Returns the videos found."""
         places = {recording.content: recording.files for recording in recordings_in(paths, [])}
-        with self.step("Relink footage") as draft:
-            lost = [video for video in draft.state.videos if video.content in places and _status(video) != "ready"]
+        with self.step("Relink footage") as edit:
+            lost = [video for video in edit.state.videos if video.content in places and _status(video) != "ready"]
             for video in lost:
-                draft.update_video(video.name, files=places[video.content])
+                edit.update_video(video.name, files=places[video.content])
         return [video.name for video in lost]
 
     def replace_footage(self, video: str, paths: StrPath | Iterable[StrPath]) -> None:
@@ -186,20 +186,20 @@ class VideoActions(ProjectCore):
         if len(recordings) != 1:
             raise VideoError(" ".join(problems) or f"Choose one recording to stand in for {video}.")
         new = self._inspected(recordings[0], True, ignore_tick)
-        with self.step("Replace footage") as draft:
-            old = draft.state.video(video)
-            if other := next((own for own in draft.state.videos if own.keys & new.keys and own.id != old.id), None):
+        with self.step("Replace footage") as edit:
+            old = edit.state.video(video)
+            if other := next((own for own in edit.state.videos if own.keys & new.keys and own.id != old.id), None):
                 raise InputError(f"{new.files[0]} is in the project already, as {other.name}.")
             if not old.keys & new.keys and any(gone.keys & new.keys for gone in self._departures):
                 raise InputError(f"{new.files[0]} was taken out of this project, and cannot stand in for {video}.")
-            for last in (lane[-1] for key, lane in draft.state.lanes.items() if key[0] == video):
+            for last in (lane[-1] for key, lane in edit.state.lanes.items() if key[0] == video):
                 if last.start >= new.duration or last.end > new.duration + OVERSHOOT_SECONDS:
                     raise InputError(
                         f"{new.name} lasts {new.duration:.1f} s, but {video} is labelled to {last.end:.1f} s."
                     )
             former = tuple(key for key in dict.fromkeys([*old.former_contents, old.content]) if key != new.content)
             facts = {name: getattr(new, name) for name in ("files", "fingerprints", "duration", "size")}
-            draft.update_video(video, **facts, former_contents=former)
+            edit.update_video(video, **facts, former_contents=former)
 
     def open_video(self, video: str) -> Video:
         """The footage itself, to be closed by the caller. Raises VideoError if it is missing or has changed."""

@@ -39,7 +39,7 @@ def _remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-class Shelf:
+class CacheFolder:
     """Entries are files or flat folders, named KEY.CHECKSUM."""
 
     def __init__(self, project: Path, *names: str) -> None:

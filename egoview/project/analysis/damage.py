@@ -9,7 +9,7 @@ import numpy as np
 
 from egoview.labels import Span
 from egoview.labels.spans import union
-from egoview.project.analysis.cache import Shelf, is_sound
+from egoview.project.analysis.cache import CacheFolder, is_sound
 from egoview.project.analysis.parts import owner_of
 from egoview.project.snapshot import VideoEntry
 
@@ -21,7 +21,7 @@ class Damage:
     """Kept with the codes, since the decoding that makes them again also finds the damage again."""
 
     def __init__(self, project: Path) -> None:
-        self._shelf = Shelf(project, "cache", "codes")
+        self._shelf = CacheFolder(project, "cache", "codes")
         self._spans: dict[str, list[Span]] = {}
         for key, path in self._shelf.entries(f"*{_SUFFIX}").items():
             with suppress(OSError, EOFError, ValueError, TypeError):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from egoview.project.analysis.cache import Shelf, is_sound, remove
+from egoview.project.analysis.cache import CacheFolder, is_sound, remove
 from egoview.project.analysis.parts import Part, stretches_of
 from egoview.project.snapshot import VideoEntry
 
@@ -20,7 +20,7 @@ class Pictures:
     """A file starts with the offset of each JPEG and of its own end, and the JPEGs follow."""
 
     def __init__(self, project: Path) -> None:
-        self._shelf = Shelf(project, "cache", "pictures")
+        self._shelf = CacheFolder(project, "cache", "pictures")
         self._files = self._listed(self._shelf.entries())
 
     def parts(self) -> list[Part]:

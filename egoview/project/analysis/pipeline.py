@@ -16,16 +16,16 @@ from egoview.labels.lanes import new_id
 from egoview.options import Options
 from egoview.progress import Tick
 from egoview.project.analysis import distributed
-from egoview.project.analysis.cache import Shelf, digest, load_codes
+from egoview.project.analysis.cache import CacheFolder, digest, load_codes
 from egoview.project.analysis.costs import reading_cost, stage_costs
 from egoview.project.analysis.damage import Damage, damage_key
 from egoview.project.analysis.encoding import STAGE, Encoded, Job, damage_in, encode_part, read_sample, window_of
-from egoview.project.analysis.meter import Meter
 from egoview.project.analysis.moments import Moments
 from egoview.project.analysis.parts import PART_MOMENTS, Part, keeping_only, owner_of, parts_of, stretches_of
 from egoview.project.analysis.reading import choose_sample
 from egoview.project.analysis.result import EMBEDDING, RESULT_VERSION, save_result
 from egoview.project.analysis.spreading import side_by_side
+from egoview.project.analysis.tracker import ProgressTracker
 from egoview.project.analysis.training import (
     OUTGROWN,
     WITHDRAWN,
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Request:
+class AnalysisRequest:
     project: Path
     videos: Sequence[VideoEntry]
     """All of the project's, readable or not."""
@@ -66,8 +66,8 @@ class Request:
 class Pipeline:
     def __init__(
         self,
-        request: Request,
-        meter: Meter,
+        request: AnalysisRequest,
+        meter: ProgressTracker,
         save_pictures: Callable[[Part, Sequence[bytes]], None],
         retrained: Callable[[str], None],
     ) -> None:
@@ -85,8 +85,8 @@ class Pipeline:
         self._pictured = {part.key for part in request.pictured}
         self._analysed: Sequence[Part] = ()
         self._weights = Weights(request.project)
-        self._codes = Shelf(request.project, "cache", "codes")
-        self._results = Shelf(request.project, "cache", "results")
+        self._codes = CacheFolder(request.project, "cache", "codes")
+        self._results = CacheFolder(request.project, "cache", "results")
         meter.device = self.device.label
 
     def run(self) -> Path:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from egoview.errors import ProjectError
 from egoview.options import Options
-from egoview.project.analysis.cache import Shelf, digest
+from egoview.project.analysis.cache import CacheFolder, digest
 from egoview.project.analysis.training import RECORD, Training
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def weights_key(options: Options, version: int) -> str:
 
 class Weights:
     def __init__(self, project: Path) -> None:
-        self.shelf = Shelf(project, "models")
+        self.shelf = CacheFolder(project, "models")
 
     def load(self, model: "Model", options: Options, version: int) -> Stored | None:
         """Fill `model` with the weights trained under these options, if sound ones are stored."""

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from egoview import assist
-from egoview.assist import NONE, Estimate, Evidence, Exemplars, Model, Suggestions
+from egoview.assist import NONE, Estimate, Evidence, Exemplars, Predictions, SuggestionModel
 from egoview.assist.arrays import Mask
 from egoview.labels import Segment, Track
 from egoview.labels.lanes import Lane
@@ -34,7 +34,7 @@ class Question:
 class Advice:
     """Immutable, and safe to read from any thread."""
 
-    def __init__(self, analysis: Analysis, track: Track, marks: Marks, model: Model) -> None:
+    def __init__(self, analysis: Analysis, track: Track, marks: Marks, model: SuggestionModel) -> None:
         self.analysis = analysis
         self.track = track
         self.marks = marks
@@ -124,7 +124,7 @@ class Advice:
         return Exemplars.joined([*own, *filter(None, [carried])])
 
     @cached_property
-    def _suggested(self) -> Suggestions:
+    def _suggested(self) -> Predictions:
         return self.model.suggest()
 
     @cached_property

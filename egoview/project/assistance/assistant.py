@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from egoview.assist import Corpus, Evidence, Exemplars, Hearsay, Model
+from egoview.assist import Corpus, Evidence, Exemplars, SuggestionModel, WeakLabels
 from egoview.clip import MOMENT_RATE
 from egoview.labels import Track
 from egoview.project.analysis.result import Analysis
@@ -51,9 +51,9 @@ class Assistant:
             if old and old.track == track and np.array_equal(marks.named, old.marks.named):
                 if all(map(np.array_equal, marks, old.marks)):
                     return old
-                hearsay = old.model.hearsay
+                weak_labels = old.model.weak_labels
             else:
-                hearsay = Hearsay(self.corpus, marks.named, self.carried(track))
-            model = Model(self.corpus, Evidence.of(marks.said, self.corpus), hearsay)
+                weak_labels = WeakLabels(self.corpus, marks.named, self.carried(track))
+            model = SuggestionModel(self.corpus, Evidence.of(marks.said, self.corpus), weak_labels)
             advice = self._latest[track.id] = Advice(self.analysis, track, marks, model)
             return advice

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from egoview.errors import ProjectError
-from egoview.project.draft import without_videos
 from egoview.project.storage.departures import Departure, record
 from egoview.project.storage.store import Store
+from egoview.project.transaction import without_videos
 
 KEPT = 10
 INTERVAL_SECONDS = 600

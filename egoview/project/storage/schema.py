@@ -46,8 +46,8 @@ CREATE TABLE frame_tables (content TEXT PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
 
-Row = tuple[Any, ...]
-Changes = tuple[str, list[str], list[Row]]
+Record = tuple[Any, ...]
+Changes = tuple[str, list[str], list[Record]]
 """A table, the ids to delete from it, and the rows to insert then."""
 
 
@@ -150,11 +150,11 @@ def _difference(old: Iterable[tuple[int, Any]], new: Iterable[tuple[int, Any]]) 
     )
 
 
-def _track_rows(state: Snapshot) -> set[Row]:
+def _track_rows(state: Snapshot) -> set[Record]:
     return {(track.id, position, track.name) for position, track in enumerate(state.tracks)}
 
 
-def _class_rows(state: Snapshot) -> set[Row]:
+def _class_rows(state: Snapshot) -> set[Record]:
     return {
         (label.id, position, track.id, label.name, label.colour, label.key, label.definition)
         for track in state.tracks
@@ -162,7 +162,7 @@ def _class_rows(state: Snapshot) -> set[Row]:
     }
 
 
-def _video_row(position: int, video: VideoEntry, folder: Path) -> Row:
+def _video_row(position: int, video: VideoEntry, folder: Path) -> Record:
     files = []
     for path, fingerprint in zip(video.files, video.fingerprints, strict=True):
         relative = path
@@ -177,7 +177,7 @@ def _video_row(position: int, video: VideoEntry, folder: Path) -> Row:
     )
 
 
-def _video(row: Row, folder: Path) -> VideoEntry:
+def _video(row: Record, folder: Path) -> VideoEntry:
     key, _, name, files, duration, width, height, started, fields, excluded = row
     files = json.loads(files)
     return VideoEntry(

@@ -1,0 +1,127 @@
+"""One cluster's card: its number, name, figures and clips."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from egoview.gui.common import painting
+from egoview.gui.common.keys import native
+from egoview.gui.common.loops import Beat, Loop
+from egoview.gui.common.panel import GAP, row_around
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.theme import theme
+from egoview.gui.common.widgets import LabelField, tool_button, tooltip
+from egoview.labels.colours import colour_at
+from egoview.session.coverage import ClusterCover
+
+PLAY_KEY, SPLIT_KEY, MEMBERS_KEY = "Ctrl+P", "Ctrl+D", "Ctrl+B"
+TYPICAL_CLIPS = 3
+_NUMBER_WIDTH = 30
+_CLIP_GAP = 4
+_TALLEST_CLIP = 72
+
+
+class Card(QWidget):
+    clicked = Signal(object)
+    """The `Loop` under the mouse, or None."""
+
+    def __init__(self, session: QtSession, beat: Beat, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.number = 0
+        self.cover = ClusterCover(0, 0, "", 0)
+        self.typical: list[Loop] = []
+        self.oddest: Loop | None = None
+        self.twins: list[int] = []
+        """The other clusters of the same name."""
+        self.current = self.at_playhead = False
+        self._session = session
+        self._beat = beat
+        self.field = LabelField(session)
+        self.play_button = tool_button("play", f"Play only this cluster ({native(PLAY_KEY)})")
+        self.split_button = tool_button("call-split", f"Split this cluster in two ({native(SPLIT_KEY)})")
+        self.members_button = tool_button(
+            "view-grid-outline", f"See all members, and leave some out ({native(MEMBERS_KEY)})"
+        )
+        header = row_around(self.field, self.play_button, self.split_button, self.members_button, stretch=self.field)
+        header.setSpacing(2)
+        header.setContentsMargins(2 * GAP + _NUMBER_WIDTH, GAP, GAP, 0)
+        header.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(header)
+
+    @property
+    def loops(self) -> list[Loop]:
+        return [*self.typical, *filter(None, [self.oddest])]
+
+    def show_cover(self, number: int, cover: ClusterCover, twins: list[int]) -> None:
+        """What the user is typing stays, for as long as this is the same cluster's card."""
+        typing = self.field.isModified() and number == self.number
+        self.number, self.cover, self.twins = number, cover, twins
+        if not typing and self.field.text() != cover.name:
+            self.field.setText(cover.name)
+            self.field.setCursorPosition(0)
+            if self.field.hasFocus():
+                self.field.selectAll()
+        some = cover.leader and not cover.name
+        hint = f"Name it ({painting.percent(cover.leader_share)} is {cover.leader})" if some else "Name this cluster"
+        self.field.setPlaceholderText(hint)
+        self.field.setAccessibleName(f"Name of cluster {number}")
+        self.setAccessibleDescription(self.figures())
+        self.update()
+
+    def figures(self) -> str:
+        cover = self.cover
+        parts = [f"{painting.percent(cover.share)} of the footage", f"{painting.percent(cover.labelled)} labelled"]
+        if self.twins:
+            parts.append(f"merged with {', '.join(map(str, self.twins))}")
+        return " · ".join(parts)
+
+    def heightForWidth(self, width: int) -> int:
+        return int(self._slot(0, width).bottom()) + self.fontMetrics().height() + 4
+
+    def clip_areas(self) -> list[tuple[Loop, QRectF]]:
+        areas = [(loop, self._slot(index, self.width())) for index, loop in enumerate(self.typical)]
+        return [*areas, (self.oddest, self._slot(TYPICAL_CLIPS, self.width()))] if self.oddest else areas
+
+    def event(self, event: QEvent) -> bool:
+        analysis = self._session.analysis
+        if isinstance(event, QHelpEvent) and analysis and (loop := self._loop_at(QPointF(event.pos()))):
+            kind = "The least typical member" if loop is self.oddest else "A typical member"
+            QToolTip.showText(event.globalPos(), tooltip(f"{kind}\n{painting.place_of(analysis.moments, loop.middle)}"))
+            return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(self._loop_at(event.position()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, area = theme.colours, QRectF(self.rect())
+        with QPainter(self) as painter:
+            painter.setRenderHints(painting.SMOOTH)
+            painting.fill(painter, area, colours.chosen if self.at_playhead else colours.raised, 8)
+            painting.outline(painter, area, colours.accent if self.current else colours.line, 1, 8)
+            font = self.font()
+            font.setBold(True)
+            painter.setFont(font)
+            number = QRectF(GAP, self.field.y(), _NUMBER_WIDTH, self.field.height())
+            painting.draw_tag(
+                painter, number.adjusted(-1, 0, 1, 0), str(self.number), QColor(colour_at(self.number - 1))
+            )
+            painter.setFont(painting.small_font(self))
+            for loop, place in self.clip_areas():
+                painting.draw_picture(painter, place, self._session.thumbnails.get(loop.row_at(self._beat.count)))
+            last = self._slot(TYPICAL_CLIPS, self.width())
+            line = QRectF(QPointF(GAP + 1, last.bottom()), QPointF(last.left() - GAP, area.bottom() - 2))
+            painting.write(painter, line, self.figures(), colours.muted)
+            if self.oddest:
+                under = QRectF(last.left(), line.top(), last.width(), line.height())
+                painting.write(painter, under, "least typical", colours.muted, painting.CENTRE)
+
+    def _slot(self, index: int, width: int) -> QRectF:
+        """The least typical clip stands a little apart."""
+        wide = (width - 3 * GAP - TYPICAL_CLIPS * _CLIP_GAP) // (TYPICAL_CLIPS + 1)
+        left = GAP + index * (wide + _CLIP_GAP) if index < TYPICAL_CLIPS else width - GAP - wide
+        return QRectF(left, GAP + self.field.sizeHint().height() + 5, wide, min(wide * 9 // 16, _TALLEST_CLIP))
+
+    def _loop_at(self, point: QPointF) -> Loop | None:
+        return next((loop for loop, area in self.clip_areas() if area.contains(point)), None)

@@ -1,0 +1,230 @@
+"""The cluster cards, and what their fields, buttons and keys do."""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from egoview.gui.cards.browser import MemberBrowser
+from egoview.gui.cards.card import MEMBERS_KEY, PLAY_KEY, SPLIT_KEY, TYPICAL_CLIPS, Card
+from egoview.gui.cards.card_list import CardList
+from egoview.gui.common.keys import Action, Keys, chord
+from egoview.gui.common.loops import Beat, Loop
+from egoview.gui.common.panel import GAP, MARGIN, Panel
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.widgets import text_label
+from egoview.session.coverage import ClusterCover, Coverage
+from egoview.session.members import Members, name_time
+
+_RANKING_DELAY_MS = 150
+
+
+class ClusterPanel(Panel):
+    def __init__(self, session: QtSession, parent: QWidget | None = None) -> None:
+        super().__init__(session, parent, "cards-outline")
+        self.order: list[int] = []
+        """The clusters' numbers, from the top card down."""
+        self._current = 0
+        self._at_playhead = 0
+        self._coverage = Coverage(session)
+        self._covers: dict[int, ClusterCover] = {}
+        self._members: Members | None = None
+        self._key = ""
+        self._typicality: NDArray[np.float32] = np.zeros(0, np.float32)
+        self._changed_while_typing = False
+        self.deck = CardList(self._make_card, self._fill_card)
+        self._beat = Beat(self.deck.widget() or self.deck)
+        self.warning = text_label("Provisional: these clusters will change, but names stay.", "warning", wrap=True)
+        self.column.setContentsMargins(MARGIN, GAP, 0, MARGIN)
+        self.column.addWidget(self.warning)
+        self.column.addWidget(self.deck, 1)
+        # Ranking reads every moment's features, so it waits for the slider to rest.
+        self._ranking = QTimer(self, singleShot=True, interval=_RANKING_DELAY_MS)
+        self._ranking.timeout.connect(self._rank)
+        session.clusters.changed.connect(self._on_clusters)
+        session.labels_changed.connect(self.invalidate)
+        session.playhead.moved.connect(self._follow_playhead)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._on_focus)
+
+    def card(self, number: int) -> Card:
+        """A cluster's card, scrolled into view."""
+        return self.deck.reveal(self.order.index(number))
+
+    def missing(self) -> tuple[str, str] | None:
+        return self.awaited_analysis("No clusters yet", "The analysis groups like moments, for you to name.")
+
+    def refresh(self) -> None:
+        analysis, clusters = self.session.analysis, self.session.clusters
+        assert analysis is not None
+        self.warning.setVisible(analysis.provisional)
+        if analysis.key != self._key:
+            self._key, self._typicality = analysis.key, np.zeros(len(clusters.numbers), np.float32)
+            self._rank()
+        elif self._members is None:
+            self._ranking.start()
+        self._members = self._members or Members(analysis, clusters.numbers, self._typicality)
+        self._covers = self._coverage.clusters()
+        order = list(range(1, int(clusters.numbers.max()) + 1 - len(clusters.splits)))
+        for parent in clusters.splits:
+            order.insert(order.index(parent) + 1 if parent in order else len(order), len(order) + 1)
+        self.order = [*(number for number in order if number in self._covers), *sorted(self._covers.keys() - order)]
+        self._at_playhead = self._playhead_cluster()
+        self.deck.deal(len(self.order))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self._members is not None and self.order:
+            self._go_to(self._current if self._current in self.order else self.order[0], seek=False)
+
+    def _on_clusters(self) -> None:
+        self._members = None
+        for card in self.deck.cards.values():
+            card.typical, card.oddest = [], None
+            if card.field.isModified():
+                self._changed_while_typing = card.field.hasFocus()
+        self.invalidate()
+
+    def _rank(self) -> None:
+        analysis, clusters = self.session.analysis, self.session.clusters
+        if analysis is None:
+            return
+        count, splits, numbers = clusters.count, clusters.splits, clusters.numbers
+
+        def show(typicality: NDArray[np.float32]) -> None:
+            if numbers is clusters.numbers:
+                self._typicality, self._members = typicality, Members(analysis, numbers, typicality)
+                self.invalidate()
+
+        self.session.query("typicality", lambda _: analysis.typicality(count, splits), show)
+
+    def _make_card(self, parent: QWidget) -> Card:
+        card = Card(self.session, self._beat, parent)
+        card.clicked.connect(partial(self._on_clicked, card))
+        card.field.entered.connect(partial(self._name, card))
+        card.play_button.clicked.connect(lambda: self._play(card))
+        card.split_button.clicked.connect(lambda: self._split(card))
+        card.members_button.clicked.connect(lambda: self._browse(card))
+        Keys(card.field, partial(self._action_for, card))
+        return card
+
+    def _fill_card(self, card: Card, place: int) -> None:
+        if self._members is None:
+            return
+        number = self.order[place]
+        name = self._covers[number].name
+        twins = [other for other, cover in self._covers.items() if name and cover.name == name and other != number]
+        card.typical, card.oddest = self._members.examples(number, TYPICAL_CLIPS)
+        card.show_cover(number, self._covers[number], twins)
+        if card.field.hasFocus():
+            self._current = number
+        self._mark(card)
+
+    def _mark(self, card: Card) -> None:
+        marks = card.isAncestorOf(QApplication.focusWidget() or self), card.number == self._at_playhead
+        if marks != (card.current, card.at_playhead):
+            card.current, card.at_playhead = marks
+            card.update()
+
+    def _on_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        for card in self.deck.cards.values():
+            self._mark(card)
+            if card.current:
+                self._current = card.number
+            elif new is not None and card.field.isModified():
+                # A name that was typed but not entered must not look saved.
+                card.field.setText(card.cover.name)
+
+    def _playhead_cluster(self) -> int:
+        analysis, playhead = self.session.analysis, self.session.playhead
+        row = analysis.moment_at(playhead.video, playhead.time) if analysis and playhead.video else None
+        return 0 if row is None else int(self.session.clusters.numbers[row])
+
+    def _follow_playhead(self) -> None:
+        if not self.isVisible() or self._members is None or (number := self._playhead_cluster()) == self._at_playhead:
+            return
+        self._at_playhead = number
+        for card in self.deck.cards.values():
+            self._mark(card)
+        in_use = self.underMouse() or any(card.field.isModified() for card in self.deck.cards.values())
+        if number in self.order and not in_use and not any(card.current for card in self.deck.cards.values()):
+            self.card(number)
+
+    def _action_for(self, card: Card, event: QKeyEvent) -> Action | None:
+        actions: dict[str, Action] = {
+            "Up": partial(self._step, card, -1),
+            "Down": partial(self._step, card, 1),
+            "Alt+Left": partial(self._step_clip, card, -1),
+            "Alt+Right": partial(self._step_clip, card, 1),
+            "Return": partial(self._name, card),
+            PLAY_KEY: partial(self._play, card),
+            SPLIT_KEY: partial(self._split, card),
+            MEMBERS_KEY: partial(self._browse, card),
+        }
+        return actions.get(chord(event))
+
+    def _go_to(self, number: int, *, seek: bool = True) -> None:
+        card = self.deck.reveal(self.order.index(number), with_next=seek)
+        card.field.setFocus()
+        card.field.selectAll()
+        if seek and card.typical:
+            self.session.playhead.pause()
+            card.typical[0].seek(self.session)
+
+    def _step(self, card: Card, places: int) -> None:
+        self._go_to(self.order[min(max(self.order.index(card.number) + places, 0), len(self.order) - 1)])
+
+    def _step_clip(self, card: Card, places: int) -> None:
+        assert self._members is not None
+        playhead, loops = self.session.playhead, card.loops
+        row = self._members.analysis.moment_at(playhead.video or "", playhead.time)
+        shown = next((index for index, loop in enumerate(loops) if row in loop.rows), -1)
+        loops[(shown + places) % len(loops)].seek(self.session)
+
+    def _on_clicked(self, card: Card, loop: Loop | None) -> None:
+        card.field.setFocus()
+        if not card.field.isModified():
+            card.field.selectAll()
+        for shown in [loop] if loop else card.typical[:1]:
+            shown.seek(self.session)
+
+    def _name(self, card: Card, *_: object) -> None:
+        assert self._members is not None
+        if self._changed_while_typing and card.field.isModified():
+            self._changed_while_typing = False
+            self.session.told.emit("The clusters changed while you typed. Look at this one again, then press Enter.")
+            return
+        self._changed_while_typing = False
+        name, spans = card.field.text().strip(), self._members.spans(card.number)
+        if name:
+            name_time(self.session, spans, name)
+        elif card.cover.name:
+            name_time(self.session, [], "", spans)
+        card.field.setModified(False)
+        self._step(card, 1)
+        self.session.in_order(self.invalidate)
+
+    def _play(self, card: Card) -> None:
+        assert self._members is not None
+        playhead = self.session.playhead
+        if playhead.playing and card.at_playhead:
+            playhead.pause()
+        else:
+            playhead.play_spans(self._members.spans(card.number))
+
+    def _split(self, card: Card) -> None:
+        number, clusters = card.number, self.session.clusters
+        if clusters.can_split(number):
+            card.field.setText(card.cover.name)
+            place = self.order.index(number)
+            clusters.split(number)
+            self.deck.reveal(place, with_next=True)
+        else:
+            self.session.told.emit(f"Cluster {number} cannot be split further. Leave members out to divide it.")
+
+    def _browse(self, card: Card) -> None:
+        assert self._members is not None
+        MemberBrowser(self.session, self._members, card.number, card.field.text(), self).open()

@@ -1,1 +1,0 @@
-"""All that menus, buttons and keys can do."""

@@ -1,0 +1,1 @@
+"""What the things on screen share: widgets, painting, key routing, the theme and worker threads."""

@@ -1,0 +1,47 @@
+"""A command, and its action in the window."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from egoview.gui.common.theme import icon
+
+Runner = Callable[[Callable[[], object]], object]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    menu: str
+    text: str
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    icon: str = ""
+    divided: bool = False
+    """Whether a line goes above it in its menu."""
+    at_once: bool = False
+    """For one that moves the focus: it cannot wait for earlier edits, or the next keys would miss their field."""
+
+    def action(self, owner: QWidget, in_order: Runner | None = None) -> QAction:
+        action = QAction(self.text, owner)
+        action.setShortcuts([QKeySequence(keys) for keys in self.keys])
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(self.text.rstrip("…") + (f" ({keys})" if keys else ""))
+        if self.icon:
+            action.setIcon(icon(self.icon))
+        action.triggered.connect(lambda: self.run() if self.at_once or in_order is None else in_order(self.run))
+        owner.addAction(action)
+        return action
+
+
+def menu(title: str) -> Callable[..., Command]:
+    """Makes the commands of one menu, from a name, a text, a function, and keys parted by spaces."""
+
+    def command(
+        name: str, text: str, run: Callable[[], object], keys: str = "", icon: str = "", **flags: bool
+    ) -> Command:
+        return Command(name, title, text, run, tuple(keys.split()), icon, **flags)
+
+    return command

@@ -1,0 +1,98 @@
+"""Small things that several views draw."""
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap, QTransform
+from PySide6.QtWidgets import QWidget
+
+from egoview.gui.common.theme import INK, theme
+from egoview.project import Moments
+from egoview.session.wording import timecode
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+SHADE = QColor(16, 18, 22, 190)
+"""Behind white text on a picture."""
+WHITE = QColor("white")
+RADIUS = 5
+
+
+def percent(share: float) -> str:
+    """Never 0% for something, nor 100% for less than all."""
+    return "<1%" if 0 < share < 0.01 else f"{min(share, 0.99) if share < 1 else 1:.0%}"
+
+
+def place_of(moments: Moments, row: int) -> str:
+    return f"{timecode(moments.time[row], 1)} in {moments.videos[moments.video[row]]}"
+
+
+def small_font(widget: QWidget, *, bold: bool = False) -> QFont:
+    font = QFont(widget.font())
+    font.setPixelSize(round(widget.fontInfo().pixelSize() * 0.88))
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font
+
+
+def faded(colour: QColor | str, opacity: float) -> QColor:
+    copy = QColor(colour)
+    copy.setAlphaF(opacity)
+    return copy
+
+
+def fill(painter: QPainter, area: QRectF, brush: QColor | QBrush, radius: float = RADIUS) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    painter.drawRoundedRect(area, radius, radius)
+
+
+def outline(painter: QPainter, area: QRectF, colour: QColor, width: float = 1, radius: float = RADIUS) -> None:
+    """Drawn inside `area`."""
+    painter.setPen(QPen(colour, width))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(area.adjusted(width / 2, width / 2, -width / 2, -width / 2), radius, radius)
+
+
+def round_corners(painter: QPainter, area: QRectF) -> None:
+    """Paint the panel's colour over the corners of what was drawn."""
+    outline(painter, area.adjusted(-4, -4, 4, 4), theme.colours.panel, 4, 9)
+
+
+def write(painter: QPainter, area: QRectF, text: str, colour: QColor, align: Qt.AlignmentFlag = LEFT) -> None:
+    """One line, cut short if it does not fit."""
+    line = painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, int(area.width()))
+    painter.setPen(colour)
+    painter.drawText(area, align, line)
+
+
+def tag_size(painter: QPainter, text: str, widest: float) -> QSizeF:
+    metrics = painter.fontMetrics()
+    return QSizeF(min(max(metrics.horizontalAdvance(text) + 10, metrics.height() + 2), widest), metrics.height() + 2)
+
+
+def draw_tag(painter: QPainter, area: QRectF, text: str, colour: QColor, ink: QColor = INK) -> None:
+    fill(painter, area, colour, 4)
+    write(painter, area.adjusted(3, 0, -3, 0), text, ink, CENTRE)
+
+
+def caption_picture(painter: QPainter, picture: QRectF, text: str, colour: QColor = SHADE, ink: QColor = WHITE) -> None:
+    """A tag in a picture's lower left corner."""
+    size = tag_size(painter, text, picture.width() - 6)
+    draw_tag(painter, QRectF(picture.bottomLeft() + QPointF(3, -3 - size.height()), size), text, colour, ink)
+
+
+def fitted(size: QSizeF, area: QRectF) -> QRectF:
+    """The largest rectangle of that shape in the middle of `area`."""
+    inner = QRectF(QPointF(), size.scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    inner.moveCenter(area.center())
+    return inner
+
+
+def draw_picture(painter: QPainter, area: QRectF, picture: QPixmap | None) -> None:
+    """The whole picture, with round corners, on a plate that fills `area`."""
+    fill(painter, area, theme.colours.hover)
+    if picture is not None:
+        inner, brush = fitted(QSizeF(picture.size()), area), QBrush(picture)
+        scale = inner.width() / picture.width()
+        brush.setTransform(QTransform(scale, 0, 0, scale, inner.left(), inner.top()))
+        fill(painter, inner, brush)

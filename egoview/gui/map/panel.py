@@ -1,0 +1,78 @@
+"""The map with its controls."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from egoview.gui.common.files import save_picture
+from egoview.gui.common.keys import Keys, chord
+from egoview.gui.common.panel import GAP, MARGIN, Panel, row_around
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.widgets import ElidedLabel, LabelField, tool_button, tooltip
+from egoview.gui.map.canvas import MapCanvas
+from egoview.gui.map.colouring import COLOURINGS
+from egoview.session.wording import length
+
+_PICTURE_SIZE = QSize(800, 600)
+_HELP = """Each dot is a moment, and like moments lie close together.
+Click a dot to see it. Drag around dots to select them; with Shift to add, with Ctrl to take away.
+The wheel zooms, and the right button drags the map."""
+
+
+class MapPanel(Panel):
+    def __init__(self, session: QtSession, parent: QWidget | None = None) -> None:
+        super().__init__(session, parent, "chart-scatter-plot")
+        self.canvas = MapCanvas(session)
+        self.colours = QComboBox()
+        self.colours.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.colours.setAccessibleName("Colour the map")
+        self.colours.addItems(list(COLOURINGS))
+        self.hint = ElidedLabel("muted")
+        self.field = LabelField(session)
+        self.fit_button = tool_button("fit-to-screen-outline", "Show the whole map (Home)", self.canvas.show_all)
+        self.save_button = tool_button("content-save-outline", "Save the map as a picture", self.save_picture)
+        header = row_around(self.colours, self.hint, self.field, self.fit_button, self.save_button, stretch=self.hint)
+        header.setStretchFactor(self.field, 1)
+        self.column.setContentsMargins(MARGIN, GAP, MARGIN, 0)
+        self.column.addLayout(header)
+        self.column.addWidget(self.canvas, 1)
+        self.setFocusProxy(self.canvas)
+        Keys(self.field, lambda event: None)
+        Keys(self.canvas, lambda event: self.field.setFocus if chord(event) == "Return" and self._selects() else None)
+        self.colours.currentTextChanged.connect(lambda name: self.canvas.colour_by(COLOURINGS[name]))
+        self.field.entered.connect(self._label)
+        for changed in (session.analysis_changed, session.edited, session.selection.changed):
+            changed.connect(self.invalidate)
+
+    def save_picture(self) -> None:
+        if notice := self.missing():
+            self.session.told.emit(notice[1])
+        else:
+            save_picture(self, self.session, self.canvas.picture(_PICTURE_SIZE, 2, legend_lines=10), "map.png")
+
+    def missing(self) -> tuple[str, str] | None:
+        return self.awaited_analysis("No map yet", "The analysis draws a dot for each moment.")
+
+    def refresh(self) -> None:
+        analysis, rows = self.session.analysis, self.session.selection.rows
+        assert analysis is not None
+        if self.field.hasFocus() and not len(rows):
+            self.canvas.setFocus()
+        seconds = float((analysis.moments.end[rows] - analysis.moments.start[rows]).sum())
+        self.field.setPlaceholderText(f"Label these {length(seconds)}")
+        self.field.setVisible(self._selects())
+        self.hint.setVisible(not self._selects())
+        self.hint.setText("Provisional, from keyframes" if analysis.provisional else "Drag around dots to label them")
+        self.hint.setToolTip(tooltip(_HELP))
+
+    def _selects(self) -> bool:
+        return len(self.session.selection.rows) > 0
+
+    def _label(self, name: str) -> None:
+        session = self.session
+        spans, track = session.selection.spans(), session.track
+        session.edit(
+            lambda project: project.label_spans(spans, name, track=track, bulk=True),
+            lambda _: session.told.emit(f"Labelled {length(sum(end - start for _, start, end in spans))} as {name}"),
+        )
+        self.field.clear()
+        session.selection.clear()

@@ -1,1 +1,0 @@
-"""The parts of the window around the timeline and the views."""

@@ -1,0 +1,125 @@
+"""Short clips of real frames, decoded in the background ahead of need."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from egoview.gui.common.qt_session import QtSession
+from egoview.project import Project
+from egoview.video.pixels import fit
+
+FRAME_RATE = 15
+_REACH_SECONDS = 1.0
+_EXCERPTS = 4
+_EXCERPT_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A span of one video to show, and the moment in it that is asked about, if any."""
+
+    video: str
+    start: float
+    end: float
+    mark: float | None = None
+
+    @classmethod
+    def around(cls, video: str, time: float) -> "Shot":
+        return cls(video, time - _REACH_SECONDS, time + _REACH_SECONDS, time)
+
+    def excerpts(self) -> list[NDArray[np.float64]]:
+        """The seconds to show, in unbroken stretches. A long span is sampled from its start to its end."""
+        if self.mark is not None:
+            steps = round(_REACH_SECONDS * FRAME_RATE)
+            return [self.mark + np.arange(-steps, steps + 1) / FRAME_RATE]
+        seconds, starts = self.end - self.start, [self.start]
+        if seconds > _EXCERPTS * _EXCERPT_SECONDS:
+            seconds, starts = _EXCERPT_SECONDS, np.linspace(self.start, self.end - _EXCERPT_SECONDS, _EXCERPTS).tolist()
+        count = max(round(seconds * FRAME_RATE), 1)
+        return [start + (np.arange(count) + 0.5) * seconds / count for start in starts]
+
+
+class Frame(NamedTuple):
+    time: float
+    image: QImage
+
+
+def read_frames(project: Project, shot: Shot, box: tuple[int, int], wanted: Callable[[], bool]) -> list[Frame] | None:
+    """No frame that touches excluded time is read. None if the shot stopped being wanted."""
+    frames = []
+    with project.open_video(shot.video) as video:
+        table, size = video.table, min(fit(video.size, box), video.size)
+        private = [table.frames_touching(*span) for span in project.snapshot.video(shot.video).excluded]
+        for times in shot.excerpts():
+            shown = [
+                (time, index)
+                for time, index in zip(times.tolist(), table.indices_at(times).tolist(), strict=True)
+                if 0 <= time < video.duration and not any(index in span for span in private)
+            ]
+            if not shown:
+                continue
+            with closing(video.pictures([index for _, index in shown], size)) as pictures:
+                for (time, _), picture in zip(shown, pictures, strict=True):
+                    if not wanted():
+                        return None
+                    pixels = np.ascontiguousarray(picture)
+                    image = QImage(pixels.data, *size, pixels.strides[0], QImage.Format.Format_RGB888)
+                    frames.append(Frame(time, image.convertToFormat(QImage.Format.Format_RGB32)))
+    return frames
+
+
+class Clips(QObject):
+    """Holds the frames of the wanted shots, and of no others."""
+
+    changed = Signal()
+
+    def __init__(self, session: QtSession, parent: QObject) -> None:
+        super().__init__(parent)
+        self.frames: dict[Shot, list[Frame]] = {}
+        self.problems: dict[Shot, str] = {}
+        self._session = session
+        self._videos = session.snapshot.videos
+        self._wanted: tuple[Shot, ...] = ()
+        self._reading: Shot | None = None
+        self._box = (1, 1)
+        session.edited.connect(self._on_edited)
+
+    def want(self, shots: Sequence[Shot], box: tuple[int, int]) -> None:
+        """Most urgent first. `box` bounds the frames' size, in device pixels."""
+        self._wanted, self._box = tuple(shots), box
+        self.frames = {shot: frames for shot, frames in self.frames.items() if shot in shots}
+        self.problems = {shot: problem for shot, problem in self.problems.items() if shot in shots}
+        self._read_next()
+
+    def _read_next(self) -> None:
+        shot = next((shot for shot in self._wanted if shot not in self.frames), None)
+        if shot is None or shot == self._reading:
+            return
+        self._reading = shot
+        read = partial(read_frames, shot=shot, box=self._box, wanted=lambda: self._reading == shot)
+        self._session.query("review clips", read, partial(self._keep, shot), partial(self._fail, shot))
+
+    def _keep(self, shot: Shot, frames: list[Frame] | None) -> None:
+        self._reading = None
+        if shot in self._wanted and frames is not None:
+            self.frames[shot] = frames
+            self.changed.emit()
+        self._read_next()
+
+    def _fail(self, shot: Shot, problem: str) -> None:
+        self.problems[shot] = problem
+        self._keep(shot, [])
+
+    def _on_edited(self) -> None:
+        if self._session.snapshot.videos != self._videos:
+            self._videos, self._reading, self.frames, self.problems = self._session.snapshot.videos, None, {}, {}
+            self._session.forget("review clips")
+            self._read_next()
+            self.changed.emit()

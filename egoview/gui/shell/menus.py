@@ -1,0 +1,153 @@
+"""Every command of an open project, with its menu and keys."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from egoview.gui.common.command import Command, menu
+
+if TYPE_CHECKING:
+    from egoview.gui.shell.workspace import Workspace
+
+
+def commands_of(space: "Workspace") -> list[Command]:
+    return [
+        *_file(space),
+        *_edit(space),
+        *_select(space),
+        *_play(space),
+        *_labels(space),
+        *_project(space),
+        *_view(space),
+    ]
+
+
+def _file(space: "Workspace") -> list[Command]:
+    item, exchange = menu("File"), space.exchange
+    return [
+        item("rename", "Rename…", space.location.rename, icon="pencil-outline", divided=True),
+        item("save as", "Save as…", space.location.save_as, "Ctrl+Shift+S", "content-save-move-outline"),
+        item("copy", "Copy for a colleague…", space.location.copy, icon="content-copy"),
+        item("show in folder", "Show in folder", space.location.show_in_folder, icon="folder-outline"),
+        item("import", "Import labels…", exchange.import_file, "Ctrl+I", "tray-arrow-down", divided=True),
+        item("import folder", "Import a folder of labels…", exchange.import_folder),
+        item("export", "Export…", exchange.export, "Ctrl+E", "tray-arrow-up"),
+        item("save timeline", "Save timeline as picture…", space.save_timeline, icon="image-outline"),
+        item("save map", "Save map as picture…", space.side.map.save_picture),
+        item("save chart", "Save summary chart…", space.side.summary.save_chart),
+        item("save table", "Save summary table…", space.side.summary.save_table),
+        item("save model", "Save model…", exchange.save_model, divided=True),
+        item("apply model", "Apply a model…", exchange.apply_model),
+    ]
+
+
+def _edit(space: "Workspace") -> list[Command]:
+    item, editing = menu("Edit"), space.editing
+    return [
+        item("undo", "Undo", editing.undo, "Ctrl+Z", "undo"),
+        item("redo", "Redo", editing.redo, "Ctrl+Shift+Z Ctrl+Y", "redo"),
+        item("label", "Type a label", space.type_label, "L Return Enter", "tag-outline", divided=True, at_once=True),
+        item("split", "Split at playhead", editing.split, "S", "content-cut"),
+        item("merge", "Merge", editing.merge, "M", "call-merge"),
+        item("move start", "Move start to playhead", editing.move_start, "["),
+        item("move end", "Move end to playhead", editing.move_end, "]"),
+        item("accept", "Accept", editing.accept, "A", "check"),
+        item("note", "Note and attributes…", editing.edit_note, "N", "note-text-outline"),
+        item("delete", "Delete", editing.delete, "Del Backspace", "trash-can-outline"),
+        item("exclude", "Exclude as private", editing.exclude, "X", "eye-off-outline", divided=True),
+        item("include", "Include again", editing.include, "Shift+X"),
+    ]
+
+
+def _select(space: "Workspace") -> list[Command]:
+    item, moving = menu("Select"), space.moving
+    return [
+        item("mark in", "Start a span", space.editing.mark_in, "I", "format-horizontal-align-left"),
+        item("mark out", "End the span", space.editing.mark_out, "O", "format-horizontal-align-right"),
+        item("cluster run", "This stretch of cluster", moving.select_cluster_run, "C"),
+        item("next segment", "Next segment", partial(moving.to_segment, 1), "Tab", divided=True),
+        item("previous segment", "Previous segment", partial(moving.to_segment, -1), "Shift+Tab"),
+        item("extend", "Add next segment", partial(moving.to_segment, 1, extend=True), "E"),
+        item("select all", "All in this video", moving.select_all, "Ctrl+A"),
+        item("escape", "Nothing", space.escape, "Esc", at_once=True),
+    ]
+
+
+def _play(space: "Workspace") -> list[Command]:
+    item, moving, playhead = menu("Play"), space.moving, space.session.playhead
+    return [
+        item("play", "Play or pause", moving.play_or_pause, "Space", "play"),
+        item("loop", "Loop the selection", moving.loop, "R", "repeat"),
+        item("slower", "Slower", partial(moving.change_speed, -1), ","),
+        item("faster", "Faster", partial(moving.change_speed, 1), "."),
+        item("mute", "Sound on or off", space.player.toggle_sound, "Shift+M", "volume-high"),
+        item("previous frame", "Previous frame", partial(playhead.step, -1), "Left", "chevron-left", divided=True),
+        item("next frame", "Next frame", partial(playhead.step, 1), "Right", "chevron-right"),
+        item("previous second", "Back a second", partial(moving.jump, -1), "Shift+Left"),
+        item("next second", "Forward a second", partial(moving.jump, 1), "Shift+Right"),
+        item("previous edge", "Previous boundary", partial(moving.to_boundary, -1), "Ctrl+Left", "skip-previous"),
+        item("next edge", "Next boundary", partial(moving.to_boundary, 1), "Ctrl+Right", "skip-next"),
+        item("start", "Start of video", partial(moving.go_to, 0), "Home"),
+        item("end", "End of video", lambda: moving.go_to(playhead.duration), "End"),
+        item("previous video", "Previous video", partial(moving.to_video, -1), "PgUp"),
+        item("next video", "Next video", partial(moving.to_video, 1), "PgDown"),
+        item("go to", "Go to time or frame…", moving.ask_where, "G", "timer-outline"),
+    ]
+
+
+def _labels(space: "Workspace") -> list[Command]:
+    item, words, side = menu("Labels"), space.vocabulary, space.side
+    return [
+        item("new label", "New label…", words.add_label, "Ctrl+L", "plus"),
+        item("edit label", "Edit, rename or merge label…", space.labels.edit_current, icon="pencil-outline"),
+        item("delete label", "Delete label…", space.labels.delete_current),
+        item("vocabulary", "Load a vocabulary…", words.load, icon="format-list-bulleted"),
+        item("new track", "New track…", words.add_track, "Ctrl+T", "layers-plus", divided=True),
+        item("rename track", "Rename track…", words.rename_track),
+        item("delete track", "Delete track…", words.delete_track),
+        item("previous track", "Track above", partial(space.moving.to_track, -1), "Up"),
+        item("next track", "Track below", partial(space.moving.to_track, 1), "Down"),
+        item("suggestions", "Show suggestions", space.toggle_suggestions, "H", "auto-fix", divided=True),
+        item("ask", "Answer questions", side.ask, "Q", "help-circle-outline", at_once=True),
+        item("spot check", "Spot check", side.spot_check),
+        item("check all", "Check every segment", side.check_all),
+        item("least sure", "Go to the least sure", side.review.go_to_least_sure, "U"),
+        item("accept above", "Accept above a confidence…", side.review.accept_above),
+        item("similar", "Find similar moments", side.find_similar, "F", "image-search-outline"),
+    ]
+
+
+def _project(space: "Workspace") -> list[Command]:
+    item, footage, clusters = menu("Project"), space.footage, space.session.clusters
+    return [
+        item("add videos", "Add videos…", footage.add_files, "Ctrl+Shift+A", "plus"),
+        item("add folder", "Add a folder…", footage.add_folder, icon="folder-plus-outline"),
+        item("details", "Video details…", footage.describe, icon="information-outline"),
+        item("relink", "Relink moved footage…", footage.relink, icon="link-variant"),
+        item("replace", "Replace this video’s footage…", footage.replace),
+        item("remove", "Remove this video…", footage.remove, icon="minus"),
+        item("purge", "Purge a video for good…", footage.purge),
+        item("analyse", "Analyse", space.analyser.start, "Ctrl+R", "creation", divided=True),
+        item("cancel", "Cancel analysis", space.analyser.cancel, "Ctrl+."),
+        item("retrain", "Retrain…", footage.retrain),
+        item("more clusters", "More clusters", lambda: clusters.set_count(clusters.count + 1), "Ctrl+Up"),
+        item("fewer clusters", "Fewer clusters", lambda: clusters.set_count(clusters.count - 1), "Ctrl+Down"),
+        item("clear pictures", "Clear cached pictures…", footage.clear_pictures, icon="broom", divided=True),
+    ]
+
+
+def _view(space: "Workspace") -> list[Command]:
+    item, view, side = menu("View"), space.stage.view, space.side
+    tabs = [
+        item(f"tab {index}", side.tabText(index), partial(side.enter, index), f"Ctrl+{index + 1}", at_once=True)
+        for index in range(side.count())
+    ]
+    return [
+        *tabs,
+        item("label list", "Label list", space.labels.setFocus, "Ctrl+5", at_once=True),
+        item("zoom in", "Zoom in", partial(view.zoom, 2), "+ =", "magnify-plus-outline", divided=True),
+        item("zoom out", "Zoom out", partial(view.zoom, 0.5), "-", "magnify-minus-outline"),
+        item("fit", "Fit selection or video", view.fit_selection, "Z", "arrow-expand-horizontal"),
+        item("fit all", "Fit all the footage", view.fit_all, "Shift+Z"),
+        item("overview", "Overview of all videos", space.strips.toggle_overview, "V", "view-sequential-outline"),
+        item("reset layout", "Reset layout", space.reset_layout, divided=True),
+    ]

@@ -1,0 +1,171 @@
+"""The window's content while a project is open."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+
+from egoview.gui.common.files import save_picture
+from egoview.gui.common.preferences import preferences
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.widgets import Surface
+from egoview.gui.player.panel import ClusterSlider, PlayerPanel
+from egoview.gui.shell.exchange import Exchange
+from egoview.gui.shell.keys import FocusKeys, bind_label_keys, free_keys
+from egoview.gui.shell.location import Location
+from egoview.gui.shell.menus import commands_of
+from egoview.gui.shell.status import StatusLine
+from egoview.gui.shell.tabs import SideTabs
+from egoview.gui.sidebar.label_commands import LabelCommands
+from egoview.gui.sidebar.lists import LabelList, VideoList
+from egoview.gui.sidebar.video_commands import VideoCommands
+from egoview.gui.timeline.bands import Bands
+from egoview.gui.timeline.gestures import TimelineContext
+from egoview.gui.timeline.panel import TimelinePanel
+from egoview.gui.timeline.viewport import Viewport
+from egoview.project import Project
+from egoview.session.analyser import Analyser
+from egoview.session.editing import Editing
+from egoview.session.moving import Moving
+
+GAP = 6
+_SIZES = {"rows": [490, 200], "columns": [210, 690, 440], "lists": [240, 250], "clusters": [195, 255]}
+_PICTURE_SCALE = 2
+
+
+class Workspace(QWidget):
+    escaped = Signal()
+
+    def __init__(self, project: Project, parent: QWidget) -> None:
+        super().__init__(parent)
+        project.coder = preferences().coder
+        self.session = session = QtSession(project, self)
+        self.analyser = Analyser(session)
+        bands = Bands(session)
+        self.stage = TimelineContext(session, bands, Viewport(session, bands))
+        self.editing = Editing(session, self)
+        self.moving = Moving(session, self)
+        self.footage = VideoCommands(session, self.analyser, self)
+        self.exchange = Exchange(session, self.analyser, self)
+        self.location = Location(session, self.analyser, self)
+        self.vocabulary = LabelCommands(session, self)
+        self.videos = VideoList(self.stage)
+        self.labels = LabelList(session, self.vocabulary)
+        self.player = PlayerPanel(session)
+        self.slider = ClusterSlider(session)
+        self.side = SideTabs(session)
+        self.strips = TimelinePanel(self.stage)
+        self.status = StatusLine(self.analyser, self.location.show_in_folder)
+        self.commands = commands_of(self)
+        self.named = {command.name: command.action(self, session.in_order) for command in self.commands}
+        self._arrange()
+        self._connect()
+
+    def shut(self) -> None:
+        """Save what is queued, end every thread and close the project."""
+        settings = preferences()
+        for name, splitter in self._splitters.items():
+            settings.keep_layout(name, splitter.saveState())
+        self.analyser.cancel()
+        self.session.finish_edits()
+        self.analyser.stop()
+        self.session.close()
+
+    def type_label(self) -> None:
+        # The label is for where the playhead is now, however long it takes to type.
+        if not self.session.selection:
+            self.session.playhead.pause()
+        self.strips.field.setFocus()
+        self.strips.field.selectAll()
+
+    def escape(self) -> None:
+        """Back out of one thing: a drag, another part of the window, or the selection."""
+        if not self.strips.page.hasFocus():
+            self.strips.field.clear()
+            self.strips.page.setFocus()
+        elif not self.strips.timeline.abandon_gesture():
+            self.session.in_order(self.session.selection.clear)
+            self.escaped.emit()
+
+    def toggle_suggestions(self) -> None:
+        self.session.show_suggestions(not self.session.suggestions_shown)
+
+    def save_timeline(self) -> None:
+        strips = self.strips
+        picture = strips.timeline.picture(_PICTURE_SCALE) if strips.page is strips.timeline else strips.page.grab()
+        save_picture(self, self.session, picture, f"{self.session.title}-timeline.png")
+
+    def reset_layout(self) -> None:
+        for name, splitter in self._splitters.items():
+            splitter.setSizes(_SIZES[name])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Esc arrives here from a text field, which keeps it from being a shortcut.
+        if event.key() == Qt.Key.Key_Escape:
+            self.escape()
+        else:
+            super().keyPressEvent(event)
+
+    def _arrange(self) -> None:
+        for panel in (self.videos, self.labels, self.player, self.strips):
+            panel.arrange(self.named)
+        middle, side = QWidget(), Surface(4)
+        middle.setLayout(_stacked(self.player, self.slider))
+        side.column.addWidget(self.side)
+        lists = _splitter(Qt.Orientation.Vertical, {self.videos: 1, self.labels: 1})
+        columns = _splitter(Qt.Orientation.Horizontal, {lists: 0, middle: 3, side: 2})
+        rows = _splitter(Qt.Orientation.Vertical, {columns: 4, self.strips: 1})
+        self._splitters = {"rows": rows, "columns": columns, "lists": lists, "clusters": self.side.clusters}
+        self.setLayout(_stacked(rows, self.status))
+        self.reset_layout()
+        for name, splitter in self._splitters.items():
+            splitter.restoreState(preferences().layout_of(name))
+
+    def _connect(self) -> None:
+        session, suggestions = self.session, self.named["suggestions"]
+        self.vocabulary.keys = free_keys(self.commands)
+        bind_label_keys(self, session, self.vocabulary.keys, self.editing.apply_key)
+        FocusKeys(self)
+        suggestions.setCheckable(True)
+        suggestions.setChecked(session.suggestions_shown)
+        session.suggestions_toggled.connect(suggestions.setChecked)
+        session.edited.connect(self._name_undo_steps)
+        session.playhead.video_changed.connect(self._drop_distant_selection)
+        self.labels.picked.connect(self._pick_label)
+        self.strips.field.entered.connect(self._enter_label)
+
+    def _drop_distant_selection(self) -> None:
+        """A key must not relabel what was left behind in another video. A click on the timeline may add to it."""
+        selection, video = self.session.selection, self.session.playhead.video
+        videos = {selection.mark[0]} if selection.mark else {span[0] for span in selection.spans()}
+        if len(videos) == 1 and video not in videos and not len(selection.rows) and not self.stage.view.held:
+            selection.clear()
+
+    def _pick_label(self, name: str) -> None:
+        self.session.in_order(partial(self.editing.apply_label, name))
+
+    def _enter_label(self, name: str) -> None:
+        self.escape()
+        self.session.in_order(partial(self.editing.type_label, name))
+
+    def _name_undo_steps(self) -> None:
+        for name, title in (("undo", self.session.state.undo_title), ("redo", self.session.state.redo_title)):
+            self.named[name].setText(f"{name.capitalize()} {(title or '').lower()}".strip())
+
+
+def _stacked(main: QWidget, foot: QWidget) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(GAP)
+    layout.addWidget(main, 1)
+    layout.addWidget(foot)
+    return layout
+
+
+def _splitter(orientation: Qt.Orientation, stretches: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=GAP, childrenCollapsible=False)
+    for index, (part, stretch) in enumerate(stretches.items()):
+        splitter.addWidget(part)
+        splitter.setStretchFactor(index, stretch)
+    return splitter

@@ -1,0 +1,1 @@
+"""The lists of videos and of labels, with their commands."""

@@ -1,0 +1,1 @@
+"""Moments like the playhead's, to tick and label together."""

@@ -1,0 +1,124 @@
+"""The timeline with its tools, its scroll bar and the overview."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QScrollArea, QScrollBar, QStackedWidget, QWidget
+
+from egoview.gui.common.widgets import ElidedLabel, LabelField, Surface, action_button, button, row_of
+from egoview.gui.timeline.blocks import origin
+from egoview.gui.timeline.canvas import Timeline
+from egoview.gui.timeline.gestures import TimelineContext
+from egoview.gui.timeline.overview import Overview
+from egoview.gui.timeline.viewport import GUTTER, least_height
+from egoview.session.wording import counted, length, timecode
+
+_TRACKS_IN_SIGHT = 3
+_SCROLL_STEPS = 1_000_000_000
+_LEFT_TOOLS = ("undo", "redo", 10, "mark in", "mark out", "split", "merge", "accept", "note", "delete", 10)
+_RIGHT_TOOLS = ("overview", 10, "zoom out", "zoom in", "fit", 10)
+_MENU = ("label", "accept", "note", "split", "merge", "delete", "loop", "similar", "exclude", "include")
+
+
+class TimelinePanel(Surface):
+    def __init__(self, stage: TimelineContext) -> None:
+        super().__init__()
+        self._stage = stage
+        self.timeline = Timeline(stage)
+        self.overview = Overview(stage)
+        self.field = LabelField(stage.session)
+        self.field.setPlaceholderText("Type a label (L)")
+        self.field.setFixedWidth(190)
+        self.about = ElidedLabel("muted")
+        self.menu = QMenu(self)
+        self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal, self)
+        self.scroll_bar.valueChanged.connect(self._scroll)
+        self._pages = QStackedWidget()
+        for page in (self.timeline, self.overview):
+            scroller = QScrollArea(widgetResizable=True)
+            scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            scroller.setWidget(page)
+            self._pages.addWidget(scroller)
+        stage.view.changed.connect(self._follow_view)
+        stage.session.selection.changed.connect(self._describe_selection)
+        self.timeline.menu_wanted.connect(self._show_menu)
+        for signal in (stage.session.edited, stage.session.track_changed):
+            signal.connect(self._make_room_for_tracks)
+        self._make_room_for_tracks()
+        self._follow_view()
+
+    def arrange(self, actions: Mapping[str, QAction]) -> None:
+        def tools(names: tuple[str | int, ...]) -> list[QWidget | int]:
+            return [action_button(actions[name]) if isinstance(name, str) else name for name in names]
+
+        self._overview_shown = actions["overview"]
+        self._overview_shown.setCheckable(True)
+        suggestions = action_button(actions["suggestions"])
+        suggestions.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        actions["suggestions"].setIconText("Suggestions")
+        export = button("Export", actions["export"].trigger, "tray-arrow-up", primary=True)
+        row = row_of(
+            *tools(_LEFT_TOOLS), self.field, 10, self.about, suggestions, *tools(_RIGHT_TOOLS), export, spacing=1
+        )
+        self.menu.addActions([actions[name] for name in _MENU])
+        self.timeline.label_wanted.connect(actions["label"].trigger)
+        self.column.setContentsMargins(8, 8, 8, 3)
+        self.column.setSpacing(2)
+        self.column.addLayout(row)
+        self.column.addWidget(self._pages, 1)
+        self.column.addLayout(row_of(GUTTER, self.scroll_bar, spacing=0))
+
+    @property
+    def page(self) -> QWidget:
+        """The timeline or the overview, whichever shows."""
+        return self.overview if self._pages.currentIndex() else self.timeline
+
+    def toggle_overview(self) -> None:
+        self._pages.setCurrentIndex(1 - self._pages.currentIndex())
+        self._overview_shown.setChecked(self.page is self.overview)
+        self.page.setFocus()
+        self._follow_view()
+
+    def _make_room_for_tracks(self) -> None:
+        """Beyond a few tracks, the rows scroll."""
+        session, scroller = self._stage.session, self._pages.widget(0)
+        self._pages.setMinimumHeight(least_height(min(len(session.snapshot.tracks), _TRACKS_IN_SIGHT)))
+        strip = next(strip for strip in self.timeline.strips if strip.track == session.track)
+        if isinstance(scroller, QScrollArea):
+            scroller.ensureVisible(0, strip.top + strip.height // 2, 0, strip.height)
+
+    def _show_menu(self, where: QPoint) -> None:
+        self.menu.popup(where)
+
+    def _follow_view(self) -> None:
+        view, bar, whole = self._stage.view, self.scroll_bar, self._stage.bands.axis.length or 1
+        page = max(round(_SCROLL_STEPS * min(view.span / whole, 1)), 1)
+        bar.blockSignals(True)
+        bar.setRange(0, _SCROLL_STEPS - page)
+        bar.setPageStep(page)
+        bar.setSingleStep(max(page // 10, 1))
+        bar.setValue(round(_SCROLL_STEPS * view.start / whole))
+        bar.blockSignals(False)
+        bar.setVisible(self.page is self.timeline)
+
+    def _scroll(self, value: int) -> None:
+        self._stage.view.show(self._stage.bands.axis.length * value / _SCROLL_STEPS, self._stage.view.span)
+
+    def _describe_selection(self) -> None:
+        selection, band = self._stage.session.selection, self._stage.bands.selected
+        total = length(float((band.ends - band.starts).sum()))
+        if len(selection.segments) == 1:
+            one = selection.segments[0]
+            # Times go first: after a name in a right-to-left script, they would show in reverse order.
+            text = f"{timecode(one.start)} – {timecode(one.end)} · {origin(one)} · {one.label} · {one.note}"
+        elif selection.segments:
+            text = f"{counted(len(selection.segments), 'segment')} · {total}"
+        elif selection.span:
+            text = f"{timecode(selection.span[1])} – {timecode(selection.span[2])} · press a label’s key, or L"
+        elif selection.mark:
+            text = f"From {timecode(selection.mark[1])} · go to its last frame, then press a label’s key, L or O"
+        else:
+            text = f"{total} of moments · press a label’s key, or L" if selection else ""
+        self.about.setText(text.removesuffix(" · "))

@@ -1,0 +1,171 @@
+"""Running the analysis beside the user's work."""
+
+import threading
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from egoview.errors import Cancelled
+from egoview.gui.common.preferences import preferences
+from egoview.gui.common.workers import Worker, sentence
+from egoview.gui.shell.preload import preload_torch
+from egoview.options import Options
+from egoview.progress import Progress
+from egoview.project import Project, Report
+from egoview.session.session import Session
+
+
+class Analyser(QObject):
+    """Starts by itself when the footage has time without clusters, or the weights must be trained again."""
+
+    changed = Signal()
+    """Any of `running`, `progress`, `report` and `needed`."""
+    advised = Signal(str)
+    """What the user should know of a finished analysis, such as why a GPU went unused."""
+    _progressed = Signal(object)
+    _previewed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.progress: Progress | None = None
+        self.report: Report | None = None
+        self.needed = False
+        self.session = session
+        self._worker = Worker(self)
+        self._cancel = threading.Event()
+        self._footage: object = None
+        self._options: dict[str, Any] = {}
+        self._progressed.connect(self._on_progress, Qt.ConnectionType.QueuedConnection)
+        self._previewed.connect(session.refresh, Qt.ConnectionType.QueuedConnection)
+        session.edited.connect(self._on_edited)
+        self._on_edited()
+
+    @property
+    def running(self) -> bool:
+        return self._worker.pending > 0
+
+    @property
+    def stopping(self) -> bool:
+        return self.running and self._cancel.is_set()
+
+    @property
+    def options(self) -> Options:
+        return replace(self.session.project.options, **self._options)
+
+    def set_options(self, options: dict[str, Any]) -> None:
+        """Analyse with these options: now, or once there is footage."""
+        self._options = options
+        if self.session.snapshot.videos:
+            self.start()
+
+    def start(self, *, retrain: bool = False) -> None:
+        """An analysis under way gives way to this one."""
+        if self.session.project.read_only:
+            self.session.told.emit("A project that is open for viewing cannot be analysed")
+            return
+        self._cancel.set()
+        cancel = self._cancel = threading.Event()
+        project, settings = self.session.project, preferences()
+        device, folder, options = settings.device, settings.encoder_folder, self._options
+        self.progress = Progress("Starting", 0.0, None)
+
+        def analyze() -> Report:
+            preload_torch()
+            return project.analyze(
+                device=device,
+                retrain=retrain,
+                encoder_folder=folder,
+                progress=self._progressed.emit,
+                cancel=cancel,
+                preview=lambda _: self._previewed.emit(),
+                **options,
+            )
+
+        self._worker.submit(analyze, self._on_finished, self._on_failed)
+        self.changed.emit()
+
+    def save_model(self, path: Path) -> None:
+        """Save after the analysis under way. One that the save needs first shows its progress like any other."""
+        if self.running and not self.stopping:
+            self.session.told.emit("The model will be saved when the analysis has finished")
+        else:
+            self._cancel, self.progress = threading.Event(), Progress("Saving the model", 0.0, None)
+        project, settings, cancel = self.session.project, preferences(), self._cancel
+        device, folder = settings.device, settings.encoder_folder
+
+        def save() -> Report | None:
+            return project.save_model(
+                path, device=device, encoder_folder=folder, progress=self._progressed.emit, cancel=cancel
+            )
+
+        def saved(report: Report | None) -> None:
+            self.session.told.emit(f"Saved {path}")
+            if report:
+                self._on_finished(report)
+            else:
+                self._end()
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, Cancelled):
+                self.session.failed.emit("The model was not saved, because the analysis that it needs was stopped.")
+            self._on_failed(error)
+
+        self._worker.submit(save, saved, failed)
+        self.changed.emit()
+
+    def start_if_needed(self) -> None:
+        self._check(start=True)
+
+    def cancel(self) -> None:
+        self._cancel.set()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        """Cancel, and wait for the thread to end."""
+        self._cancel.set()
+        self._worker.stop()
+
+    def _check(self, *, start: bool) -> None:
+        def read(project: Project) -> tuple[bool, bool]:
+            return project.needs_analysis, bool(project.unanalysed)
+
+        def decide(outcome: tuple[bool, bool]) -> None:
+            self.needed = any(outcome)
+            if outcome[0] and start and (self.stopping or not self.running):
+                self.start()
+            self.changed.emit()
+
+        if not self.session.project.read_only:
+            self.session.query("analysis wanted" if start else "analysis needed", read, decide)
+
+    def _on_edited(self) -> None:
+        footage = self.session.snapshot.footage
+        if footage != self._footage:
+            self._footage = footage
+            self.start_if_needed()
+
+    def _on_progress(self, progress: Progress) -> None:
+        self.progress = progress
+        self.changed.emit()
+
+    def _on_finished(self, report: Report) -> None:
+        self.report = report
+        if report.problems:
+            self.session.failed.emit(" ".join([*report.problems, *report.notes]))
+        elif report.notes:
+            self.advised.emit(" ".join(report.notes))
+        self._end()
+
+    def _on_failed(self, error: Exception) -> None:
+        if not isinstance(error, Cancelled):
+            self.session.failed.emit(sentence(error))
+        self._end()
+
+    def _end(self) -> None:
+        if not self.running:
+            self._options = {}
+        self.session.refresh()
+        self._check(start=False)
+        self.changed.emit()

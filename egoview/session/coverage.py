@@ -1,0 +1,84 @@
+"""Which label lies on each moment, and so on each cluster."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.labels import LabelClass
+from egoview.project import Moments
+from egoview.session.resolved import ShownLane
+from egoview.session.session import Session
+
+_MOST = 0.5
+
+
+class ClusterCover(NamedTuple):
+    share: float
+    """Of all the footage."""
+    labelled: float
+    """The share of the cluster that has a label. Suggestions do not count."""
+    leader: str
+    """The label that covers more of it than any other, or ""."""
+    leader_share: float
+
+    @property
+    def name(self) -> str:
+        """The leader, if it covers at least half of the cluster."""
+        return self.leader if self.leader_share >= _MOST else ""
+
+
+class Coverage:
+    """Reads the session when asked, and works only on the videos that changed since."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._moments: Moments | None = None
+        self._classes: tuple[LabelClass, ...] = ()
+        self._rows: dict[str, ShownLane] = {}
+        self._labels: NDArray[np.int32] = np.zeros(0, np.int32)
+        self._seconds: NDArray[np.float64] = np.zeros(0)
+
+    def labels(self) -> NDArray[np.int32]:
+        """Each moment's class, from 1, in the current track. Negative where it is only suggested, and 0 for none."""
+        session = self._session
+        assert session.analysis is not None
+        moments, classes = session.analysis.moments, session.classes()
+        if moments is not self._moments or classes != self._classes:
+            self._moments, self._classes, self._rows = moments, classes, {}
+            self._labels, self._seconds = np.zeros(len(moments), np.int32), moments.end - moments.start
+        numbers = {label_class.name: number for number, label_class in enumerate(classes, 1)}
+        for video in session.snapshot.videos:
+            row, own = session.row(video.name), moments.rows(video.name)
+            if self._rows.get(video.name) is not row:
+                self._rows[video.name] = row
+                signed = [numbers[s.label] * (-1 if s.source == "suggested" else 1) for s in row.segments]
+                index = np.searchsorted(row.ends, moments.time[own], "right")
+                inside = np.append(row.starts, np.inf)[index] <= moments.time[own]
+                self._labels[own] = np.array([*signed, 0])[index] * inside
+        return self._labels
+
+    def label_at(self, row: int) -> LabelClass | None:
+        """A moment's class as of the last call to `labels`, unless it is only suggested."""
+        return self._classes[self._labels[row] - 1] if self._labels[row] > 0 else None
+
+    def clusters(self) -> dict[int, ClusterCover]:
+        """By number, for the clusters that have visible time."""
+        labels, numbers = np.maximum(self.labels(), 0), self._session.clusters.numbers
+        names = ["", *(label_class.name for label_class in self._classes)]
+        shape = int(numbers.max()) + 1, len(names)
+        cells = numbers.astype(np.intp) * len(names) + labels
+        seconds = np.bincount(cells, self._seconds, shape[0] * shape[1]).reshape(shape)
+        seconds[0] = 0
+        sizes, total = seconds.sum(1), seconds.sum()
+        unlabelled, seconds[:, 0] = seconds[:, 0].copy(), 0
+        leaders = seconds.argmax(1)
+        return {
+            number: ClusterCover(
+                sizes[number] / total,
+                1 - unlabelled[number] / sizes[number],
+                names[leaders[number]],
+                seconds[number, leaders[number]] / sizes[number],
+            )
+            for number in np.flatnonzero(sizes).tolist()
+        }

@@ -1,0 +1,214 @@
+"""Changing labels: on the selection, or else at the playhead."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from egoview.gui.dialogs.details import NoteDialog
+from egoview.labels import Segment
+from egoview.labels.lanes import layer_of, segment_at
+from egoview.project import Project
+from egoview.session.playhead import INSTANT
+from egoview.session.selection import VideoSpan
+from egoview.session.session import Session
+from egoview.session.wording import counted, length
+
+_NOTHING = "Select a segment or mark a span first: drag on the timeline, or press I and O."
+
+
+class Editing:
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        self._session = session
+        self._parent = parent
+        self._playhead = session.playhead
+        self._selection = session.selection
+        self._tell = session.told.emit
+
+    def undo(self) -> None:
+        """An open span that started where the undone label ended goes back to where that began."""
+        title, mark = self._session.state.undo_title, self._selection.mark
+        last = segment_at(self._session.lane(mark[0]), mark[1] - INSTANT) if mark else None
+
+        def finish(done: bool) -> None:
+            self._tell(f"Undone: {title}" if done else "Nothing to undo")
+            if last and self._selection.mark == (last.video, last.end) and last not in self._session.lane(last.video):
+                self._selection.set_mark(last.video, last.start)
+
+        self._session.edit(Project.undo, finish)
+
+    def redo(self) -> None:
+        title = self._session.state.redo_title
+        self._session.edit(Project.redo, lambda done: self._tell(f"Redone: {title}" if done else "Nothing to redo"))
+
+    def mark_in(self) -> None:
+        if video := self._playhead.video:
+            self._selection.set_mark(video, self._playhead.time)
+
+    def mark_out(self) -> None:
+        """The span takes in the frame on screen. Without a start, it begins where the user's last label ended."""
+        video, time, selection = self._playhead.video, self._playhead.time, self._selection
+        if video is None:
+            return
+        begun = selection.mark or selection.span
+        if begun and begun[0] == video:
+            start = begun[1]
+        else:
+            own = self._session.snapshot.lane(video, self._session.track, "user")
+            start = max((segment.end for segment in own if segment.end <= time), default=0.0)
+        selection.select_span(video, min(start, time), self._playhead.edge_after(max(start, time)))
+
+    def apply_key(self, key: str) -> None:
+        name = next((label.name for label in self._session.classes() if label.key.lower() == key), None)
+        if name is None:
+            self._tell(f"No label has the key {key.upper()}. Press L to type a name.")
+        else:
+            self.apply_label(name)
+
+    def apply_label(self, name: str) -> None:
+        """A span that is still open ends at the playhead, and the next one opens after it."""
+        selection, track = self._selection, self._session.track
+        mark, playhead = selection.mark, self._playhead
+        # Until the playhead moves on, another key corrects the label just given.
+        chained = mark is not None and mark[0] == playhead.video and mark[1] != playhead.frame_end
+        if chained:
+            self.mark_out()
+        if selection.span or len(selection.rows):
+            spans, bulk = selection.spans(), selection.span is None
+            selection.clear()
+            if chained and spans[0][2] < self._playhead.duration:
+                selection.set_mark(spans[0][0], spans[0][2])
+            told = f"Labelled {_total(spans)} as {name}"
+            self._edit(lambda project: project.label_spans(spans, name, track=track, bulk=bulk), told)
+        elif segments := self._segments():
+            told = f"Labelled {counted(len(segments), 'segment')} as {name}"
+            self._edit(lambda project: project.relabel(segments, name), told)
+
+    def type_label(self, name: str) -> None:
+        """With nothing to label, the name still joins the list."""
+        track = self._session.track
+        if self._selection or self._selection.mark or self._at_playhead():
+            self.apply_label(name)
+        else:
+            self._edit(lambda project: project.add_class(name, track=track), _NOTHING)
+
+    def delete(self) -> None:
+        track = self._session.track
+        if self._selection.span or len(self._selection.rows):
+            # Like a name given to moments, clearing them leaves alone what the user set by hand.
+            spans, bulk = self._selection.spans(), self._selection.span is None
+            self._edit(lambda project: project.clear_spans(spans, track=track, bulk=bulk), f"Cleared {_total(spans)}")
+        elif segments := self._segments():
+            self._edit(
+                lambda project: project.delete_segments(segments), f"Deleted {counted(len(segments), 'segment')}"
+            )
+        self._selection.clear()
+
+    def split(self) -> None:
+        segment, time = self._at_playhead(), self._playhead.time
+        if segment is None or time <= segment.start:
+            self._tell("Put the playhead inside a segment to split it there.")
+        else:
+            self._selection.clear()
+            self._session.edit(lambda project: project.split(segment, time))
+
+    def merge(self) -> None:
+        """One segment merges with the next."""
+        segments = list(self._segments())
+        if len(segments) == 1:
+            row = self._session.row(segments[0].video)
+            segments += row.segments[int(row.starts.searchsorted(segments[0].end)) :][:1]
+        if segments:
+            self._edit(lambda project: project.merge(segments), f"Merged {counted(len(segments), 'segment')}")
+
+    def move_start(self) -> None:
+        if segment := self._with_edge_to_move(forward=True):
+            self._resize(segment, self._playhead.time, segment.end)
+
+    def move_end(self) -> None:
+        if segment := self._with_edge_to_move(forward=False):
+            self._resize(segment, segment.start, self._playhead.frame_end)
+
+    def accept(self) -> None:
+        guesses = [segment for segment in self._segments() if layer_of(segment.source) != "user"]
+        if guesses:
+            self._edit(lambda project: project.accept(guesses), f"Accepted {counted(len(guesses), 'segment')}")
+        else:
+            self._tell("Select a suggestion, or time named in bulk, to accept it.")
+
+    def edit_note(self) -> None:
+        if segments := self._segments():
+            NoteDialog(self._parent, self._session, segments[0]).open()
+
+    def exclude(self) -> None:
+        if self._selection.mark:
+            self.mark_out()
+        if spans := self._selection.spans():
+            told = f"Excluded {_total(spans)} from every view, question, export and later training"
+            self._for_spans("Exclude", Project.exclude, spans, told)
+        else:
+            self._tell(_NOTHING)
+
+    def include(self) -> None:
+        video, time = self._playhead.video, self._playhead.time
+        excluded = self._session.snapshot.video(video).excluded if video else ()
+        around = [(video, start, end) for start, end in excluded if video and start <= time < end]
+        if spans := self._selection.spans() or around:
+            self._for_spans("Include", Project.include, spans, f"Included {_total(spans)}")
+        else:
+            self._tell("Put the playhead in excluded time, or mark a span of it.")
+
+    def _for_spans(
+        self, title: str, change: Callable[[Project, str, float, float], None], spans: Sequence[VideoSpan], told: str
+    ) -> None:
+        def change_all(project: Project) -> None:
+            with project.step(title):
+                for span in spans:
+                    change(project, *span)
+
+        self._selection.clear()
+        self._edit(change_all, told)
+
+    def _edit(self, change: Callable[[Project], object], told: str) -> None:
+        self._session.edit(change, lambda _: self._tell(told))
+
+    def _at_playhead(self) -> Segment | None:
+        video = self._playhead.video
+        return segment_at(self._session.lane(video), self._playhead.time + INSTANT) if video else None
+
+    def _segments(self) -> tuple[Segment, ...]:
+        """Those selected, those that selected time touches, or else the one at the playhead."""
+        segments = self._selection.segments
+        if self._selection and not segments:
+            rows = ((self._session.row(video), span) for video, *span in self._selection.spans())
+            segments = tuple(dict.fromkeys(s for row, span in rows for s in row.segments[row.between(*span)]))
+        elif not segments and (here := self._at_playhead()):
+            segments = (here,)
+        if not segments:
+            self._tell(_NOTHING)
+        return segments
+
+    def _with_edge_to_move(self, *, forward: bool) -> Segment | None:
+        """The one selected segment, the one at the playhead, or the nearest beyond a gap."""
+        video, chosen = self._playhead.video, self._selection.segments
+        if len(chosen) == 1 and chosen[0].video == video:
+            return chosen[0]
+        lane, time = self._session.lane(video) if video else (), self._playhead.time
+        beyond = (s for s in lane if s.start > time) if forward else (s for s in reversed(lane) if s.end <= time)
+        segment = self._at_playhead() or next(beyond, None)
+        if segment is None:
+            self._tell(_NOTHING)
+        return segment
+
+    def _resize(self, segment: Segment, start: float, end: float) -> None:
+        def select(_: None) -> None:
+            moved = segment_at(self._session.lane(segment.video, segment.track), start)
+            self._selection.select_segments([moved] if moved else [])
+
+        if start >= end:
+            self._tell("A segment must end after it starts. Move the playhead, or select another segment.")
+        elif (start, end) != (segment.start, segment.end):
+            self._session.edit(lambda project: project.resize(segment, start, end), select)
+
+
+def _total(spans: Sequence[VideoSpan]) -> str:
+    return length(sum(end - start for _, start, end in spans))

@@ -1,0 +1,91 @@
+"""A cluster's members, and those that best show what it holds."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egoview.clip import MOMENT_RATE
+from egoview.gui.common.loops import Loop
+from egoview.project import Analysis, Project
+from egoview.session.session import Session
+
+_EXAMPLE_MOMENTS = 2 * MOMENT_RATE
+_MEMBER_MOMENTS = 10 * MOMENT_RATE
+
+
+class _Pieces(NamedTuple):
+    first: NDArray[np.intp]
+    length: NDArray[np.intp]
+    run: NDArray[np.intp]
+    """Which unbroken run of the cluster each piece is from."""
+    typicality: NDArray[np.float64]
+
+    def loop(self, index: int) -> Loop:
+        return Loop(int(self.first[index]), int(self.first[index] + self.length[index]) - 1)
+
+
+class Members:
+    """The clusters of one slider position. `typicality` has a value per moment."""
+
+    def __init__(self, analysis: Analysis, numbers: NDArray[np.int16], typicality: NDArray[np.float32]) -> None:
+        self.analysis = analysis
+        self.numbers = numbers
+        self._typicality = typicality
+        self._first, self._last = analysis.moments.runs(numbers)
+
+    def spans(self, number: int) -> list[tuple[str, float, float]]:
+        return self.analysis.moments.spans(self.numbers == number)
+
+    def all_of(self, number: int) -> list[Loop]:
+        """The whole cluster in pieces of at most ten seconds, the least typical first."""
+        pieces = self._pieces(number, _MEMBER_MOMENTS)
+        return [pieces.loop(index) for index in np.argsort(pieces.typicality, kind="stable")]
+
+    def examples(self, number: int, count: int) -> tuple[list[Loop], Loop | None]:
+        """Up to `count` typical clips, from different videos where it can be, and the least typical one."""
+        pieces = self._pieces(number, _EXAMPLE_MOMENTS)
+        # A flicker of a moment or two says little about the cluster, for good or ill.
+        telling = np.flatnonzero(pieces.length >= pieces.length.max(initial=0) / 2)
+        ranked = telling[np.argsort(-pieces.typicality[telling], kind="stable")]
+        ranked, oddest = (ranked[:-1], pieces.loop(ranked[-1])) if len(ranked) > 1 else (ranked, None)
+        chosen: list[int] = []
+        for owners in (self.analysis.moments.video[pieces.first], pieces.run, pieces.first):
+            left = ranked[~np.isin(owners[ranked], owners[chosen])]
+            while len(left) and len(chosen) < count:
+                chosen.append(int(left[0]))
+                left = left[owners[left] != owners[left[0]]]
+        return [pieces.loop(index) for index in chosen], oddest
+
+    def _pieces(self, number: int, longest: int) -> _Pieces:
+        """The cluster's runs, each cut evenly. Keyframes do not follow on, so each is a piece of its own."""
+        own = self.numbers[self._first] == number
+        first, length = self._first[own], (self._last - self._first + 1)[own]
+        cuts = length if self.analysis.provisional else -(-length // longest)
+        run = np.repeat(np.arange(len(first)), cuts)
+        place = np.arange(len(run)) - (np.cumsum(cuts) - cuts)[run]
+        start, stop = (first[run] + length[run] * (place + shift) // cuts[run] for shift in (0, 1))
+        edges = np.stack([start, stop], axis=1).ravel()
+        sums = np.add.reduceat(self._typicality, edges[edges < len(self.numbers)])[::2]
+        return _Pieces(start, stop - start, run, sums / (stop - start))
+
+
+def name_time(
+    session: Session,
+    spans: list[tuple[str, float, float]],
+    name: str,
+    unnamed: list[tuple[str, float, float]] | None = None,
+) -> None:
+    """Name spans in the current track, and take the bulk name off `unnamed`, as one step.
+
+    The time is that which the user saw, whatever becomes of the analysis before the edit runs.
+    """
+    track = session.track
+
+    def change(project: Project) -> None:
+        with project.step("Name cluster" if spans else "Remove cluster's name"):
+            project.clear_spans(unnamed or [], track=track, bulk=True)
+            if spans:
+                project.label_spans(spans, name, track=track, bulk=True)
+
+    session.edit(change)

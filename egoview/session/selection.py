@@ -1,0 +1,86 @@
+"""The one selection that all views share."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QObject, Signal
+
+from egoview.labels import Segment
+from egoview.labels.lanes import segment_at
+from egoview.project import Analysis
+from egoview.session.resolved import Resolved
+
+VideoSpan = tuple[str, float, float]
+_NO_ROWS: NDArray[np.intp] = np.zeros(0, np.intp)
+
+
+class Selection(QObject):
+    """Segments, or moments, or one marked span. Choosing one kind drops the others."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.segments: tuple[Segment, ...] = ()
+        self.rows = _NO_ROWS
+        """Moments, as ascending rows of the analysis."""
+        self.span: VideoSpan | None = None
+        self.mark: tuple[str, float] | None = None
+        """The video and start of a span that has no end yet."""
+        self._analysis: Analysis | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.segments or len(self.rows) or self.span)
+
+    def select_segments(self, segments: Iterable[Segment]) -> None:
+        self._set(segments=tuple(dict.fromkeys(segments)))
+
+    def select_moments(self, rows: Iterable[int] | NDArray[np.intp]) -> None:
+        self._set(rows=np.unique(rows if isinstance(rows, np.ndarray) else list(rows)).astype(np.intp))
+
+    def select_span(self, video: str, start: float, end: float) -> None:
+        self._set(span=(video, start, end) if start < end else None)
+
+    def set_mark(self, video: str, start: float) -> None:
+        self._set(mark=(video, start))
+
+    def clear(self) -> None:
+        if self or self.mark:
+            self._set()
+
+    def spans(self) -> list[VideoSpan]:
+        """The selected time, whichever its kind."""
+        if len(self.rows) and self._analysis is not None:
+            return self._analysis.moments.spans(self.rows)
+        return [self.span] if self.span else [(segment.video, segment.start, segment.end) for segment in self.segments]
+
+    def follow(self, state: Resolved) -> None:
+        """Keep what still exists, in its present form."""
+        before, analysis = self._analysis, state.analysis
+        self._analysis = analysis
+        if self.segments:
+            kept = tuple(dict.fromkeys(filter(None, (_successor(segment, state) for segment in self.segments))))
+            if kept != self.segments:
+                self._set(segments=kept)
+        elif len(self.rows) and analysis is not before:
+            same = analysis and before and analysis.moments is before.moments
+            self._set(rows=self.rows[analysis.visible[self.rows]] if analysis and same else _NO_ROWS)
+        elif (place := self.span or self.mark) and all(video.name != place[0] for video in state.snapshot.videos):
+            self._set()
+
+    def _set(
+        self,
+        segments: tuple[Segment, ...] = (),
+        rows: NDArray[np.intp] = _NO_ROWS,
+        span: VideoSpan | None = None,
+        mark: tuple[str, float] | None = None,
+    ) -> None:
+        self.segments, self.rows, self.span, self.mark = segments, rows, span, mark
+        self.changed.emit()
+
+
+def _successor(old: Segment, state: Resolved) -> Segment | None:
+    row = state.rows.get((old.video, old.track))
+    new = segment_at(row.segments, (old.start + old.end) / 2) if row else None
+    return new if new and ((new.start, new.end) == (old.start, old.end) or (old.id and new.id == old.id)) else None

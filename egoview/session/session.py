@@ -1,0 +1,292 @@
+"""One open project, as the window sees it."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from egoview.gui.common.thumbnails import Thumbnails
+from egoview.gui.common.workers import Queries, Worker, sentence
+from egoview.labels import LabelClass, Segment
+from egoview.labels.lanes import Lane
+from egoview.project import Analysis, Project, Snapshot
+from egoview.session.clustering import Clustering
+from egoview.session.playhead import INSTANT, Playhead
+from egoview.session.resolved import Resolved, ShownLane, Suggestions, resolve
+from egoview.session.selection import Selection
+
+T = TypeVar("T")
+_REMEMBER_MS = 500
+
+
+class Session(QObject):
+    """Owns the project, and closes it. Everything here is for the event loop's thread only."""
+
+    edited = Signal()
+    """`snapshot` changed."""
+    labels_changed = Signal()
+    """What `labels` or `classes` return changed: by an edit, new suggestions, or another track."""
+    analysis_changed = Signal()
+    """Another analysis, other visible moments, or its pictures were cleared. `clusters.changed` follows."""
+    track_changed = Signal()
+    suggestions_toggled = Signal(bool)
+    failed = Signal(str)
+    """A sentence for the user."""
+    told = Signal(str)
+    """A passing remark for the status bar."""
+    noted = Signal(str)
+    """A remark that stays until it is dismissed."""
+    moved = Signal()
+    """The project has another folder, and perhaps another name."""
+
+    def __init__(self, project: Project, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = project
+        view = project.setting("window") or {}
+        self.suggestions_shown = bool(view.get("suggestions"))
+        self.track: str = view["track"] if view.get("track") in project.tracks else project.tracks[0]
+        self.playhead = Playhead(project, self)
+        self.selection = Selection(self)
+        self.clusters = Clustering(view.get("clusters"), self)
+        self.thumbnails = Thumbnails()
+        self.closed = False
+        self._writer = Worker(self)
+        self._queries = Queries(self)
+        self._edits = 0
+        self._waiting: deque[Callable[[], object]] = deque()
+        self._suggestions: Suggestions | None = None
+        self.state = self._written = resolve(project, None, None)
+        self._remembering = QTimer(self, singleShot=True, interval=_REMEMBER_MS)
+        self._remembering.timeout.connect(self._remember)
+        self.clusters.chosen.connect(self._remembering.start)
+        self.selection.follow(self.state)
+        self.thumbnails.follow(self.analysis)
+        self.clusters.follow(self.analysis)
+        self.playhead.follow(self.snapshot)
+        if last := [video.name for video in project.snapshot.videos if video.id == view.get("video")]:
+            self.playhead.seek(last[0], view["time"])
+        self._suggest()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.state.snapshot
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.state.analysis
+
+    @property
+    def title(self) -> str:
+        return self.project.name
+
+    @property
+    def busy(self) -> bool:
+        """Whether an edit or a query is under way."""
+        return bool(self._writer.pending or self._queries.pending)
+
+    def classes(self, track: str | None = None) -> tuple[LabelClass, ...]:
+        return self.snapshot.track(track or self.track).classes
+
+    def label_colours(self, track: str | None = None) -> dict[str, str]:
+        return {label_class.name: label_class.colour for label_class in self.classes(track)}
+
+    def row(self, video: str, track: str | None = None) -> ShownLane:
+        return self.state.rows[video, track or self.track]
+
+    def lane(self, video: str, track: str | None = None) -> Lane:
+        """What shows in a video: the layers resolved, with suggestions while those are shown."""
+        return self.row(video, track).segments
+
+    def labels(self, track: str | None = None) -> list[Segment]:
+        return [segment for video in self.snapshot.videos for segment in self.lane(video.name, track)]
+
+    def select_cluster_run(self, video: str, time: float) -> None:
+        """Mark the stretch of one cluster around a time."""
+        edges = self.clusters.edges_in(video)
+        after = int(edges.searchsorted(time + INSTANT))
+        if 0 < after < len(edges) and self.analysis and self.analysis.moment_at(video, time) is not None:
+            self.selection.select_span(video, float(edges[after - 1]), float(edges[after]))
+
+    def set_track(self, track: str) -> None:
+        if track != self.track:
+            self.track = track
+            if any(segment.track != track for segment in self.selection.segments):
+                self.selection.clear()
+            self.track_changed.emit()
+            self.labels_changed.emit()
+            self._suggest()
+
+    def show_suggestions(self, shown: bool) -> None:
+        if shown != self.suggestions_shown:
+            self.suggestions_shown = shown
+            self.suggestions_toggled.emit(shown)
+            if not shown:
+                self._queries.forget("suggestions")
+                self._take_suggestions(None)
+            self._suggest()
+
+    def edit(
+        self,
+        change: Callable[[Project], T],
+        then: Callable[[T], object] | None = None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Run `change` on the writer's thread, after all earlier edits. `then` sees the state that it produced."""
+
+        def finish(call: Callable[[], object]) -> None:
+            self._edits -= 1
+            self._waiting.appendleft(call)
+            self._run_next()
+            while self._waiting and not self._edits:
+                self._run_next()
+
+        def succeed(outcome: tuple[T, Resolved]) -> None:
+            self._publish(outcome[1])
+            finish(lambda: then and then(outcome[0]))
+
+        def fail(error: Exception) -> None:
+            # A refused step changes nothing, but a purge or a change of several steps can stop halfway.
+            self.refresh()
+            finish(partial(failed or self.failed.emit, sentence(error)))
+
+        if not self.closed:
+            self._edits += 1
+            self._writer.submit(lambda: (change(self.project), self._resolve()), succeed, fail)
+
+    def in_order(self, action: Callable[[], object]) -> None:
+        """Call `action` once earlier edits show in this session: at once if there are none.
+
+        A key's action goes through here, so that it reads the state that the key before it produced.
+        """
+        if self._edits:
+            self._waiting.append(action)
+        elif not self.closed:
+            action()
+
+    def query(
+        self,
+        channel: str,
+        read: Callable[[Project], T],
+        then: Callable[[T], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Run `read` in the background, after all earlier edits. A later query on the channel drops this one."""
+        report = failed or self.failed.emit
+        work = partial(read, self.project)
+        self.in_order(self._queries.request(channel, work, then, lambda error: report(sentence(error))))
+
+    def forget(self, channel: str) -> None:
+        """Drop the answer to the channel's query."""
+        self._queries.forget(channel)
+
+    def refresh(self) -> None:
+        """Catch up with what another thread, such as an analysis, did to the project."""
+        if not self.closed:
+            self._writer.submit(self._resolve, self._publish, lambda error: self.failed.emit(sentence(error)))
+
+    def forget_pictures(self) -> None:
+        self.thumbnails.follow(self.analysis)
+        self.analysis_changed.emit()
+        self.clusters.changed.emit()
+
+    def finish_edits(self) -> None:
+        """Block until every edit, and every key that waits for one, is stored."""
+        self._writer.settle()
+
+    def settle(self) -> None:
+        """Block until every edit and query has been answered."""
+        while self.busy:
+            self._writer.settle()
+            self._queries.settle()
+
+    def close(self) -> None:
+        """Save the edits that are still queued, end the threads and close the project."""
+        if self.closed:
+            return
+        self._remembering.stop()
+        self._remember()
+        self.finish_edits()
+        self.closed = True
+        self._writer.stop()
+        self._queries.stop()
+        self.playhead.playback.shutdown()
+        self.project.close()
+
+    def _run_next(self) -> None:
+        """An action that fails must not hold up the keys behind it."""
+        try:
+            self._waiting.popleft()()
+        except Exception as error:
+            self.failed.emit(sentence(error))
+
+    def _resolve(self) -> Resolved:
+        self._written = resolve(self.project, self._suggestions, self._written)
+        return self._written
+
+    def _publish(self, state: Resolved) -> None:
+        before, self.state = self.state, state
+        edited, analysed = state.snapshot is not before.snapshot, state.analysis is not before.analysis
+        names = [track.name for track in state.snapshot.tracks]
+        lost_track = self.track not in names
+        if lost_track:
+            renamed = (
+                track.name for track in state.snapshot.tracks if track.id == before.snapshot.track(self.track).id
+            )
+            self.track = next(renamed, names[0])
+        # Every model is brought up to date before any of them tells a view.
+        models = (self.clusters, self.selection)
+        selected = self.selection.segments, self.selection.rows, self.selection.span
+        for model in models:
+            model.blockSignals(True)
+        self.selection.follow(state)
+        if analysed:
+            self.thumbnails.follow(state.analysis)
+            self.clusters.follow(state.analysis)
+        for model in models:
+            model.blockSignals(False)
+        now = self.selection.segments, self.selection.rows, self.selection.span
+        if state.path != before.path:
+            self.moved.emit()
+        if edited:
+            self.playhead.follow(state.snapshot)
+        if analysed:
+            self.analysis_changed.emit()
+            self.clusters.changed.emit()
+        if edited:
+            self.edited.emit()
+        if lost_track:
+            self.track_changed.emit()
+        if edited or state.rows != before.rows:
+            self.labels_changed.emit()
+        if any(old is not new for old, new in zip(selected, now, strict=True)):
+            self.selection.changed.emit()
+        if edited or analysed:
+            self._suggest()
+
+    def _suggest(self) -> None:
+        if self.suggestions_shown:
+            track = self.track
+            self.query(
+                "suggestions",
+                lambda project: Suggestions(track, project.suggestions(track)),
+                self._take_suggestions,
+                lambda problem: self.failed.emit(problem) if track in self.project.tracks else None,
+            )
+
+    def _take_suggestions(self, suggestions: Suggestions | None) -> None:
+        self._suggestions = suggestions
+        self.refresh()
+
+    def _remember(self) -> None:
+        view: dict[str, Any] = {
+            "clusters": self.clusters.choice,
+            "suggestions": self.suggestions_shown,
+            "track": self.track,
+            # By id, so that no name outlives a purge.
+            "video": next((video.id for video in self.snapshot.videos if video.name == self.playhead.video), None),
+            "time": self.playhead.time,
+        }
+        if not self.project.read_only:
+            self.edit(lambda project: project.remember("window", view))

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from egoview.gui.map import dots
+from egoview.labels.colours import colour_at
+from tests.gui.acting import colours_in, edit, on_disk, playhead_row
+from tests.gui.driving import LEFT, NONE
+
+
+@pytest.fixture
+def view(user):
+    return user.space.side.map
+
+
+def across(view):
+    """Each moment's x on the screen."""
+    return np.array([point.x() for point in view.canvas.dots.points(range(len(view.session.analysis.map)))])
+
+
+def gap_near(view, share):
+    """An x about that far through the moments, with no dot close to it."""
+    xs = across(view)
+    start = round(np.quantile(xs, share))
+    return next(x for x in range(start, view.canvas.width()) if np.abs(xs - x).min() > 1)
+
+
+def lasso(user, view, left, right, modifiers=NONE):
+    canvas, bottom = view.canvas, view.canvas.height() - 1
+    QTest.mousePress(canvas, LEFT, modifiers, QPoint(left, 1))
+    for corner in (QPoint(right, 1), QPoint(right, bottom), QPoint(left, bottom)):
+        QTest.mouseEvent(QTest.MouseAction.MouseMove, canvas, Qt.MouseButton.NoButton, modifiers, corner)
+    QTest.mouseRelease(canvas, LEFT, modifiers, QPoint(left, bottom))
+    user.settle()
+
+
+def test_a_lasso_labels_all_moments_inside_though_few_are_drawn(user, view, monkeypatch):
+    monkeypatch.setattr(dots, "MOST_DOTS", 20)
+    view.canvas.dots.lay_out(view.canvas.size(), 1)
+    edge = gap_near(view, 0.5)
+    inside = across(view) < edge
+    lasso(user, view, 1, edge)
+    assert len(view.canvas.dots.drawn) == 20 < inside.sum()
+    user.press("Return")
+    user.enter("left")
+    assert (on_disk(user) == np.where(inside, "left", "")).all()
+    assert {source for *_, source in user.stored("source")} == {"cluster"}
+    user.press("Ctrl+Z")
+    assert user.stored() == []
+
+
+def test_shift_adds_to_a_lasso_and_control_takes_away(user, view):
+    first, second, xs = gap_near(view, 0.2), gap_near(view, 0.6), across(view)
+    lasso(user, view, 1, first)
+    lasso(user, view, first, second, Qt.KeyboardModifier.ShiftModifier)
+    assert user.session.selection.rows.tolist() == np.flatnonzero(xs < second).tolist()
+    lasso(user, view, 1, first, Qt.KeyboardModifier.ControlModifier)
+    assert user.session.selection.rows.tolist() == np.flatnonzero((xs > first) & (xs < second)).tolist()
+
+
+def test_hover_previews_and_click_seeks_with_a_trail(user, view):
+    canvas = view.canvas
+    point = canvas.dots.points([200])[0].toPoint()
+    plain = canvas.grab().toImage()
+    QTest.mouseMove(canvas, point)
+    row = canvas.hovered
+    assert (canvas.dots.points([row])[0] - QPointF(point)).manhattanLength() < 2
+    assert canvas.grab().toImage() != plain
+    user.click(canvas, point)
+    assert playhead_row(user) == row
+    assert canvas.trail[-1] == row and 1 < len(canvas.trail) <= 11
+
+
+def test_the_wheel_zooms_on_the_pointer_and_the_right_button_pans(user, view):
+    canvas, row = view.canvas, int(np.argsort(across(view))[120])
+    before = canvas.dots.points([row])[0]
+    phase, buttons = Qt.ScrollPhase.NoScrollPhase, Qt.MouseButton.NoButton
+    QApplication.sendEvent(canvas, QWheelEvent(before, before, QPoint(), QPoint(0, 600), buttons, NONE, phase, False))
+    assert canvas.dots.zoom > 3
+    assert (canvas.dots.points([row])[0] - before).manhattanLength() < 0.1
+    user.drag(canvas, QPoint(100, 50), QPoint(110, 50), button=Qt.MouseButton.RightButton)
+    assert canvas.dots.points([row])[0].x() == pytest.approx(before.x() + 10, abs=0.1)
+    canvas.setFocus()
+    user.press("Home")
+    assert canvas.dots.zoom == 1 and not user.session.selection
+
+
+def test_colours_follow_the_slider_and_the_chosen_scheme(user, view):
+    def shown():
+        return colours_in(view.canvas.grab())
+
+    user.session.clusters.set_count(2)
+    assert colour_at(1) in shown() and colour_at(2) not in shown()
+    user.session.clusters.set_count(3)
+    assert colour_at(2) in shown()
+    user.given((0, 20, "walk"))
+    edit(user, lambda project: project.edit_class("walk", colour="#ff00ff"))
+    view.colours.setFocus()
+    user.press("Down")
+    assert "#ff00ff" in shown()
+    user.press("Down")
+    assert colour_at(1) in shown() and not {"#ff00ff", colour_at(2)} & shown()
+    user.press("Down")
+    assert colour_at(1) not in shown()
+
+
+def test_excluded_moments_leave_the_map(user, view):
+    video = user.playhead.video
+    edit(user, lambda project: project.exclude(video, 0, 10))
+    assert view.canvas.dots.drawn.min() >= 50
+    lasso(user, view, 1, view.canvas.width() - 1)
+    assert user.session.selection.rows.tolist() == np.flatnonzero(user.session.analysis.visible).tolist()
+
+
+def test_the_map_saves_as_a_picture(user, view, tmp_path):
+    user.will_pick(tmp_path / "map.png")
+    user.click(view.save_button)
+    assert {colour_at(0), colour_at(1)} <= colours_in(QImage(str(tmp_path / "map.png")))

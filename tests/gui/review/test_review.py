@@ -1,0 +1,231 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication
+
+from egoview import Project
+from egoview.assist import Estimate
+from egoview.gui.review.choices import choices_for
+from egoview.gui.review.clips import Shot, read_frames
+from egoview.gui.review.estimate import in_words
+from egoview.gui.sidebar import label_commands as vocabulary
+from egoview.labels import LabelClass
+from egoview.session import rounds
+from tests.gui.acting import edit
+from tests.gui.driving import NONE
+from tests.video.numbered import read_number, write_numbered
+
+
+@pytest.fixture
+def review(user):
+    return user.space.side.review
+
+
+@pytest.fixture
+def taught(user):
+    user.given((0, 2, "take"), (10, 12, "pour"))
+
+
+def seen(user, review):
+    user.wait(lambda: review.flow.takes_replies)
+    user.settle()
+    return review.flow.prompt
+
+
+def answers(user):
+    with Project.open(user.project.path, read_only=True) as reader:
+        return [(answer.video, answer.time, answer.label) for answer in reader.snapshot.answers]
+
+
+def said(prompt, label):
+    return prompt.question.video, prompt.question.time, label
+
+
+def test_typing_digits_enter_and_skip(user, review):
+    user.press("Q")
+    first = seen(user, review)
+    assert user.playhead.video == first.shot.video and user.playhead.time == pytest.approx(first.shot.mark, abs=0.07)
+    user.enter("step 2")
+    second = seen(user, review)
+    user.type("pour")
+    assert review.novelty.isVisible()
+    user.press("Return")
+    third = seen(user, review)
+    assert {choice.label.name for choice in review.choices.offered} == {"step 2", "pour"}
+    user.press("2")
+    fourth = seen(user, review)
+    user.press("Return")
+    fifth = seen(user, review)
+    user.press("Right")
+    sixth = seen(user, review)
+    user.click(review.choices.buttons[1])
+    prompts = first, second, third, fourth, fifth, sixth
+    assert answers(user) == list(map(said, prompts, ["step 2", "pour", "pour", fourth.guess, None, sixth.ranking[1]]))
+    assert "suggested" in {segment.source for segment in user.session.labels()}
+
+
+def test_a_key_never_lands_on_a_question_that_was_not_seen(user, review, taught):
+    user.press("Q")
+    first = seen(user, review)
+    user.press("1 1 Return Right")
+    assert answers(user) == [said(first, "take")]
+    seen(user, review)
+    QApplication.sendEvent(review.field, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_1, NONE, "1", autorep=True))
+    user.press("Ctrl+1")
+    user.press("Ctrl+2 1")
+    assert len(answers(user)) == 1 and review.field.text() == ""
+
+
+def test_the_next_clip_is_loaded_before_it_is_asked(user, review, taught):
+    user.press("Q")
+    seen(user, review)
+    upcoming = review.flow.upcoming
+    user.press("1", settle=False)
+    assert review.clip.shot == upcoming.shot
+    assert len(review.clip.clips.frames[upcoming.shot]) > 10
+
+
+@pytest.mark.parametrize("keys", ["Left", "Ctrl+Z"])
+def test_undo_brings_the_question_back(user, review, taught, keys):
+    user.press("Q")
+    first = seen(user, review)
+    user.press(f"1 {keys}")
+    assert answers(user) == [] and seen(user, review).shot == first.shot
+    user.press("2")
+    assert answers(user) == [said(first, "pour")]
+
+
+def test_going_back_never_undoes_another_edit(user, review, taught):
+    user.press("Q")
+    seen(user, review)
+    user.press("1")
+    user.given((20, 21, "stir"))
+    user.press("Left")
+    assert (20, 21, "stir") in user.stored() and len(answers(user)) == 1
+
+
+def test_a_refused_answer_keeps_its_question(user, review):
+    user.press("Q")
+    first = seen(user, review)
+    review.field.setText("x" * 3000)
+    user.press("Return")
+    assert "at most" in user.complaints.pop()
+    assert answers(user) == [] and seen(user, review).shot == first.shot
+
+
+def test_excluding_the_moment_drops_its_question_and_clip(user, review, taught):
+    user.press("Q")
+    shot = seen(user, review).shot
+    edit(user, lambda project: project.exclude(shot.video, max(shot.start, 0), min(shot.end, 24)))
+    assert seen(user, review).shot != shot and shot not in review.clip.clips.frames
+
+
+def test_clips_hold_the_right_frames_and_none_that_is_excluded(tmp_path, qapp):
+    write_numbered(tmp_path / "numbered.mp4", frames=150, rate=30)
+    with Project.create(tmp_path / "p.egoview") as project:
+        project.add_videos(tmp_path / "numbered.mp4")
+        project.exclude("numbered.mp4", 2.51, 2.71)
+        frames = read_frames(project, Shot.around("numbered.mp4", 2.01), (4000, 4000), lambda: True)
+    shown = []
+    for frame in frames:
+        pixels = np.frombuffer(frame.image.constBits(), np.uint8).reshape(frame.image.height(), -1, 4)
+        shown.append(read_number(pixels[..., 2::-1]))
+    assert shown == [number for number in range(30, 91, 2) if not 75 <= number <= 81]
+
+
+def test_a_spot_check_hides_the_guess_and_ends_in_an_estimate(user, review, taught, monkeypatch):
+    monkeypatch.setattr(rounds, "SPOT_CHECKS", 3)
+    place = user.playhead.video, user.playhead.time
+    user.choose("spot check")
+    for _ in range(3):
+        seen(user, review)
+        assert [(c.label.name, c.chance) for c in review.choices.offered] == [("take", None), ("pour", None)]
+        assert not user.session.suggestions_shown and not review.estimate.isVisible()
+        user.press("Return 1")
+    labels = user.stored()
+    user.press("2")
+    assert user.stored() == labels and (user.playhead.video, user.playhead.time) == place
+    assert [answer.random for answer in user.project.snapshot.answers] == [True] * 3
+    assert review.rest.isVisible()
+    words = review.estimate.words.text()
+    assert f"About {user.project.estimate().right:.0%}" in words and "3 spot checks" in words
+
+
+@pytest.mark.parametrize("briefly", [False, True])
+def test_the_words_say_what_the_estimate_could_not_judge(briefly):
+    plain = in_words(Estimate(0.8, 0.7, 0.9, 20), briefly=briefly)
+    assert "judged" not in plain and "analysed" not in plain
+    words = in_words(Estimate(0.6, 0.5, 0.9, 16, unjudged=4, missed=7, unanalysed=0.25), briefly=briefly)
+    assert "20 spot checks" in words and "4 could not be judged" in words and "25%" in words
+    assert "7 more spot checks" in words
+    assert "About" not in in_words(Estimate(0, 0, 1, 0, unjudged=4), briefly=briefly)
+
+
+def test_the_question_before_deleting_a_label_counts_its_answers(user, review, taught, monkeypatch):
+    edit(user, lambda project: project.answer(project.next_question(spot_check=True), "take"))
+    asked = []
+    monkeypatch.setattr(vocabulary, "confirm", lambda parent, title, question, *rest: asked.append(question))
+    vocabulary.Vocabulary(user.session, review).delete_label("take")
+    assert "1 answer" in asked[0] and "1 spot check" in asked[0]
+
+
+def test_the_queue_goes_through_every_segment(user, review, taught):
+    user.choose("check all")
+    first = seen(user, review)
+    other = "take" if first.guess == "pour" else "pour"
+    user.enter(other)
+    assert (round(first.segments[0].start, 3), round(first.segments[0].end, 3), other, "manual") in user.stored(
+        "source"
+    )
+    skipped = seen(user, review).shot
+    user.press("Right")
+    while review.flow.prompt:
+        seen(user, review)
+        user.press("Return")
+    left = [segment for segment in user.project.labels(suggested=True) if segment.source == "suggested"]
+    assert left and all(s.video == skipped.video and skipped.start <= s.start < skipped.end for s in left)
+    assert "accepted" in {source for *_, source in user.stored("source")} and review.rest.isVisible()
+
+
+def test_least_sure_and_accepting_above_a_confidence(user, review, taught):
+    guesses = [segment for segment in user.project.labels(suggested=True) if segment.source == "suggested"]
+    guesses.sort(key=lambda segment: segment.confidence)
+    for guess in guesses[:2]:
+        user.press("U")
+        assert user.session.selection.segments == (guess,) and user.playhead.time == pytest.approx(guess.start)
+    user.choose("accept above")
+    least = int(guesses[-1].confidence * 100) - 2
+    user.press(" ".join(["Home", *["Right"] * least, "Return"]))
+    accepted = {(start, end) for start, end, _, source in user.stored("source") if source == "accepted"}
+    assert accepted == {(round(s.start, 3), round(s.end, 3)) for s in guesses if s.confidence >= least / 100}
+    assert 0 < len(accepted) < len(guesses)
+
+
+def test_labels_keep_their_own_keys_and_those_without_borrow_one():
+    classes = [LabelClass("a", key="1"), LabelClass("b", key="b"), LabelClass("c"), LabelClass("d", key="2")]
+    offered = choices_for(classes, [("c", 0.6), ("d", 0.3), ("gone", 0.1)])
+    assert [(c.label.name, c.keys) for c in offered] == [("c", "Alt+1"), ("d", "2"), ("a", "1"), ("b", "Alt+2")]
+
+
+def test_a_borrowed_key_answers(user, review, taught):
+    edit(user, lambda project: project.edit_class("pour", key=""))
+    user.press("Q")
+    first = seen(user, review)
+    user.press("Alt+1")
+    assert answers(user) == [said(first, "pour")]
+
+
+def test_without_the_footage_thumbnails_stand_in(user, review, taught):
+    def unplug(project):
+        with project.step("Unplug") as draft:
+            for name in project.videos:
+                draft.update_video(name, files=(project.path / "gone" / name,))
+
+    edit(user, unplug)
+    user.press("Q")
+    first = seen(user, review)
+    assert "cannot be read" in review.clip.clips.problems[first.shot]
+    assert review.clip.picture_at(first.shot.mark).size().toTuple() == (128, 72)
+    user.press("1")
+    assert answers(user) == [said(first, "take")]
