@@ -1,7 +1,7 @@
 """Segments as a label per time step, the form in which they are scored."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from egoview.errors import InputError
 from egoview.labels import Segment
+from egoview.labels.sampling import covering
 
 RATE = 15
 """Steps per second."""
@@ -27,12 +28,10 @@ def by_video(segments: Iterable[Segment]) -> dict[str, list[Segment]]:
     return dict(groups)
 
 
-def labels_at(segments: Iterable[Segment], times: NDArray[np.float64]) -> Labels:
+def labels_at(segments: Sequence[Segment], times: NDArray[np.float64]) -> Labels:
     """One video's label at each of the ascending `times`. Where segments overlap, the later in the list wins."""
-    labels = np.full(len(times), UNLABELLED, dtype=object)
-    for segment in segments:
-        labels[times.searchsorted(segment.start) : times.searchsorted(segment.end)] = str(segment.label)
-    return labels
+    names = np.array([*(str(segment.label) for segment in segments), UNLABELLED], dtype=object)
+    return names[covering([s.start for s in segments], [s.end for s in segments], times)]
 
 
 def truth_steps(segments: Iterable[Segment]) -> dict[str, Labels]:

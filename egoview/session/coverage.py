@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egoview.labels import LabelClass
+from egoview.labels.sampling import covering
 from egoview.project import Moments
 from egoview.session.resolved import ShownLane
 from egoview.session.session import Session
@@ -53,9 +54,7 @@ class Coverage:
             if self._rows.get(video.name) is not row:
                 self._rows[video.name] = row
                 signed = [numbers[s.label] * (-1 if s.source == "suggested" else 1) for s in row.segments]
-                index = np.searchsorted(row.ends, moments.time[own], "right")
-                inside = np.append(row.starts, np.inf)[index] <= moments.time[own]
-                self._labels[own] = np.array([*signed, 0])[index] * inside
+                self._labels[own] = np.array([*signed, 0])[covering(row.starts, row.ends, moments.time[own])]
         return self._labels
 
     def label_at(self, row: int) -> LabelClass | None:

@@ -10,6 +10,7 @@ from egoview.assist import NONE
 from egoview.assist.arrays import Classes, Rows
 from egoview.labels import Segment, Track
 from egoview.labels.lanes import Lane
+from egoview.labels.sampling import covering
 from egoview.project.analysis.moments import Moments
 from egoview.project.snapshot import Snapshot
 
@@ -57,8 +58,7 @@ class Marker:
             return np.full(len(times), NONE, np.int32)
         starts, ends = np.array([(segment.start, segment.end) for segment in segments]).T
         classes = np.array([numbers[segment.label] for segment in segments], np.int32)
-        latest = np.searchsorted(starts, times, side="right") - 1
-        marked = np.where((latest >= 0) & (times < ends[latest]), classes[latest], NONE)
+        marked = np.append(classes, NONE)[covering(starts, ends, times)]
         # A segment as short as an answer's frame can miss the time that its moment shows.
         brief = np.searchsorted(times, starts) == np.searchsorted(times, ends)
         places = _places(moments, rows, (starts[brief] + ends[brief]) / 2)
