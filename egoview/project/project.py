@@ -8,13 +8,13 @@ from typing import Self
 from egoview.errors import VideoError
 from egoview.files import real_path
 from egoview.progress import ignore_tick
-from egoview.project import places
-from egoview.project.actions.privacy import PrivacyActions
-from egoview.project.actions.videos import Added
-from egoview.project.actions.vocabulary import VocabularyActions
-from egoview.project.core import StrPath, is_project
-from egoview.project.naming import project_name
-from egoview.project.recordings import listed, recordings_in
+from egoview.project.footage import places
+from egoview.project.footage.library import Added
+from egoview.project.footage.naming import project_name
+from egoview.project.footage.recordings import listed, recordings_in
+from egoview.project.history import StrPath, is_project
+from egoview.project.privacy import PrivacyActions
+from egoview.project.schemes import VocabularyActions
 
 
 class Project(PrivacyActions, VocabularyActions):

@@ -21,9 +21,9 @@ from egoview.formats.reading import read_with_mentions
 from egoview.labels import Segment, Span
 from egoview.labels.lanes import new_id
 from egoview.labels.spans import subtract
-from egoview.project.actions.exchange import identity_of
 from egoview.project.analysis.result import Analysis
-from egoview.project.core import explained, is_project
+from egoview.project.exchange.label_files import identity_of
+from egoview.project.history import explained, is_project
 from egoview.project.project import Project
 from egoview.project.storage.store import STORE_NAME
 

@@ -13,7 +13,7 @@ from egoview.formats import read_truth
 from egoview.labels.lanes import segment_at
 from egoview.project.analysis.cache import CacheFolder
 from egoview.project.analysis.result import EMBEDDING, save_result
-from egoview.project.assistance.advice import Question
+from egoview.project.suggestions.advice import Question
 from tests.video.numbered import write_numbered
 
 

@@ -11,7 +11,7 @@ from egoview.gui.common.preferences import preferences
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import icon
 from egoview.project import Project
-from egoview.project.core import explained
+from egoview.project.history import explained
 from egoview.video import VIDEO_SUFFIXES
 
 _TOOL_ICONS = {

@@ -10,7 +10,7 @@ from egoview.gui.common.files import ask_save_path
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.dialogs.forms import Form, ask_text
 from egoview.project import Project
-from egoview.project.places import SUFFIX
+from egoview.project.footage.places import SUFFIX
 from egoview.session.analyser import Analyser
 
 _COPY = (

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from egoview.errors import InputError
 from egoview.folders import data_folder
 from egoview.project import Project, is_project
-from egoview.project.core import explained
-from egoview.project.places import note_place
+from egoview.project.footage.places import note_place
+from egoview.project.history import explained
 from egoview.project.storage.store import STORE_NAME
 from egoview.session.wording import counted
 

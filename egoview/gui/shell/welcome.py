@@ -11,7 +11,7 @@ from egoview.gui.common.preferences import preferences
 from egoview.gui.common.theme import icon, theme
 from egoview.gui.common.widgets import Surface, button, row_of, text_label, tooltip
 from egoview.gui.dialogs.help import logo
-from egoview.project.places import folder_title
+from egoview.project.footage.places import folder_title
 
 _PITCH = (
     "egoview finds the actions that recur in first-person video. You name them, fix the edges and export. "

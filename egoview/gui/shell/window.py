@@ -22,7 +22,7 @@ from egoview.gui.shell.status import Notice
 from egoview.gui.shell.welcome import Welcome
 from egoview.gui.shell.workspace import GAP, Workspace
 from egoview.project import ChoiceNeeded, Project
-from egoview.project.places import folder_title
+from egoview.project.footage.places import folder_title
 
 _FIRST_SIZE = QSize(1500, 900)
 _LABEL_SUFFIXES = {".csv", ".tsv", ".json", ".eaf", ".boris", ".vtt", ".srt", ".txt"}

@@ -13,10 +13,10 @@ from egoview.labels.colours import colour_at
 from egoview.labels.lanes import new_id, overlapping
 from egoview.labels.summary import Tally, summarize
 from egoview.progress import Tick, ignore_tick
-from egoview.project.actions.clusters import ClusterActions
-from egoview.project.actions.questions import QuestionActions
-from egoview.project.core import OWN_NAMES, StrPath, explained
+from egoview.project.clustering import ClusterActions
+from egoview.project.history import OWN_NAMES, StrPath, explained
 from egoview.project.snapshot import VideoEntry
+from egoview.project.suggestions.suggester import QuestionActions
 from egoview.video import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
         The list's `problems` name what was left out, and its `removed` the files that were deleted.
         """
         from egoview import formats
-        from egoview.project import media
+        from egoview.project.exchange import media
 
         state, path = self.snapshot, self.checked_output(path)
         format = format or path.suffix.lower().removeprefix(".")

@@ -15,10 +15,10 @@ from egoview.files import real_path
 from egoview.labels.lanes import new_id
 from egoview.labels.spans import union
 from egoview.progress import Tick, ignore_tick
-from egoview.project.core import ProjectCore, StrPath
-from egoview.project.naming import video_names
-from egoview.project.places import KnownProject, note_place, origin_key
-from egoview.project.recordings import Recording, listed, recordings_in
+from egoview.project.footage.naming import video_names
+from egoview.project.footage.places import KnownProject, note_place, origin_key
+from egoview.project.footage.recordings import Recording, listed, recordings_in
+from egoview.project.history import ProjectCore, StrPath
 from egoview.project.snapshot import Snapshot, VideoEntry
 from egoview.project.storage.departures import Departure
 from egoview.project.transaction import OVERSHOOT_SECONDS, Transaction, clean_name

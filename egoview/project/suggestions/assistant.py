@@ -10,10 +10,10 @@ from egoview.clip import MOMENT_RATE
 from egoview.labels import Track
 from egoview.project.analysis.result import Analysis
 from egoview.project.analysis.weights import CLASSIFIER, Weights
-from egoview.project.assistance.advice import Advice
-from egoview.project.assistance.classifier import Classifier
-from egoview.project.assistance.marks import Marker
 from egoview.project.snapshot import Snapshot
+from egoview.project.suggestions.advice import Advice
+from egoview.project.suggestions.classifier import Classifier
+from egoview.project.suggestions.marks import Marker
 
 
 class Assistant:

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from egoview.errors import Cancelled, InputError, ProjectError, VideoError
 from egoview.options import Options
 from egoview.progress import Progress
-from egoview.project.actions.videos import VideoActions, require_ready
 from egoview.project.analysis.cache import CacheFolder
 from egoview.project.analysis.damage import Damage, describe_damage, excluding
 from egoview.project.analysis.first_look import STAGE, first_look
@@ -23,7 +22,8 @@ from egoview.project.analysis.result import Analysis, load_result
 from egoview.project.analysis.tracker import ProgressTracker
 from egoview.project.analysis.training import is_withdrawn
 from egoview.project.analysis.weights import Weights
-from egoview.project.core import StrPath, explained
+from egoview.project.footage.library import VideoActions, require_ready
+from egoview.project.history import StrPath, explained
 from egoview.project.snapshot import Snapshot, VideoEntry
 from egoview.video import FrameTable
 

@@ -11,7 +11,7 @@ from egoview.errors import InputError
 from egoview.labels import Segment, Span
 from egoview.labels.lanes import Layer, coalesce, layer_of, new_id, overlapping, spans_of
 from egoview.labels.spans import subtract, union
-from egoview.project.actions.videos import VideoActions
+from egoview.project.footage.library import VideoActions
 from egoview.project.transaction import Transaction
 
 VideoSpan = tuple[str, float, float]

@@ -8,12 +8,12 @@ from egoview.assist import Estimate, similar_moments
 from egoview.errors import InputError
 from egoview.labels import Segment
 from egoview.labels.lanes import Lane, at_least, new_id, segment_at
-from egoview.project.actions.analyzing import AnalysisActions
-from egoview.project.actions.segments import SegmentActions
-from egoview.project.assistance.advice import Advice, Question
-from egoview.project.assistance.assistant import Assistant
-from egoview.project.core import StrPath
+from egoview.project.analysis.runner import AnalysisActions
+from egoview.project.edits import SegmentActions
+from egoview.project.history import StrPath
 from egoview.project.snapshot import Answer, Snapshot
+from egoview.project.suggestions.advice import Advice, Question
+from egoview.project.suggestions.assistant import Assistant
 
 
 class QuestionActions(AnalysisActions, SegmentActions):

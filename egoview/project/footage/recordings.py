@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from egoview.errors import VideoError
 from egoview.files import real_path
-from egoview.project.core import StrPath
+from egoview.project.history import StrPath
 from egoview.project.snapshot import content_key
 from egoview.video import find_recordings, fingerprint
 

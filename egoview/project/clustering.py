@@ -13,9 +13,9 @@ from egoview.errors import InputError, ProjectError
 from egoview.labels import Segment
 from egoview.labels.spans import subtract
 from egoview.progress import ignore_tick
-from egoview.project.actions.analyzing import AnalysisActions
-from egoview.project.actions.segments import SegmentActions, VideoSpan
 from egoview.project.analysis.result import Analysis, checked_count, split_ids
+from egoview.project.analysis.runner import AnalysisActions
+from egoview.project.edits import SegmentActions, VideoSpan
 
 log = logging.getLogger(__name__)
 

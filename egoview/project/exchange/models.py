@@ -14,14 +14,14 @@ from egoview.assist import NONE
 from egoview.errors import InputError, ProjectError
 from egoview.files import replacing
 from egoview.progress import Progress
-from egoview.project.actions.analyzing import Report
-from egoview.project.actions.exchange import ExchangeActions
 from egoview.project.analysis.result import Analysis
+from egoview.project.analysis.runner import Report
 from egoview.project.analysis.training import RECORD, Training, also_seen, is_excluded, is_withdrawn, sources_of
 from egoview.project.analysis.weights import CLASSIFIER, Stored, Weights, weights_key
-from egoview.project.assistance.classifier import Classifier
-from egoview.project.core import StrPath, explained
+from egoview.project.exchange.label_files import ExchangeActions
+from egoview.project.history import StrPath, explained
 from egoview.project.snapshot import Snapshot
+from egoview.project.suggestions.classifier import Classifier
 
 _NETWORKS = "model.safetensors"
 _MEMBERS = (RECORD, _NETWORKS, CLASSIFIER)

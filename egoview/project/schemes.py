@@ -7,7 +7,7 @@ from pathlib import Path
 from egoview.errors import InputError
 from egoview.labels import LabelClass
 from egoview.labels.lanes import coalesce
-from egoview.project.core import ProjectCore, StrPath
+from egoview.project.history import ProjectCore, StrPath
 from egoview.project.snapshot import Answer
 from egoview.project.transaction import Transaction, clean_name
 

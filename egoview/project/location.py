@@ -9,11 +9,11 @@ from pathlib import Path
 from egoview.errors import InputError, ProjectError
 from egoview.files import real_path, replacing_folder
 from egoview.labels.lanes import new_id
-from egoview.project import places
-from egoview.project.actions.reuse import ReuseActions
 from egoview.project.analysis.cache import CacheFolder, remove
-from egoview.project.core import OWN_NAMES, StrPath, explained
-from egoview.project.naming import plain_name, project_name
+from egoview.project.exchange.models import ReuseActions
+from egoview.project.footage import places
+from egoview.project.footage.naming import plain_name, project_name
+from egoview.project.history import OWN_NAMES, StrPath, explained
 from egoview.project.storage.departures import departures, record
 from egoview.project.storage.store import STORE_NAME, Store
 from egoview.project.transaction import without_excluded

@@ -14,8 +14,8 @@ from egoview.labels import Segment, Track
 from egoview.labels.lanes import Lane
 from egoview.labels.spans import subtract
 from egoview.project.analysis.result import Analysis
-from egoview.project.assistance.marks import Marks, rows_at
 from egoview.project.snapshot import Answer, Snapshot
+from egoview.project.suggestions.marks import Marks, rows_at
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from egoview.errors import InputError, ProjectError, VideoError
 from egoview.files import real_path
 from egoview.folders import data_folder
 from egoview.project.analysis.cache import digest
-from egoview.project.core import explained, is_project
-from egoview.project.recordings import Recording
+from egoview.project.footage.recordings import Recording
+from egoview.project.history import explained, is_project
 from egoview.project.snapshot import VideoEntry
 from egoview.project.storage.departures import Departure, departures
 from egoview.project.storage.store import STORE_NAME, Store

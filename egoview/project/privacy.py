@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from egoview.labels.spans import subtract, union
-from egoview.project import places
-from egoview.project.actions.location import LocationActions
 from egoview.project.analysis.weights import Weights
-from egoview.project.core import explained
+from egoview.project.footage import places
+from egoview.project.history import explained
+from egoview.project.location import LocationActions
 from egoview.project.storage.departures import Departure
 from egoview.project.transaction import without_videos
 

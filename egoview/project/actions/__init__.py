@@ -1,1 +1,0 @@
-"""What a user can do to a project, a module per subject. `Project` joins them."""

@@ -1,0 +1,1 @@
+"""A project's videos: adding and naming them, finding them again, and which project they belong to."""
