@@ -1,5 +1,8 @@
 """Errors whose message is a plain sentence, fit to show to the user as it is."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class EgoviewError(Exception):
     """Something the user can understand, and often mend."""
@@ -23,3 +26,12 @@ class InputError(EgoviewError, ValueError):
 
 class Cancelled(EgoviewError):
     """The user stopped a long job."""
+
+
+@contextmanager
+def explained(action: str) -> Iterator[None]:
+    """Turn the system's errors, such as a full disk, into a sentence."""
+    try:
+        yield
+    except OSError as error:
+        raise ProjectError(f"Could not {action}: {error.strerror or error}.") from error

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+StrPath = str | os.PathLike[str]
 
-def real_path(path: str | os.PathLike[str]) -> Path:
+
+def real_path(path: StrPath) -> Path:
     """Like `Path.resolve`, which before Python 3.13 raises RuntimeError on a link that leads to itself."""
     return Path(os.path.realpath(path))
 

@@ -4,11 +4,12 @@ from egoview.project.analysis.moments import Moments
 from egoview.project.analysis.result import Analysis
 from egoview.project.analysis.runner import Report
 from egoview.project.exchange.label_files import MEDIA_FORMATS
-from egoview.project.footage.library import Added, require_ready
+from egoview.project.footage.adding import Added
+from egoview.project.footage.library import require_ready
 from egoview.project.footage.places import ChoiceNeeded
-from egoview.project.history import is_project
 from egoview.project.project import Project
 from egoview.project.snapshot import Answer, Snapshot, VideoEntry
+from egoview.project.storage.folder import is_project
 from egoview.project.suggestions.advice import Question
 
 __all__ = [

@@ -14,19 +14,25 @@ from egoview.labels import Segment
 from egoview.labels.spans import subtract
 from egoview.progress import ignore_tick
 from egoview.project.analysis.result import Analysis, checked_count, split_ids
-from egoview.project.analysis.runner import AnalysisActions
-from egoview.project.edits import SegmentActions, VideoSpan
+from egoview.project.analysis.runner import AnalysisRunner
+from egoview.project.edits import Edits, VideoSpan
+from egoview.project.history import History
 
 log = logging.getLogger(__name__)
 
 
-class ClusterActions(AnalysisActions, SegmentActions):
+class ClusterQueries:
+    def __init__(self, history: History, runner: AnalysisRunner, edits: Edits) -> None:
+        self._history = history
+        self._runner = runner
+        self._edits = edits
+
     def clusters(self, count: int, *, videos: Iterable[str] | None = None, splits: Sequence[int] = ()) -> list[Segment]:
         """Segments labelled "1" to "`count`". Footage with fewer distinct moments gives fewer, and logs a warning.
 
         With `videos`, those are clustered on their own. Each number in `splits` splits that cluster once more.
         """
-        analysis, state = self.finished_analysis(), self.snapshot
+        analysis, state = self._runner.finished_analysis(), self._history.snapshot
         numbers, moments = self._numbers(analysis, count, videos, splits), analysis.moments
         return [
             Segment(name, start, end, str(numbers[first]), "cluster", state.track().name)
@@ -52,12 +58,12 @@ class ClusterActions(AnalysisActions, SegmentActions):
 
         `leave_out` lists (video, start, end) spans that do not get the name.
         """
-        analysis = self.finished_analysis()
+        analysis = self._runner.finished_analysis()
         numbers = self._numbers(analysis, count, videos, splits)
         members = numbers == (int(cluster) if str(cluster).isdecimal() and int(cluster) else -1)
         if not members.any():
             raise InputError(f"There is no cluster {cluster}: they are numbered from 1 to {numbers.max()}.")
-        self.name_time(analysis.moments.spans(members), name, track=track, leave_out=leave_out)
+        self._edits.name_time(analysis.moments.spans(members), name, track=track, leave_out=leave_out)
 
     def _numbers(
         self, analysis: Analysis, count: int, videos: Iterable[str] | None, splits: Sequence[int]
@@ -77,7 +83,7 @@ class ClusterActions(AnalysisActions, SegmentActions):
     ) -> NDArray[Any]:
         moments, chosen = analysis.moments, np.zeros(len(analysis.moments), bool)
         for name in [videos] if isinstance(videos, str) else videos:
-            if not moments.rows(self.snapshot.video(name).name).stop:
+            if not moments.rows(self._history.snapshot.video(name).name).stop:
                 raise ProjectError(f"{name} has not been analysed yet.")
             chosen[moments.rows(name)] = True
         rows = np.flatnonzero(chosen & analysis.visible)

@@ -11,13 +11,18 @@ from egoview.errors import InputError
 from egoview.labels import Segment, Span
 from egoview.labels.lanes import Layer, coalesce, layer_of, new_id, overlapping, spans_of
 from egoview.labels.spans import subtract, union
-from egoview.project.footage.library import VideoActions
+from egoview.project.footage.library import Footage
+from egoview.project.history import History
 from egoview.project.transaction import Transaction
 
 VideoSpan = tuple[str, float, float]
 
 
-class SegmentActions(VideoActions):
+class Edits:
+    def __init__(self, history: History, footage: Footage) -> None:
+        self._history = history
+        self._footage = footage
+
     def set_label(self, video: str, start: float, end: float, label: str, *, track: str | None = None) -> None:
         """Label a span by hand, over whatever it had."""
         self.label_spans([(video, start, end)], label, track=track)
@@ -29,7 +34,7 @@ class SegmentActions(VideoActions):
 
         `bulk` is for time that the user did not watch: it gets the source `cluster`, and lies under their own work.
         """
-        with self.step("Name in bulk" if bulk else "Set label") as edit:
+        with self._history.step("Name in bulk" if bulk else "Set label") as edit:
             track = edit.state.track(track).name
             label = edit.ensure_class(label, track)
             for video, joined in self._by_video(edit, spans).items():
@@ -47,7 +52,7 @@ class SegmentActions(VideoActions):
 
         Time in `leave_out` does not get the name, and loses it if an earlier naming gave it.
         """
-        with self.step("Name cluster" if name else "Remove cluster's name") as edit:
+        with self._history.step("Name cluster" if name else "Remove cluster's name") as edit:
             track, left_out = edit.state.track(track).name, self._by_video(edit, leave_out)
             for video, holes in left_out.items():
                 earlier = spans_of(s for s in edit.state.lane(video, track, "cluster") if s.label == name.strip())
@@ -65,7 +70,7 @@ class SegmentActions(VideoActions):
     def clear_spans(self, spans: Iterable[VideoSpan], *, track: str | None = None, bulk: bool = False) -> None:
         """Remove all labels from (video, start, end) spans; with `bulk`, only the names given in bulk."""
         layers: tuple[Layer, ...] = ("cluster",) if bulk else ("user", "cluster", "suggested")
-        with self.step("Clear labels") as edit:
+        with self._history.step("Clear labels") as edit:
             for video, joined in self._by_video(edit, spans).items():
                 edit.erase(video, edit.state.track(track).name, joined, layers)
 
@@ -73,26 +78,26 @@ class SegmentActions(VideoActions):
         spans: defaultdict[str, list[VideoSpan]] = defaultdict(list)
         for segment in segments:
             spans[segment.track].append((segment.video, segment.start, segment.end))
-        with self.step("Delete segments"):
+        with self._history.step("Delete segments"):
             for track, own in spans.items():
                 self.clear_spans(own, track=track)
 
     def relabel(self, segments: Iterable[Segment], label: str) -> None:
-        with self.step("Relabel") as edit:
+        with self._history.step("Relabel") as edit:
             segments = [_current(edit, segment) for segment in segments]
             names = {track: edit.ensure_class(label, track) for track in {segment.track for segment in segments}}
             _store(edit, [_by_hand(segment, label=names[segment.track]) for segment in segments])
 
     def accept(self, segments: Iterable[Segment]) -> None:
         """Take suggestions, or names given in bulk, as right. They get the source `accepted`."""
-        with self.step("Accept") as edit:
+        with self._history.step("Accept") as edit:
             guesses = [segment for segment in segments if layer_of(segment.source) != "user"]
             # The user may have labelled some of this time since the guess was made.
             _store(edit, [replace(piece, source="accepted", id="") for piece in _still_open(edit, guesses)])
 
     def resize(self, segment: Segment, start: float, end: float) -> None:
         """Move a segment's edges. It covers what it grows over, and leaves a gap where it shrinks."""
-        with self.step("Move edge") as edit:
+        with self._history.step("Move edge") as edit:
             segment = _current(edit, segment)
             start, end = edit.checked_span(segment.video, start, end)
             edit.erase(segment.video, segment.track, subtract((segment.start, segment.end), [(start, end)]))
@@ -101,7 +106,7 @@ class SegmentActions(VideoActions):
     def split(self, segment: Segment, time: float) -> None:
         if not segment.start < time < segment.end:
             raise InputError(f"{time:.3f} s is not inside the segment from {segment.start:.3f} to {segment.end:.3f} s.")
-        with self.step("Split") as edit:
+        with self._history.step("Split") as edit:
             whole = _kept(_current(edit, segment))
             _store(edit, [replace(whole, end=float(time)), replace(whole, start=float(time), id="")])
 
@@ -110,7 +115,7 @@ class SegmentActions(VideoActions):
         parts = sorted(segments, key=lambda segment: segment.start)
         if len(parts) < 2 or len({(part.video, part.track) for part in parts}) > 1:
             raise InputError("Merging needs two or more segments of one video and track.")
-        with self.step("Merge") as edit:
+        with self._history.step("Merge") as edit:
             parts = [_current(edit, part) for part in parts]
             longest = max(parts, key=lambda part: part.end - part.start)
             merged = _by_hand(
@@ -127,7 +132,7 @@ class SegmentActions(VideoActions):
         self, segment: Segment, *, note: str | None = None, attributes: Mapping[str, str] | None = None
     ) -> None:
         """Set a segment's note, or its attributes."""
-        with self.step("Edit note") as edit:
+        with self._history.step("Edit note") as edit:
             changed = _kept(_current(edit, segment))
             if note is not None:
                 changed = replace(changed, note=str(note))
@@ -139,7 +144,7 @@ class SegmentActions(VideoActions):
         grouped: defaultdict[str, list[Span]] = defaultdict(list)
         for video, start, end in spans:
             if video not in grouped:
-                self.frame_table(video)
+                self._footage.frame_table(video)
             grouped[video].append(edit.checked_span(video, start, end))
         return {video: union(own) for video, own in grouped.items()}
 

@@ -6,32 +6,34 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from egoview.errors import InputError, ProjectError
-from egoview.files import real_path, replacing_folder
+from egoview.errors import InputError, ProjectError, explained
+from egoview.files import StrPath, real_path, replacing_folder
 from egoview.labels.lanes import new_id
 from egoview.project.analysis.cache import CacheFolder, remove
-from egoview.project.exchange.models import ReuseActions
+from egoview.project.analysis.runner import AnalysisRunner
+from egoview.project.exchange.models import SavedModels
 from egoview.project.footage import places
-from egoview.project.footage.naming import plain_name, project_name
-from egoview.project.history import OWN_NAMES, StrPath, explained
+from egoview.project.history import History
 from egoview.project.storage.departures import departures, record
+from egoview.project.storage.folder import OWN_NAMES
 from egoview.project.storage.store import STORE_NAME, Store
 from egoview.project.transaction import without_excluded
 
 _EVERYTHING = ("models", "cache", "backups")
 
 
-class LocationActions(ReuseActions):
+class ProjectLocation:
+    def __init__(self, history: History, runner: AnalysisRunner, models: SavedModels) -> None:
+        self._history = history
+        self._runner = runner
+        self._models = models
+        self._folder = history.folder
+
     @property
     def name(self) -> str:
-        """Its folder's name, unless egoview took that from footage which has been purged since."""
-        title, files = places.folder_title(self.path), [video.files[0] for video in self.snapshot.videos]
-        outdated = (
-            places.named_by_default(self.path)
-            and any(not gone.name for gone in self._departures)
-            and not any(title in map(plain_name, (*file.parent.parts, file.stem)) for file in files)
+        return places.current_name(
+            self._folder.path, self._history.snapshot.videos, departures(self._history.folder.store)
         )
-        return project_name(files) if outdated else title
 
     def rename(self, name: str) -> None:
         """Rename the project's folder. The project stays open."""
@@ -40,35 +42,35 @@ class LocationActions(ReuseActions):
         name = name.strip().removesuffix(places.SUFFIX)
         if safe_names([name])[name] != name:
             raise InputError(f"{name!r} cannot be a folder's name. Keep it short, and leave out / \\ : * ? \" < > |.")
-        self.move(self.path.with_name(name + places.SUFFIX))
+        self.move(self._folder.path.with_name(name + places.SUFFIX))
 
     def move(self, path: StrPath) -> None:
         """Move the project to a new folder. It stays open, and footage and other files stay where they are."""
-        self._require_writer()
-        old, new = self.path, real_path(path)
+        self._history.require_writer()
+        old, new = self._folder.path, real_path(path)
         if str(new) == str(old):
             return
-        with self._analysis_stopped(), self._lock, explained(f"move the project to {new}"):
+        with self._runner.stopped(), self._history.lock, explained(f"move the project to {new}"):
             # On a system that ignores case, a name that differs only in case leads to the same folder.
             if not (new.exists() and new.samefile(old)):
                 self._require_free(new)
             try:
-                with self._detached():
+                with self._folder.detached():
                     if all(entry.name in OWN_NAMES for entry in old.iterdir()):
                         with suppress(OSError):
-                            self.path = old.rename(new)
-                if self.path is old:
+                            self._folder.path = old.rename(new)
+                if self._folder.path is old:
                     self._copy(new, _EVERYTHING, whole=True)
-                    with self._detached():
-                        self.path = new
+                    with self._folder.detached():
+                        self._folder.path = new
                         # The store goes first, so that what a crash leaves behind is no project.
                         for name in OWN_NAMES:
                             remove(old / name)
                         with suppress(OSError):
                             old.rmdir()
             finally:
-                self._load_analysis()
-            self._store.save_footage_paths(self.snapshot.videos, new)
+                self._runner.load()
+            self._folder.store.save_footage_paths(self._history.snapshot.videos, new)
             places.forget_place(old)
             places.note_place(new)
 
@@ -79,42 +81,42 @@ class LocationActions(ReuseActions):
         A `whole` copy, for one's own use, leaves nothing out.
         """
         target = real_path(path)
-        with self._analysis_stopped(), self._lock, explained(f"copy the project to {target}"):
+        with self._runner.stopped(), self._history.lock, explained(f"copy the project to {target}"):
             self._require_free(target)
             shareable = self._shareable_analysis()
             self._copy(target, _EVERYTHING if whole else [*shareable, *["cache/pictures"] * pictures], whole=whole)
-        if whole or shareable or self.analysis is None:
+        if whole or shareable or self._runner.analysis is None:
             return []
         return ["The analysis has seen time that was since excluded or removed, so the copy is without it."]
 
     def _copy(self, target: Path, folders: Iterable[str | Path], *, whole: bool) -> None:
         with replacing_folder(target) as scratch:
-            for name in (name for name in folders if (self.path / name).is_dir()):
-                shutil.copytree(self.path / name, scratch / name, symlinks=True, copy_function=shutil.copyfile)
+            for name in (name for name in folders if (self._folder.path / name).is_dir()):
+                shutil.copytree(self._folder.path / name, scratch / name, symlinks=True, copy_function=shutil.copyfile)
             # A copy of a read-only project must not be read-only itself.
             for folder in (entry for entry in scratch.rglob("*") if entry.is_dir() and not entry.is_symlink()):
                 folder.chmod(scratch.stat().st_mode)
-            self._store.copy_to(scratch / STORE_NAME)
-            with closing(Store(scratch / STORE_NAME, self.path)) as store:
+            self._folder.store.copy_to(scratch / STORE_NAME)
+            with closing(Store(scratch / STORE_NAME, self._folder.path)) as store:
                 if not whole:
                     _keep_only_what_shows(store)
                     store.save_setting("id", new_id())
-                store.save_footage_paths(self.snapshot.videos, target)
+                store.save_footage_paths(self._history.snapshot.videos, target)
 
     def _shareable_analysis(self) -> list[Path]:
         """The folders of the result and its weights, if neither draws on excluded or removed footage."""
-        analysis = self.analysis
+        analysis = self._runner.analysis
         try:
-            stored = analysis and self._clean_weights(analysis, self.snapshot)
+            stored = analysis and self._models.clean_weights(analysis, self._history.snapshot)
         except ProjectError:
             return []
         if not (analysis and stored):
             return []
-        result = CacheFolder(self.path, "cache", "results").entries()[analysis.key]
-        return [folder.relative_to(self.path) for folder in (stored.folder, result)]
+        result = CacheFolder(self._folder.path, "cache", "results").entries()[analysis.key]
+        return [folder.relative_to(self._folder.path) for folder in (stored.folder, result)]
 
     def _require_free(self, folder: Path) -> None:
-        if folder.is_relative_to(self.path):
+        if folder.is_relative_to(self._folder.path):
             raise InputError(f"{folder} is inside the project itself. Choose another place.")
         if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
             raise InputError(f"{folder} exists already. Choose another name.")

@@ -1,27 +1,84 @@
 """The one engine behind the window, the command line and the Python API."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
-from typing import Self
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from egoview.errors import VideoError
-from egoview.files import real_path
-from egoview.progress import ignore_tick
-from egoview.project.footage import places
-from egoview.project.footage.library import Added
-from egoview.project.footage.naming import project_name
-from egoview.project.footage.recordings import listed, recordings_in
-from egoview.project.history import StrPath, is_project
-from egoview.project.privacy import PrivacyActions
-from egoview.project.schemes import VocabularyActions
+from egoview.files import StrPath
+from egoview.options import Options
+from egoview.project.analysis.result import Analysis
+from egoview.project.analysis.runner import AnalysisRunner
+from egoview.project.clustering import ClusterQueries
+from egoview.project.edits import Edits
+from egoview.project.exchange.label_files import LabelFiles
+from egoview.project.exchange.models import SavedModels
+from egoview.project.footage.adding import Added, VideoAdder
+from egoview.project.footage.library import Footage
+from egoview.project.footage.places import find_project
+from egoview.project.history import History
+from egoview.project.location import ProjectLocation
+from egoview.project.privacy import Privacy
+from egoview.project.schemes import Schemes
+from egoview.project.snapshot import Snapshot
+from egoview.project.storage.folder import ProjectFolder, create_folder, is_project
+from egoview.project.suggestions.suggester import Suggester
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
-class Project(PrivacyActions, VocabularyActions):
+def _via(part: str, method: Callable[Concatenate[Any, P], R]) -> Callable[Concatenate["Project", P], R]:
+    """A method of `Project` that passes the call on to one of its parts, with that method's signature and docstring."""
+
+    @wraps(method)
+    def forward(project: "Project", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        return method(getattr(project, part), *args, **kwargs)
+
+    return forward
+
+
+class Project:
     """Videos, their analysis and their labels. Every edit is on disk when its call returns.
 
     Make one with `create` or `open`, and close it, or use it in a `with` block. Any thread may call any method.
+    This class is a facade: each rule lives in one of the parts that it holds.
     """
+
+    def __init__(self, path: StrPath, *, read_only: bool = False) -> None:
+        self._folder = ProjectFolder(path, read_only)
+        try:
+            history = self._history = History(self._folder)
+            footage = self._footage = Footage(history)
+            runner = self._runner = AnalysisRunner(history, footage)
+        except BaseException:
+            self._folder.close()
+            raise
+        self._adder = VideoAdder(history, footage)
+        self._schemes = Schemes(history)
+        self._edits = Edits(history, footage)
+        self._clusters = ClusterQueries(history, runner, self._edits)
+        self._suggester = Suggester(history, footage, runner, self._edits)
+        self._models = SavedModels(history, footage, runner, self._suggester)
+        self._location = ProjectLocation(history, runner, self._models)
+        self._privacy = Privacy(history, footage, runner, self._location)
+        self._files = LabelFiles(history, footage, runner, self._clusters, self._suggester)
+
+    @classmethod
+    def create(cls, path: StrPath) -> Self:
+        """Make a project in the folder `path`, and open it."""
+        create_folder(path)
+        return cls(path)
+
+    @classmethod
+    def open(cls, path: StrPath, *, read_only: bool = False) -> Self:
+        """Open a project. One process may write to it at a time, while any number read.
+
+        A project in a place that cannot be written to opens with `read_only` set.
+        """
+        return cls(path, read_only=read_only)
 
     @classmethod
     def open_or_create(cls, path: StrPath) -> Self:
@@ -42,38 +99,172 @@ class Project(PrivacyActions, VocabularyActions):
         projects or only overlaps one, ChoiceNeeded is raised: then name the project to add it `into`, or ask for a
         `new` one. What those projects exclude or took out stays out. `also` lists further projects to consider.
         """
-        paths, problems, unreadable = listed(paths), list[str](), list[str]()
-        recordings = recordings_in(paths, problems)
-        if not recordings:
-            raise VideoError(" ".join(problems) or "No video was given.")
-        keys = {key for recording in recordings for key in recording.keys}
-        related = places.projects_with(keys, map(Path, also), unreadable)
-        if into is not None:
-            place = real_path(into)
-        elif related and not new:
-            place = places.project_for(paths, recordings, related)
-        else:
-            key = sorted(keys), sorted(project.path for project in related)
-            place = places.default_place(project_name(map(real_path, paths)), key)
-        fresh = into is None and not is_project(place)
-        project = cls.open_or_create(place)
-        if project.read_only:
-            return project, Added((), tuple(problems))
+        found = find_project(paths, into, new, also)
+        project = cls.open_or_create(found.place)
         try:
-            # A project that cannot be read may be the one that holds the user's work on this footage.
-            problems += unreadable * fresh
-            others = [other for other in related if other.path != project.path]
-            added = project._add(recordings, problems, named=(), scan=False, tick=ignore_tick, others=others)
-            if fresh and not added.videos:
+            added = project._adder.add_opened(found)
+            if found.fresh and not added.videos:
                 raise VideoError(" ".join(added.problems))
-            if fresh or into is not None:
-                project._note_origin(places.origin_key(paths))
         except BaseException:
             project.close()
-            if fresh:
-                shutil.rmtree(place, ignore_errors=True)
+            if found.fresh:
+                shutil.rmtree(found.place, ignore_errors=True)
             raise
-        if fresh or not added.new:
-            # Opening is not an edit: undo must not empty the project.
-            project._undo.clear()
         return project, added
+
+    def close(self) -> None:
+        with self._runner.stopped():
+            self._history.close()
+        self._suggester.forget()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def path(self) -> Path:
+        return self._folder.path
+
+    @property
+    def name(self) -> str:
+        return self._location.name
+
+    @property
+    def read_only(self) -> bool:
+        return self._folder.read_only
+
+    @property
+    def coder(self) -> str:
+        """The name stamped on edits."""
+        return self._history.coder
+
+    @coder.setter
+    def coder(self, name: str) -> None:
+        self._history.coder = name
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """All that the user has done, as one immutable value."""
+        return self._history.snapshot
+
+    @property
+    def videos(self) -> list[str]:
+        return [video.name for video in self.snapshot.videos]
+
+    @property
+    def removed_videos(self) -> list[str]:
+        """Those that were removed, and that the backups may hold until they are purged."""
+        return list(self._footage.removed())
+
+    @property
+    def tracks(self) -> list[str]:
+        return [track.name for track in self.snapshot.tracks]
+
+    @property
+    def undo_title(self) -> str | None:
+        return self._history.titles[0]
+
+    @property
+    def redo_title(self) -> str | None:
+        return self._history.titles[1]
+
+    @property
+    def analysis(self) -> Analysis | None:
+        """The latest result; None before the first analysis, or when the cache is gone."""
+        return self._runner.analysis
+
+    @property
+    def options(self) -> Options:
+        """Those of the last analysis that was started."""
+        return self._runner.options
+
+    @property
+    def needs_analysis(self) -> bool:
+        return self._runner.has_work()
+
+    @property
+    def unanalysed(self) -> list[str]:
+        return self._runner.unanalysed()
+
+    @property
+    def has_applied_model(self) -> bool:
+        return self._runner.has_applied_model()
+
+    step = _via("_history", History.step)
+    undo = _via("_history", History.undo)
+    redo = _via("_history", History.redo)
+    setting = _via("_history", History.setting)
+    remember = _via("_history", History.remember)
+
+    add_videos = _via("_adder", VideoAdder.add_videos)
+
+    rename_video = _via("_footage", Footage.rename_video)
+    describe_video = _via("_footage", Footage.describe_video)
+    footage_status = _via("_footage", Footage.footage_status)
+    relink = _via("_footage", Footage.relink)
+    replace_footage = _via("_footage", Footage.replace_footage)
+    open_video = _via("_footage", Footage.open_video)
+    frame_table = _via("_footage", Footage.frame_table)
+    known_frame_table = _via("_footage", Footage.known_frame_table)
+
+    analyze = _via("_runner", AnalysisRunner.analyze)
+    finished_analysis = _via("_runner", AnalysisRunner.finished_analysis)
+    clear_pictures = _via("_runner", AnalysisRunner.clear_pictures)
+
+    clusters = _via("_clusters", ClusterQueries.clusters)
+    name_cluster = _via("_clusters", ClusterQueries.name_cluster)
+
+    add_track = _via("_schemes", Schemes.add_track)
+    rename_track = _via("_schemes", Schemes.rename_track)
+    delete_track = _via("_schemes", Schemes.delete_track)
+    classes = _via("_schemes", Schemes.classes)
+    add_class = _via("_schemes", Schemes.add_class)
+    edit_class = _via("_schemes", Schemes.edit_class)
+    rename_class = _via("_schemes", Schemes.rename_class)
+    delete_class = _via("_schemes", Schemes.delete_class)
+    load_vocabulary = _via("_schemes", Schemes.load_vocabulary)
+
+    set_label = _via("_edits", Edits.set_label)
+    label_spans = _via("_edits", Edits.label_spans)
+    name_time = _via("_edits", Edits.name_time)
+    clear_spans = _via("_edits", Edits.clear_spans)
+    delete_segments = _via("_edits", Edits.delete_segments)
+    relabel = _via("_edits", Edits.relabel)
+    accept = _via("_edits", Edits.accept)
+    resize = _via("_edits", Edits.resize)
+    split = _via("_edits", Edits.split)
+    merge = _via("_edits", Edits.merge)
+    annotate = _via("_edits", Edits.annotate)
+
+    labels = _via("_suggester", Suggester.labels)
+    suggestions = _via("_suggester", Suggester.suggestions)
+    open_suggestions = _via("_suggester", Suggester.open_suggestions)
+    accept_above = _via("_suggester", Suggester.accept_above)
+    next_question = _via("_suggester", Suggester.next_question)
+    reconsider = _via("_suggester", Suggester.reconsider)
+    answer = _via("_suggester", Suggester.answer)
+    skip = _via("_suggester", Suggester.skip)
+    estimate = _via("_suggester", Suggester.estimate)
+    similar = _via("_suggester", Suggester.similar)
+
+    export = _via("_files", LabelFiles.export)
+    plan_import = _via("_files", LabelFiles.plan_import)
+    apply_import = _via("_files", LabelFiles.apply_import)
+    import_labels = _via("_files", LabelFiles.import_labels)
+    summary = _via("_files", LabelFiles.summary)
+    save_summary = _via("_files", LabelFiles.save_summary)
+    checked_output = _via("_files", LabelFiles.checked_output)
+
+    save_model = _via("_models", SavedModels.save_model)
+    apply_model = _via("_models", SavedModels.apply_model)
+
+    exclude = _via("_privacy", Privacy.exclude)
+    include = _via("_privacy", Privacy.include)
+    remove_video = _via("_privacy", Privacy.remove_video)
+    purge_video = _via("_privacy", Privacy.purge_video)
+
+    rename = _via("_location", ProjectLocation.rename)
+    move = _via("_location", ProjectLocation.move)
+    save_copy = _via("_location", ProjectLocation.save_copy)

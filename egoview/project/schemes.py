@@ -5,24 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from egoview.errors import InputError
+from egoview.files import StrPath
 from egoview.labels import LabelClass
 from egoview.labels.lanes import coalesce
-from egoview.project.history import ProjectCore, StrPath
+from egoview.project.history import History
 from egoview.project.snapshot import Answer
 from egoview.project.transaction import Transaction, clean_name
 
 
-class VocabularyActions(ProjectCore):
-    @property
-    def tracks(self) -> list[str]:
-        return [track.name for track in self.snapshot.tracks]
+class Schemes:
+    def __init__(self, history: History) -> None:
+        self._history = history
 
     def add_track(self, name: str) -> None:
-        with self.step("Add track") as edit:
+        with self._history.step("Add track") as edit:
             edit.ensure_track(_unused_track_name(edit, name))
 
     def rename_track(self, track: str, name: str) -> None:
-        with self.step("Rename track") as edit:
+        with self._history.step("Rename track") as edit:
             track = edit.state.track(track).name
             if clean_name(name, "track") == track:
                 return
@@ -35,7 +35,7 @@ class VocabularyActions(ProjectCore):
 
     def delete_track(self, track: str) -> None:
         """Delete a track with its classes and segments."""
-        with self.step("Delete track") as edit:
+        with self._history.step("Delete track") as edit:
             gone = edit.state.track(track)
             if len(edit.state.tracks) == 1:
                 raise InputError("A project needs at least one track.")
@@ -43,10 +43,10 @@ class VocabularyActions(ProjectCore):
             edit.state = replace(edit.state, tracks=tuple(kept for kept in edit.state.tracks if kept is not gone))
 
     def classes(self, track: str | None = None) -> list[LabelClass]:
-        return list(self.snapshot.track(track).classes)
+        return list(self._history.snapshot.track(track).classes)
 
     def add_class(self, name: str, *, track: str | None = None) -> None:
-        with self.step("Add label") as edit:
+        with self._history.step("Add label") as edit:
             edit.ensure_class(name, track)
 
     def load_vocabulary(self, path: StrPath, *, track: str | None = None) -> None:
@@ -54,7 +54,7 @@ class VocabularyActions(ProjectCore):
         from egoview.formats import read_vocabulary
 
         classes = read_vocabulary(Path(path))
-        with self.step("Load vocabulary") as edit:
+        with self._history.step("Load vocabulary") as edit:
             edit.ensure_classes(classes, track)
 
     def edit_class(
@@ -73,7 +73,7 @@ class VocabularyActions(ProjectCore):
             raise InputError(f"A key is one character, not {key!r}.")
         given = {"colour": colour, "key": key, "definition": definition}
         changes = {name: value for name, value in given.items() if value is not None}
-        with self.step("Edit label") as edit:
+        with self._history.step("Edit label") as edit:
             old = edit.state.label_class(label, track)
             classes = (
                 replace(old, **changes) if other is old else replace(other, key="") if other.key == key else other
@@ -86,12 +86,12 @@ class VocabularyActions(ProjectCore):
         name = clean_name(name, "label")
         if name != label:
             merges = any(other.name == name for other in self.classes(track))
-            with self.step("Merge labels" if merges else "Rename label") as edit:
+            with self._history.step("Merge labels" if merges else "Rename label") as edit:
                 _replace_class(edit, label, name, track)
 
     def delete_class(self, label: str, *, track: str | None = None) -> None:
         """Delete a class with all its segments and answers. Its spot checks stay, unjudged, and are asked again."""
-        with self.step("Delete label") as edit:
+        with self._history.step("Delete label") as edit:
             _replace_class(edit, label, None, track)
 
 

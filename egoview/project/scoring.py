@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from egoview import evaluation
 from egoview.cluster import kmeans_labels, splice_starts
-from egoview.errors import InputError
+from egoview.errors import InputError, explained
 from egoview.evaluation import Agreement, AuthorsScores, ClusterScores, LabelScores, Matching, Steps
 from egoview.evaluation.answering import AnswerScores, draw_answer_curve, simulate_answers
 from egoview.formats import VideoIdentity, read_truth, write_table
@@ -23,8 +23,8 @@ from egoview.labels.lanes import new_id
 from egoview.labels.spans import subtract
 from egoview.project.analysis.result import Analysis
 from egoview.project.exchange.label_files import identity_of
-from egoview.project.history import explained, is_project
 from egoview.project.project import Project
+from egoview.project.storage.folder import is_project
 from egoview.project.storage.store import STORE_NAME
 
 

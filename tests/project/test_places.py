@@ -321,7 +321,9 @@ def test_a_project_opens_on_a_network_share(tmp_path, monkeypatch):
 
 
 def test_the_store_syncs_the_commit_itself(empty):
-    settings = [empty._store._database.execute(f"PRAGMA {name}").fetchone() for name in ("synchronous", "fullfsync")]
+    settings = [
+        empty._folder.store._database.execute(f"PRAGMA {name}").fetchone() for name in ("synchronous", "fullfsync")
+    ]
     assert settings == [(3,), (1,)]
 
 

@@ -68,7 +68,7 @@ def test_a_span_excluded_during_an_analysis_is_left_out_of_it(project):
 
     project.analyze(schedule=QUICK, progress=exclude)
     assert len(project.analysis.moments) == 5 * (48 - 5)
-    assert sum(map(len, project._pictures.parts())) == 5 * (48 - 5)
+    assert sum(map(len, project._runner._pictures.parts())) == 5 * (48 - 5)
 
 
 def test_one_action_removes_the_cached_pictures(analysed):

@@ -5,13 +5,12 @@ from pathlib import Path
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
-from egoview.errors import ProjectError
+from egoview.errors import ProjectError, explained
 from egoview.files import replacing
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import icon
 from egoview.project import Project
-from egoview.project.history import explained
 from egoview.video import VIDEO_SUFFIXES
 
 _TOOL_ICONS = {

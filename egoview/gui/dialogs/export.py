@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
 
-from egoview.errors import Cancelled, EgoviewError, InputError
+from egoview.errors import Cancelled, EgoviewError, InputError, explained
 from egoview.formats import FORMATS, Exported, FilesInTheWay
 from egoview.gui.common.files import ask_folder, ask_save_path
 from egoview.gui.common.preferences import preferences
@@ -15,7 +15,6 @@ from egoview.gui.dialogs.forms import Form, choice, confirm
 from egoview.gui.dialogs.job import JobForm
 from egoview.progress import Tick
 from egoview.project import MEDIA_FORMATS
-from egoview.project.history import explained
 from egoview.session.wording import counted
 
 _DIFFERS = "The timeline and the estimate count suggestions in. Without them, clusters keep the names that you gave."

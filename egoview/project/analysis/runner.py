@@ -10,11 +10,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from egoview.errors import Cancelled, InputError, ProjectError, VideoError
+from egoview.errors import Cancelled, InputError, ProjectError, VideoError, explained
+from egoview.files import StrPath
 from egoview.options import Options
 from egoview.progress import Progress
 from egoview.project.analysis.cache import CacheFolder
-from egoview.project.analysis.damage import Damage, describe_damage, excluding
+from egoview.project.analysis.damage import Damage, describe_damage
 from egoview.project.analysis.first_look import STAGE, first_look
 from egoview.project.analysis.parts import Part, covers, owner_of, stretches_of
 from egoview.project.analysis.pictures import Pictures
@@ -22,9 +23,8 @@ from egoview.project.analysis.result import Analysis, load_result
 from egoview.project.analysis.tracker import ProgressTracker
 from egoview.project.analysis.training import is_withdrawn
 from egoview.project.analysis.weights import Weights
-from egoview.project.footage.library import VideoActions, require_ready
-from egoview.project.history import StrPath, explained
-from egoview.project.snapshot import Snapshot, VideoEntry
+from egoview.project.footage.library import Footage, require_ready
+from egoview.project.history import History
 from egoview.video import FrameTable
 
 if TYPE_CHECKING:
@@ -59,70 +59,56 @@ class _FootageChanged(Exception):
     """A video or an exclusion changed under a running analysis, which starts over from its cache."""
 
 
-class AnalysisActions(VideoActions):
-    def __init__(self, path: StrPath, *, read_only: bool = False) -> None:
-        super().__init__(path, read_only=read_only)
+class AnalysisRunner:
+    def __init__(self, history: History, footage: Footage) -> None:
+        self._history = history
+        self._footage = footage
+        self.analysis: Analysis | None = None
+        self.last_hardware: tuple[str, Path | None] = "auto", None
+        """The device and the encoder's folder of the last call, for an analysis that `save_model` must run."""
         self._running = threading.Lock()
         self._stopping = threading.Event()
-        self._analysis: Analysis | None = None
         self._unread: _Unread | None = None
-        self._last_means: tuple[str, Path | None] = "auto", None
-        """The device and the encoder's folder of the last call, for an analysis that `save_model` must run."""
-        try:
-            self._load_analysis()
-        except BaseException:
-            super().close()
-            raise
-
-    def close(self) -> None:
-        with self._analysis_stopped():
-            super().close()
-
-    @property
-    def analysis(self) -> Analysis | None:
-        """The latest result; None before the first analysis, or when the cache is gone."""
-        return self._analysis
+        self.load()
+        history.footage_listeners.append(self.follow_footage)
 
     @property
     def options(self) -> Options:
-        """Those of the last analysis that was started."""
-        return Options(**(self.setting("options") or {}))
+        return Options(**(self._history.setting("options") or {}))
 
-    @property
-    def needs_analysis(self) -> bool:
+    def has_work(self) -> bool:
         """Whether `analyze()` has work to do: missing clusters or thumbnails, other options, or weights to replace.
 
         Work that the last analysis left undone, because footage was unreadable, counts again once that is back.
         """
-        analysis, state, unread = self._analysis, self.snapshot, self._unread
-        videos = self._damage.left_out(entries := self._whole_frames(state))
+        analysis, state, unread = self.analysis, self._history.snapshot, self._unread
+        videos = self._damage.left_out(entries := self._footage.with_whole_frames(state))
         wanted = [stretch for video in videos for stretch in stretches_of(video)]
         if not wanted:
             return False
         if analysis is None or analysis.options != self.options:
             return True
-        stored = Weights(self.path).find(analysis.model)
+        stored = Weights(self._history.folder.path).find(analysis.model)
         if stored is None:
             return True
         if unread and unread.footage == state.footage and unread.statuses == self._statuses(unread.statuses):
             return False
-        pictured = self.setting("pictures_cleared") or covers(self._pictures.parts(), wanted)
+        pictured = self._history.setting("pictures_cleared") or covers(self._pictures.parts(), wanted)
         outdated = is_withdrawn(stored.training.seen, entries) or stored.training.is_outgrown_by(videos)
-        return bool(self.unanalysed or not pictured or (outdated and not stored.applied))
+        return bool(self.unanalysed() or not pictured or (outdated and not stored.applied))
 
-    @property
     def unanalysed(self) -> list[str]:
         """The videos that have sound time with no clusters, and so no suggestions."""
-        done, videos = self._analysed(), self._damage.left_out(self._whole_frames(self.snapshot))
+        done, videos = self._analysed(), self._damage.left_out(self._footage.with_whole_frames(self._history.snapshot))
         return [video.name for video in videos if not covers(done, stretches_of(video))]
 
-    @property
     def has_applied_model(self) -> bool:
         """Whether the weights came from `apply_model`. Retraining, or other options, would drop them."""
-        return Weights(self.path).has_applied()
+        return Weights(self._history.folder.path).has_applied()
 
     def analyze(
         self,
+        /,
         *,
         device: str = "auto",
         retrain: bool = False,
@@ -142,8 +128,8 @@ class AnalysisActions(VideoActions):
         Setting `cancel`, or returning True from it, raises `Cancelled`, and the next call resumes. `preview` receives
         provisional clusters early, if the project has none yet.
         """
-        self._require_writer()
-        self._require_no_step()
+        self._history.require_writer()
+        self._history.require_no_step()
         progress, preview = progress and _as_callback(progress), preview and _as_callback(preview)
         if unknown := options.keys() - asdict(self.options).keys():
             raise InputError(f"analyze() has no option named {min(unknown)!r}.")
@@ -153,46 +139,51 @@ class AnalysisActions(VideoActions):
             raise ProjectError("This project is being analysed already.")
         try:
             folder = Path(encoder_folder) if encoder_folder else None
-            self._unread, self._last_means = None, (device, folder)
+            self._unread, self.last_hardware = None, (device, folder)
             while True:
-                footage = self.snapshot.footage
+                footage = self._history.snapshot.footage
                 meter = ProgressTracker(progress, partial(self._check, cancelled, footage))
-                with suppress(_FootageChanged), explained(f"write the analysis to {self.path}"):
+                with suppress(_FootageChanged), explained(f"write the analysis to {self._history.folder.path}"):
                     return self._analyze(meter, footage, preview, chosen, device, retrain, folder, scheduler)
         finally:
             self._running.release()
 
     def finished_analysis(self) -> Analysis:
-        analysis = self._analysis
+        analysis = self.analysis
         if analysis is None or analysis.provisional:
-            raise ProjectError(f"{self.path} has no analysis, or its cache is gone. Analyse it first.")
+            raise ProjectError(f"{self._history.folder.path} has no analysis, or its cache is gone. Analyse it first.")
         return analysis
 
-    def _load_analysis(self) -> None:
-        self._pictures, self._damage = Pictures(self.path), Damage(self.path)
-        folder = CacheFolder(self.path, "cache", "results").entries().get(str(self.setting("result")))
-        self._analysis = load_result(folder, self._pictures) if folder else None
+    def clear_pictures(self) -> None:
+        """Delete every cached picture. Clusters stay, and the next `analyze()` draws the thumbnails again."""
+        self._history.require_writer()
+        with self.stopped(), self._history.lock, explained("delete the cached pictures"):
+            self._pictures.keep_only([])
+            if self.analysis and self.analysis.provisional:
+                self.analysis = None
+            self._history.remember("pictures_cleared", True)
+
+    def load(self) -> None:
+        """Read the last result from the cache."""
+        self._pictures, self._damage = Pictures(self._history.folder.path), Damage(self._history.folder.path)
+        folder = (
+            CacheFolder(self._history.folder.path, "cache", "results")
+            .entries()
+            .get(str(self._history.setting("result")))
+        )
+        self.analysis = load_result(folder, self._pictures) if folder else None
         # Also finishes a deletion of pictures that a crash cut short.
-        self._footage_changed()
+        self.follow_footage()
 
-    def _drop_analysis(self) -> None:
+    def discard(self) -> None:
         """Delete the result, and all the codes that it came from."""
-        self._analysis = None
+        self.analysis = None
         for name in ("results", "codes"):
-            CacheFolder(self.path, "cache", name).keep_only([])
-        self._damage = Damage(self.path)
-
-    def _whole_frames(self, state: Snapshot) -> list[VideoEntry]:
-        """The videos, excluding all of each frame that is on screen in excluded time. A frame can last seconds."""
-        videos = list(state.videos)
-        for index, video in enumerate(videos):
-            if video.excluded and (table := self._known_table(video.content)):
-                frames = filter(None, (table.frames_touching(*span) for span in video.excluded))
-                videos[index] = excluding(video, (table.edges[[f.start, f.stop]].tolist() for f in frames))
-        return videos
+            CacheFolder(self._history.folder.path, "cache", name).keep_only([])
+        self._damage = Damage(self._history.folder.path)
 
     def _analysed(self) -> list[Part]:
-        analysis = self._analysis
+        analysis = self.analysis
         return analysis.moments.stretches if analysis and not analysis.provisional else []
 
     def _statuses(self, names: Iterable[str]) -> dict[str, str]:
@@ -200,20 +191,22 @@ class AnalysisActions(VideoActions):
         statuses: dict[str, str] = {}
         for name in names:
             with suppress(InputError):
-                statuses[name] = self.footage_status(name)
+                statuses[name] = self._footage.footage_status(name)
         return statuses
 
-    def _footage_changed(self) -> None:
-        videos, analysis = self._damage.left_out(self._whole_frames(self.snapshot)), self._analysis
+    def follow_footage(self) -> None:
+        """Hide the time that the project no longer keeps, and delete its pictures."""
+        videos, analysis = self._damage.left_out(self._footage.with_whole_frames(self._history.snapshot)), self.analysis
         if analysis is not None:
-            self._analysis = analysis.following(videos)
-        if not self.read_only:
+            self.analysis = analysis.following(videos)
+        if not self._history.folder.read_only:
             with explained("delete the pictures of excluded time"):
                 self._pictures.keep_only(videos)
 
     @contextmanager
-    def _analysis_stopped(self) -> Iterator[None]:
-        self._require_no_step()
+    def stopped(self) -> Iterator[None]:
+        """Cancel any running analysis, and let none start inside the block."""
+        self._history.require_no_step()
         if _calling_back.get():
             raise ProjectError("A callback cannot wait for its own analysis to stop. Use cancel= instead.")
         self._stopping.set()
@@ -224,14 +217,14 @@ class AnalysisActions(VideoActions):
     def _check(self, cancelled: Callable[[], bool], footage: object) -> None:
         if cancelled() or self._stopping.is_set():
             raise Cancelled("The analysis was cancelled.")
-        if self.snapshot.footage != footage:
+        if self._history.snapshot.footage != footage:
             raise _FootageChanged
 
     @contextmanager
     def _unchanged(self, footage: object) -> Iterator[None]:
         """Hold edits back while something is stored that must not show time excluded a moment ago."""
-        with self._lock:
-            if self.snapshot.footage != footage:
+        with self._history.lock:
+            if self._history.snapshot.footage != footage:
                 raise _FootageChanged
             yield
 
@@ -248,7 +241,7 @@ class AnalysisActions(VideoActions):
     ) -> Report:
         tables, unreadable = self._survey(meter)
         with self._unchanged(footage):
-            entries = self._whole_frames(self.snapshot)
+            entries = self._footage.with_whole_frames(self._history.snapshot)
         scanned = [video for video in entries if video.name in tables]
         for video in scanned:
             # Retraining looks again, since copying a file anew can repair it and leave its fingerprint the same.
@@ -257,15 +250,15 @@ class AnalysisActions(VideoActions):
         videos = [video for video in scanned if stretches_of(video)]
         if not videos:
             if not unreadable:
-                self._drop_analysis()
+                self.discard()
             raise VideoError(" ".join(unreadable.values()) or "The project has no footage to analyse.")
-        if preview and (self._analysis is None or self._analysis.provisional):
+        if preview and (self.analysis is None or self.analysis.provisional):
             with meter.phase(STAGE) as tick:
                 readable = self._damage.left_out(video for video in videos if video.name not in unreadable)
                 early = first_look(readable, tables, device != "cpu", tick)
             if early:
                 with self._unchanged(footage):
-                    self._analysis = early
+                    self.analysis = early
                 preview(early)
 
         with meter.phase("Starting the learners"):
@@ -276,33 +269,35 @@ class AnalysisActions(VideoActions):
                     self._pictures.save(part, jpegs)
 
             known = self._analysed(), self._damage, tables, unreadable, self._pictures.sound_parts()
-            request = AnalysisRequest(self.path, entries, *known, options, device, retrain, encoder_folder, scheduler)
-            pipeline = Pipeline(request, meter, save_pictures, partial(self.remember, "retrained"))
-        had_applied = self.has_applied_model
-        if self.setting("result") and not Weights(self.path).shelf.entries():
-            self.remember("retrained", "its weights were gone, as they are after a purge")
-        self.remember("options", asdict(options))
-        self.remember("pictures_cleared", False)
+            request = AnalysisRequest(
+                self._history.folder.path, entries, *known, options, device, retrain, encoder_folder, scheduler
+            )
+            pipeline = Pipeline(request, meter, save_pictures, partial(self._history.remember, "retrained"))
+        had_applied = self.has_applied_model()
+        if self._history.setting("result") and not Weights(self._history.folder.path).shelf.entries():
+            self._history.remember("retrained", "its weights were gone, as they are after a purge")
+        self._history.remember("options", asdict(options))
+        self._history.remember("pictures_cleared", False)
         folder = pipeline.run()
         analysis = load_result(folder, self._pictures)
         if analysis is None:
             raise ProjectError(f"The analysis written to {folder} could not be read back. The disk may be failing.")
         with self._unchanged(footage):
-            self.remember("result", analysis.key)
-            self._analysis = analysis.following(self.snapshot.videos)
-            self._footage_changed()
+            self._history.remember("result", analysis.key)
+            self.analysis = analysis.following(self._history.snapshot.videos)
+            self.follow_footage()
         pipeline.tidy()
         meter.finish()
         unread = pipeline.unreadable | pipeline.problems
         self._unread = _Unread(footage, self._statuses(unread)) if unread else None
         damage = (describe_damage(v.name, self._damage.of(v), tables[v.name].damaged) for v in videos)
-        problems = tuple(filter(None, [*unread.values(), *damage, *map(self._shortfall, videos)]))
+        problems = tuple(filter(None, [*unread.values(), *damage, *map(self._footage.shortfall, videos)]))
         notes = [*pipeline.notes, *filter(None, [pipeline.device.advice]), *pipeline.model.notes]
-        if had_applied and not self.has_applied_model:
+        if had_applied and not self.has_applied_model():
             notes.insert(0, "New training has replaced the applied model, and its saved examples are gone.")
-        if reason := self.setting("retrained"):
+        if reason := self._history.setting("retrained"):
             notes.insert(0, f"The model was trained again, because {reason}. Clusters are new, and labels stay.")
-            self.remember("retrained", None)
+            self._history.remember("retrained", None)
         for message in (*problems, *notes):
             log.warning(message)
         return Report(pipeline.device.label, problems, tuple(notes), pipeline.model.losses, dict(meter.seconds))
@@ -311,9 +306,9 @@ class AnalysisActions(VideoActions):
         """The frame table of each video that has one, and why some videos cannot be read now."""
         tables, unreadable = {}, {}
         with meter.phase("Counting frames") as tick:
-            for video in self.snapshot.videos:
+            for video in self._history.snapshot.videos:
                 try:
-                    tables[video.name] = self.frame_table(video.name, tick)
+                    tables[video.name] = self._footage.frame_table(video.name, tick)
                     require_ready(video)
                 except VideoError as error:
                     unreadable[video.name] = str(error)

@@ -6,18 +6,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from egoview.errors import InputError, VideoError
-from egoview.files import real_path
+from egoview.errors import InputError, VideoError, explained
+from egoview.files import StrPath
 from egoview.labels import LabelClass, Track
 from egoview.labels.colours import colour_at
 from egoview.labels.lanes import new_id, overlapping
 from egoview.labels.summary import Tally, summarize
 from egoview.progress import Tick, ignore_tick
-from egoview.project.clustering import ClusterActions
-from egoview.project.history import OWN_NAMES, StrPath, explained
+from egoview.project.analysis.runner import AnalysisRunner
+from egoview.project.clustering import ClusterQueries
+from egoview.project.exchange.outputs import checked_output
+from egoview.project.footage.library import Footage
+from egoview.project.footage.places import current_name
+from egoview.project.history import History
 from egoview.project.snapshot import VideoEntry
-from egoview.project.suggestions.suggester import QuestionActions
-from egoview.video import VIDEO_SUFFIXES
+from egoview.project.storage.departures import departures
+from egoview.project.storage.folder import OWN_NAMES
+from egoview.project.suggestions.suggester import Suggester
 
 if TYPE_CHECKING:
     from egoview.formats import Exported, ImportPlan, VideoIdentity, VideoInfo
@@ -25,7 +30,16 @@ if TYPE_CHECKING:
 MEDIA_FORMATS = {"clips": "A clip per segment, in a folder per label", "npy": "Features and timestamps for NumPy"}
 
 
-class ExchangeActions(ClusterActions, QuestionActions):
+class LabelFiles:
+    def __init__(
+        self, history: History, footage: Footage, runner: AnalysisRunner, clusters: ClusterQueries, suggester: Suggester
+    ) -> None:
+        self._history = history
+        self._footage = footage
+        self._runner = runner
+        self._clusters = clusters
+        self._suggester = suggester
+
     def export(
         self,
         path: StrPath,
@@ -48,7 +62,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
         from egoview import formats
         from egoview.project.exchange import media
 
-        state, path = self.snapshot, self.checked_output(path)
+        state, path = self._history.snapshot, self.checked_output(path)
         format = format or path.suffix.lower().removeprefix(".")
         if format not in (*formats.FORMATS, *MEDIA_FORMATS):
             raise InputError(
@@ -57,43 +71,35 @@ class ExchangeActions(ClusterActions, QuestionActions):
         if clusters is not None and (suggested or tracks):
             raise InputError("Clusters have neither tracks nor suggestions. Export either clusters or labels.")
         # A project that was never opened for writing has no id yet, and is known by where it lies.
-        owners = list(filter(None, (self._id, ascii(str(self.path)))))
-        protected = [*(self.path / name for name in OWN_NAMES), *(file for v in state.videos for file in v.files)]
+        owners = list(filter(None, (self._history.setting("id"), ascii(str(self._history.folder.path)))))
+        protected = [
+            *(self._history.folder.path / name for name in OWN_NAMES),
+            *(file for v in state.videos for file in v.files),
+        ]
         exporter = formats.Exporter(owners, protected, overwrite)
         with explained(f"write {path}"):
             if format == "npy":
-                return media.write_features(self.finished_analysis(), self._footage(), path, exporter)
+                return media.write_features(self._runner.finished_analysis(), self._video_infos(), path, exporter)
             if clusters is None:
                 chosen = state.tracks if tracks is None else tuple(map(state.track, dict.fromkeys(_names(tracks))))
-                segments = [s for track in chosen for s in self.labels(suggested=suggested, track=track.name)]
+                segments = [
+                    s for track in chosen for s in self._suggester.labels(suggested=suggested, track=track.name)
+                ]
             else:
-                segments = self.clusters(clusters, splits=splits)
+                segments = self._clusters.clusters(clusters, splits=splits)
                 numbers = sorted({int(segment.label) for segment in segments})
                 classes = tuple(LabelClass(str(number), colour_at(number - 1)) for number in numbers)
                 chosen = (Track(state.track().name, classes),)
-            footage = [self._with_sound(video) if format == "boris" else video for video in self._footage()]
-            labels = formats.LabelSet(self.name, footage, chosen, segments)
+            footage = [self._with_sound(video) if format == "boris" else video for video in self._video_infos()]
+            title = current_name(self._history.folder.path, state.videos, departures(self._history.folder.store))
+            labels = formats.LabelSet(title, footage, chosen, segments)
             if format == "clips":
-                return media.write_clips(labels, self.open_video, path, exporter, tick)
+                return media.write_clips(labels, self._footage.open_video, path, exporter, tick)
             return formats.write(format, labels, path, bin_seconds=bin_seconds, exporter=exporter)
 
     def checked_output(self, path: StrPath) -> Path:
         """The path, unless writing there would replace any video, or a part of the project."""
-        checked = self._not_own_file(path)
-        if checked.is_file() and checked.suffix.lower() in {*VIDEO_SUFFIXES, ".lrv", ".lrf"}:
-            raise InputError(f"{path} is a video, which is never replaced.")
-        return checked
-
-    def _not_own_file(self, path: StrPath) -> Path:
-        resolved = real_path(path)
-        inside = resolved.relative_to(self.path).parts[:1] if resolved.is_relative_to(self.path) else ()
-        if inside and inside[0].lower() in OWN_NAMES:
-            raise InputError(f"{path} is a part of the project itself. Choose another place.")
-        if resolved.is_file():
-            for video in self.snapshot.videos:
-                if any(file.exists() and file.samefile(resolved) for file in video.files):
-                    raise InputError(f"{path} is the footage of {video.name}, which is never replaced.")
-        return Path(path)
+        return checked_output(path, self._history)
 
     def plan_import(
         self,
@@ -106,26 +112,26 @@ class ExchangeActions(ClusterActions, QuestionActions):
         """What importing a label file of any known format would do. `tracks` picks among the file's own."""
         from egoview import formats
 
-        footage = {video.name: video for video in self._footage()}
+        footage = {video.name: video for video in self._video_infos()}
         plan = formats.plan_import(
             Path(path),
             # A video that cannot be read still counts, or a namesake would be given its labels.
-            [footage.get(video.name) or identity_of(video) for video in self.snapshot.videos],
-            video=None if video is None else self.snapshot.video(video).name,
+            [footage.get(video.name) or identity_of(video) for video in self._history.snapshot.videos],
+            video=None if video is None else self._history.snapshot.video(video).name,
             tracks=None if tracks is None else _names(tracks),
-            default_track=self.snapshot.track().name,
+            default_track=self._history.snapshot.track().name,
             frame_rate=frame_rate,
         )
         covered = {
             old.id
             for new in plan.segments
-            for old in overlapping(self.snapshot.lane(new.video, new.track, "user"), new.start, new.end)
+            for old in overlapping(self._history.snapshot.lane(new.video, new.track, "user"), new.start, new.end)
         }
         return replace(plan, covered=len(covered))
 
     def apply_import(self, plan: "ImportPlan") -> None:
         """Store a plan's segments over what the same time held, as one step."""
-        with self.step("Import labels") as edit:
+        with self._history.step("Import labels") as edit:
             for track in plan.tracks:
                 edit.ensure_classes(track.classes, edit.ensure_track(track.name))
             for name, label in dict.fromkeys((segment.track, segment.label) for segment in plan.segments):
@@ -153,7 +159,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
 
     def summary(self, *, suggested: bool = False, track: str | None = None) -> list[Tally]:
         """Time, count and mean length per label: over all videos, then per video."""
-        return summarize(self.labels(suggested=suggested, track=track))
+        return summarize(self._suggester.labels(suggested=suggested, track=track))
 
     def save_summary(self, path: StrPath, *, suggested: bool = False, track: str | None = None) -> None:
         """Write `summary` as a CSV, whose video is empty in the rows over all videos."""
@@ -172,14 +178,14 @@ class ExchangeActions(ClusterActions, QuestionActions):
         ]
         write_table(self.checked_output(path), ("video", "track", "label", "seconds", "count", "mean_seconds"), rows)
 
-    def _footage(self) -> list["VideoInfo"]:
+    def _video_infos(self) -> list["VideoInfo"]:
         from egoview.formats import VideoInfo
 
         footage = []
-        state = self.snapshot
+        state = self._history.snapshot
         for video in state.videos:
             try:
-                table = self.frame_table(video.name)
+                table = self._footage.frame_table(video.name)
             except VideoError:
                 # Labelling builds the table, so a video that vanished before that has no labels to write.
                 if any(key[0] == video.name for key in state.lanes):
@@ -203,7 +209,7 @@ class ExchangeActions(ClusterActions, QuestionActions):
 
     def _with_sound(self, footage: "VideoInfo") -> "VideoInfo":
         """Only the files tell whether there is sound, and an export does without them if they are away."""
-        with suppress(VideoError), self.open_video(footage.name) as video:
+        with suppress(VideoError), self._footage.open_video(footage.name) as video:
             return replace(footage, has_audio=video.facts.has_audio)
         return footage
 

@@ -11,23 +11,32 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from egoview.assist import NONE
-from egoview.errors import InputError, ProjectError
-from egoview.files import replacing
+from egoview.errors import InputError, ProjectError, explained
+from egoview.files import StrPath, replacing
 from egoview.progress import Progress
 from egoview.project.analysis.result import Analysis
-from egoview.project.analysis.runner import Report
+from egoview.project.analysis.runner import AnalysisRunner, Report
 from egoview.project.analysis.training import RECORD, Training, also_seen, is_excluded, is_withdrawn, sources_of
 from egoview.project.analysis.weights import CLASSIFIER, Stored, Weights, weights_key
-from egoview.project.exchange.label_files import ExchangeActions
-from egoview.project.history import StrPath, explained
+from egoview.project.exchange.outputs import checked_output
+from egoview.project.footage.library import Footage
+from egoview.project.history import History
 from egoview.project.snapshot import Snapshot
+from egoview.project.storage.departures import departures
 from egoview.project.suggestions.classifier import Classifier
+from egoview.project.suggestions.suggester import Suggester
 
 _NETWORKS = "model.safetensors"
 _MEMBERS = (RECORD, _NETWORKS, CLASSIFIER)
 
 
-class ReuseActions(ExchangeActions):
+class SavedModels:
+    def __init__(self, history: History, footage: Footage, runner: AnalysisRunner, suggester: Suggester) -> None:
+        self._history = history
+        self._footage = footage
+        self._runner = runner
+        self._suggester = suggester
+
     def save_model(
         self,
         path: StrPath,
@@ -42,19 +51,24 @@ class ReuseActions(ExchangeActions):
         The file owes nothing to excluded or removed footage. Where that takes a new analysis, this runs it first and
         returns its report. The other arguments are those of `analyze`, whose last device and folder are the default.
         """
-        path, report = self.checked_output(path), None
-        if self._clean_weights(self.finished_analysis(), self.snapshot) is None and not self.read_only:
-            last_device, last_folder = self._last_means
-            report = self.analyze(
+        path, report = checked_output(path, self._history), None
+        if (
+            self.clean_weights(self._runner.finished_analysis(), self._history.snapshot) is None
+            and not self._history.folder.read_only
+        ):
+            last_device, last_folder = self._runner.last_hardware
+            report = self._runner.analyze(
                 device=device or last_device,
                 encoder_folder=encoder_folder or last_folder,
                 progress=progress,
                 cancel=cancel,
             )
-        state, assistant = self.snapshot, self._assistant()
+        state, assistant = self._history.snapshot, self._suggester.assistant()
         if assistant is None:
-            raise ProjectError(f"{self.path} has no trained model, or no footage left. Analyse it first.")
-        stored = self._clean_weights(assistant.analysis, state)
+            raise ProjectError(
+                f"{self._history.folder.path} has no trained model, or no footage left. Analyse it first."
+            )
+        stored = self.clean_weights(assistant.analysis, state)
         if stored is None:
             advice = " ".join(report.problems) if report and report.problems else "Analyse the project first."
             raise ProjectError(
@@ -77,9 +91,9 @@ class ReuseActions(ExchangeActions):
             archive.writestr(CLASSIFIER, Classifier.of(state.tracks, exemplars).to_bytes())
         return report
 
-    def _clean_weights(self, analysis: Analysis, state: Snapshot) -> Stored | None:
+    def clean_weights(self, analysis: Analysis, state: Snapshot) -> Stored | None:
         """None if they, or the embedding, draw on withdrawn time. Raises where analysing would not mend that."""
-        stored, videos = Weights(self.path).find(analysis.model), self._whole_frames(state)
+        stored, videos = Weights(self._history.folder.path).find(analysis.model), self._footage.with_whole_frames(state)
         if stored is None or (not stored.applied and is_withdrawn(stored.training.seen, videos)):
             return None
         if stored.applied and self._saw_private_time(stored.training, state):
@@ -92,7 +106,7 @@ class ReuseActions(ExchangeActions):
     def _saw_private_time(self, training: Training, state: Snapshot) -> bool:
         """Footage that this project never held does not count."""
         present = {video.content for video in state.videos}
-        gone = [entry for entry in self._departures if entry.content not in present]
+        gone = [entry for entry in departures(self._history.folder.store) if entry.content not in present]
         private = {key for entry in gone for key in (entry.id, *entry.keys)}
         for video in state.videos:
             # The times of a single chapter cannot be matched with those of its recording, so any exclusion counts.
@@ -106,11 +120,11 @@ class ReuseActions(ExchangeActions):
 
         The next `analyze()` encodes the footage without training, and suggestions then start from the classifier.
         """
-        self._require_writer()
+        self._history.require_writer()
         with explained(f"apply {path}"), TemporaryDirectory() as scratch:
             unpacked = Path(scratch)
             training, classifier = _unpack(Path(path), unpacked)
-            with self._analysis_stopped(), self.step("Apply model") as edit:
+            with self._runner.stopped(), self._history.step("Apply model") as edit:
                 tracks = []
                 for saved in classifier.tracks:
                     name = edit.ensure_track(saved.name)
@@ -118,14 +132,15 @@ class ReuseActions(ExchangeActions):
                     own = tuple(edit.state.label_class(each.name.strip(), name) for each in saved.classes)
                     tracks.append(replace(edit.state.track(name), classes=own))
                 (unpacked / CLASSIFIER).write_bytes(replace(classifier, tracks=tuple(tracks)).to_bytes())
-                with Weights(self.path).shelf.writing(weights_key(training.options, training.version)) as folder:
+                with Weights(self._history.folder.path).shelf.writing(
+                    weights_key(training.options, training.version)
+                ) as folder:
                     shutil.copytree(unpacked, folder)
-                self.remember("options", asdict(training.options))
-                if self._analysis and self._analysis.model != training.whole:
-                    self.remember("result", None)
-                    self._analysis = None
-        with self._assisting:
-            self._kept_assistant = None
+                self._history.remember("options", asdict(training.options))
+                if self._runner.analysis and self._runner.analysis.model != training.whole:
+                    self._history.remember("result", None)
+                    self._runner.analysis = None
+        self._suggester.forget()
 
 
 def _unpack(path: Path, folder: Path) -> tuple[Training, Classifier]:

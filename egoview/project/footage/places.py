@@ -7,15 +7,17 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from egoview.errors import InputError, ProjectError, VideoError
-from egoview.files import real_path
+from egoview.errors import InputError, ProjectError, VideoError, explained
+from egoview.files import StrPath, real_path
 from egoview.folders import data_folder
 from egoview.project.analysis.cache import digest
-from egoview.project.footage.recordings import Recording
-from egoview.project.history import explained, is_project
+from egoview.project.footage.naming import plain_name, project_name
+from egoview.project.footage.recordings import Recording, listed, recordings_in
 from egoview.project.snapshot import VideoEntry
 from egoview.project.storage.departures import Departure, departures
+from egoview.project.storage.folder import is_project
 from egoview.project.storage.store import STORE_NAME, Store
 from egoview.video import Video
 
@@ -62,7 +64,43 @@ class ChoiceNeeded(InputError):
         )
 
 
-def projects_with(keys: set[str], also: Iterable[Path], problems: list[str]) -> list[KnownProject]:
+class FoundProject(NamedTuple):
+    """Where some footage leads, and what to add there."""
+
+    place: Path
+    fresh: bool
+    """Whether the project is yet to be made."""
+    recordings: list[Recording]
+    problems: list[str]
+    others: list[KnownProject]
+    """The other projects that know some of the footage."""
+    origin: str
+    """The `origin_key` to note in the project, if any."""
+
+
+def find_project(
+    paths: StrPath | Iterable[StrPath], into: StrPath | None, new: bool, also: Iterable[StrPath]
+) -> FoundProject:
+    """See `Project.for_footage`."""
+    paths, problems, unreadable = listed(paths), list[str](), list[str]()
+    recordings = recordings_in(paths, problems)
+    if not recordings:
+        raise VideoError(" ".join(problems) or "No video was given.")
+    keys = {key for recording in recordings for key in recording.keys}
+    related = projects_with(keys, also, unreadable)
+    if into is not None:
+        place = real_path(into)
+    elif related and not new:
+        place = _best_match(paths, recordings, related)
+    else:
+        place = default_place(project_name(map(real_path, paths)), (sorted(keys), sorted(own.path for own in related)))
+    fresh, others = into is None and not is_project(place), [other for other in related if other.path != place]
+    # A project that cannot be read may be the one that holds the user's work on this footage.
+    problems += unreadable if fresh else []
+    return FoundProject(place, fresh, recordings, problems, others, origin_key(paths) if fresh or into else "")
+
+
+def projects_with(keys: set[str], also: Iterable[StrPath], problems: list[str]) -> list[KnownProject]:
     """The user's projects, and those in `also`, that know any of these content keys. The latest comes first."""
     found = []
     places = {*(data_folder() / "projects").glob("[!.]*"), *_noted_places(), *map(real_path, also)}
@@ -76,7 +114,7 @@ def projects_with(keys: set[str], also: Iterable[Path], problems: list[str]) -> 
     return sorted(related, key=lambda project: (project.path / STORE_NAME).stat().st_mtime, reverse=True)
 
 
-def project_for(paths: Sequence[Path], recordings: Sequence[Recording], related: Sequence[KnownProject]) -> Path:
+def _best_match(paths: Sequence[Path], recordings: Sequence[Recording], related: Sequence[KnownProject]) -> Path:
     """The related project that was made from this footage, or that alone holds it all. Raises ChoiceNeeded."""
     # A file that no project could read must not make the footage look new.
     recordings = [own for own in recordings if any(project.knows(own) for project in related) or _readable(own)]
@@ -104,14 +142,25 @@ def default_place(name: str, key: object) -> Path:
     return projects / f"{name}-{digest(key)[:8]}{SUFFIX}"
 
 
-def named_by_default(folder: Path) -> bool:
+def current_name(folder: Path, videos: Sequence[VideoEntry], departed: Sequence[Departure]) -> str:
+    """A project is named by its folder, unless egoview took that name from footage which has been purged since."""
+    title, files = folder_title(folder), [video.files[0] for video in videos]
+    outdated = (
+        _named_by_default(folder)
+        and any(not gone.name for gone in departed)
+        and not any(title in map(plain_name, (*file.parent.parts, file.stem)) for file in files)
+    )
+    return project_name(files) if outdated else title
+
+
+def _named_by_default(folder: Path) -> bool:
     return folder.parent == data_folder() / "projects" and bool(_CODE.search(folder.stem))
 
 
 def folder_title(folder: Path) -> str:
     """A project folder's name, without its suffix and the code that `default_place` adds."""
     title = folder.name.removesuffix(SUFFIX)
-    return _CODE.sub("", title) if named_by_default(folder) else title
+    return _CODE.sub("", title) if _named_by_default(folder) else title
 
 
 def note_place(folder: Path) -> None:

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from egoview.errors import VideoError
-from egoview.files import real_path
-from egoview.project.history import StrPath
+from egoview.files import StrPath, real_path
 from egoview.project.snapshot import content_key
 from egoview.video import find_recordings, fingerprint
 

@@ -35,6 +35,7 @@ class Store:
                     f"PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA query_only = {read_only};"
                 )
                 self._check_format()
+                self._settings = dict(self._database.execute("SELECT * FROM settings WHERE json_valid(value)"))
             except BaseException:
                 self._database.close()
                 raise
@@ -77,9 +78,10 @@ class Store:
         self._folder = folder
         self.save(Snapshot(tuple(videos)), Snapshot(tuple(map(replace, videos))))
 
-    def frame_table(self, content: str) -> bytes | None:
-        data: bytes | None = self._value("SELECT data FROM frame_tables WHERE content = ?", content)
-        return data
+    def frame_tables(self) -> list[tuple[str, bytes]]:
+        """Each with its content key."""
+        with self._explained("read"):
+            return self._database.execute("SELECT content, data FROM frame_tables").fetchall()
 
     def save_frame_table(self, content: str, data: bytes) -> None:
         self._write("INSERT OR REPLACE INTO frame_tables VALUES (?, ?)", content, data)
@@ -90,21 +92,16 @@ class Store:
         )
 
     def setting(self, name: str) -> Any:
-        return json.loads(
-            self._value("SELECT value FROM settings WHERE name = ? AND json_valid(value)", name) or "null"
-        )
+        """From memory, so any thread may call it at any time."""
+        return json.loads(self._settings.get(name, "null"))
 
     def save_setting(self, name: str, value: Any) -> None:
-        self._write("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
+        self._write("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, text := json.dumps(value))
+        self._settings[name] = text
 
     def copy_to(self, path: Path) -> None:
         with self._explained("back up"), replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
             self._database.backup(copy)
-
-    def _value(self, query: str, key: str) -> Any:
-        with self._explained("read"):
-            row = self._database.execute(query, (key,)).fetchone()
-        return row and row[0]
 
     def _write(self, statement: str, *values: object) -> None:
         with self._explained("save"), self._database:

@@ -8,28 +8,32 @@ from egoview.assist import Estimate, similar_moments
 from egoview.errors import InputError
 from egoview.labels import Segment
 from egoview.labels.lanes import Lane, at_least, new_id, segment_at
-from egoview.project.analysis.runner import AnalysisActions
-from egoview.project.edits import SegmentActions
-from egoview.project.history import StrPath
+from egoview.project.analysis.runner import AnalysisRunner
+from egoview.project.edits import Edits
+from egoview.project.footage.library import Footage
+from egoview.project.history import History
 from egoview.project.snapshot import Answer, Snapshot
 from egoview.project.suggestions.advice import Advice, Question
 from egoview.project.suggestions.assistant import Assistant
 
 
-class QuestionActions(AnalysisActions, SegmentActions):
-    def __init__(self, path: StrPath, *, read_only: bool = False) -> None:
-        self._assisting = threading.Lock()
-        self._kept_assistant: Assistant | None = None
-        super().__init__(path, read_only=read_only)
+class Suggester:
+    def __init__(self, history: History, footage: Footage, runner: AnalysisRunner, edits: Edits) -> None:
+        self._history = history
+        self._footage = footage
+        self._runner = runner
+        self._edits = edits
+        self._fitting = threading.Lock()
+        self._assistant: Assistant | None = None
 
     def labels(self, *, suggested: bool = False, track: str | None = None) -> list[Segment]:
         """One track's segments, by video and time, with the layers resolved and excluded time left out."""
-        state = self.snapshot
+        state = self._history.snapshot
         return state.labels(track, self._suggestions(state, track) if suggested else None)
 
     def suggestions(self, track: str | None = None) -> dict[str, Lane]:
         """By video, before the other layers are laid over them. Empty without an analysis, or without evidence."""
-        return self._suggestions(self.snapshot, track)
+        return self._suggestions(self._history.snapshot, track)
 
     def next_question(
         self, track: str | None = None, *, spot_check: bool = False, avoid: Iterable[Question] = ()
@@ -38,14 +42,14 @@ class QuestionActions(AnalysisActions, SegmentActions):
 
         Nothing changes until it is answered or skipped. To look ahead, pass the pending questions as `avoid`.
         """
-        self.finished_analysis()
-        state = self.snapshot
+        self._runner.finished_analysis()
+        state = self._history.snapshot
         advice = self._advice(state, track)
         return advice.question(state.answers, list(avoid), spot_check) if advice else None
 
     def reconsider(self, question: Question) -> Question | None:
         """A question from before later edits, with fresh `likely` labels. None if it no longer needs asking."""
-        state = self.snapshot
+        state = self._history.snapshot
         known = any(track.name == question.track for track in state.tracks)
         advice = self._advice(state, question.track) if known else None
         return advice.refreshed(question, state.answers) if advice else None
@@ -54,14 +58,14 @@ class QuestionActions(AnalysisActions, SegmentActions):
         """Say what happens at the question's moment. Its one frame gets the label, which may be a new one."""
         _require(question)
         video, time, track = question.video, question.time, question.track
-        table, state = self.frame_table(video), self.snapshot
+        table, state = self._footage.frame_table(video), self._history.snapshot
         if any(start <= time < end for start, end in state.video(video).excluded):
             raise InputError(f"{time:.3f} s of {video} is excluded, and takes no answer.")
         own = segment_at(state.lane(video, track, "user"), time)
         said = own.label if own and own.source != "accepted" else None
         advice = self._advice(state, track) if own is None else None
         guess, confidence = advice.guess(video, time) if advice else (own.label if own else None, 1.0 if said else None)
-        with self.step("Answer") as edit:
+        with self._history.step("Answer") as edit:
             label = edit.ensure_class(label, track)
             self._record(question, label, guess, confidence)
             if said != label:
@@ -76,7 +80,7 @@ class QuestionActions(AnalysisActions, SegmentActions):
 
     def estimate(self, track: str | None = None) -> Estimate | None:
         """How much of the analysed footage `labels(suggested=True)` gets right. None before the first spot check."""
-        state = self.snapshot
+        state = self._history.snapshot
         advice = self._advice(state, track) if any(answer.random for answer in state.answers) else None
         return advice.estimate(state) if advice else None
 
@@ -94,28 +98,25 @@ class QuestionActions(AnalysisActions, SegmentActions):
         """
         if not 0 <= confidence <= 1:
             raise InputError(f"A confidence is from 0 to 1, not {confidence}.")
-        self.accept(sure := at_least(confidence, self.open_suggestions(track) if among is None else among))
+        self._edits.accept(sure := at_least(confidence, self.open_suggestions(track) if among is None else among))
         return len(sure)
 
     def similar(self, video: str, time: float, count: int = 60) -> list[int]:
         """The analysis's rows that are most like this moment, best first, spread over time and videos."""
-        self.finished_analysis()
-        assistant = self._assistant()
-        row = assistant.analysis.moment_at(self.snapshot.video(video).name, time) if assistant else None
+        self._runner.finished_analysis()
+        assistant = self.assistant()
+        row = assistant.analysis.moment_at(self._history.snapshot.video(video).name, time) if assistant else None
         if assistant is None or row is None:
             raise InputError(f"{time:.3f} s of {video} is not in the analysed footage.")
         return similar_moments(assistant.corpus, row, count)
 
-    def close(self) -> None:
-        super().close()
-        self._kept_assistant = None
-
-    def _drop_analysis(self) -> None:
-        self._kept_assistant = None
-        super()._drop_analysis()
+    def forget(self) -> None:
+        """Drop the fitted models. The next call fits them again."""
+        with self._fitting:
+            self._assistant = None
 
     def _record(self, question: Question, label: str | None, guess: str | None, confidence: float | None) -> None:
-        with self.step("Skip question") as edit:
+        with self._history.step("Skip question") as edit:
             state = edit.state
             video, track = state.video(question.video), state.track(question.track).name
             if not 0 <= question.time < video.duration:
@@ -129,17 +130,17 @@ class QuestionActions(AnalysisActions, SegmentActions):
         return dict(advice.lanes) if advice else {}
 
     def _advice(self, state: Snapshot, track: str | None) -> Advice | None:
-        assistant = self._assistant()
+        assistant = self.assistant()
         return assistant.advice(state, track) if assistant else None
 
-    def _assistant(self) -> Assistant | None:
-        with self._assisting:
-            analysis = self.analysis
+    def assistant(self) -> Assistant | None:
+        with self._fitting:
+            analysis = self._runner.analysis
             if analysis is None or analysis.provisional or not analysis.visible.any():
-                self._kept_assistant = None
-            elif self._kept_assistant is None or not self._kept_assistant.serves(analysis):
-                self._kept_assistant = Assistant(self.path, analysis)
-            return self._kept_assistant
+                self._assistant = None
+            elif self._assistant is None or not self._assistant.serves(analysis):
+                self._assistant = Assistant(self._history.folder.path, analysis)
+            return self._assistant
 
 
 def _require(question: Question | None) -> None:
