@@ -111,9 +111,9 @@ def lasso(canvas, index):
 
 def on_long_project(window, path):
     space = opened(window, path, "reopening, to the first picture")
-    session, view, timeline = space.session, space.stage.view, space.strips.timeline
+    session, view, timeline = space.session, space.context.view, space.strips.timeline
     session.settle()
-    print(f"{space.stage.bands.axis.length / 3600:.0f} h, {len(session.labels()):,} segments")
+    print(f"{space.context.bands.axis.length / 3600:.0f} h, {len(session.labels()):,} segments")
     measure("baseline: repaint with nothing changed", lambda index: window.repaint())
     measure("slider step, all views", lambda index: space.slider.slider.setValue(20 + index))
     for span in (36000, 3600, 600, 120, 10):

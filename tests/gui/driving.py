@@ -28,7 +28,7 @@ class User:
     project = property(lambda self: self.session.project)
     playhead = property(lambda self: self.session.playhead)
     timeline = property(lambda self: self.space.strips.timeline)
-    view = property(lambda self: self.space.stage.view)
+    view = property(lambda self: self.space.context.view)
     dialog = property(lambda self: QApplication.activeModalWidget())
 
     def wait(self, condition):
@@ -87,7 +87,7 @@ class User:
     def point(self, time, row="action", video=None):
         """Where a time lies in a row of the timeline: a track's name, "ruler", "film" or "clusters"."""
         strip = next(strip for strip in self.timeline.strips if (strip.track or strip.kind) == row)
-        offset = self.space.stage.bands.axis.offsets[video or self.playhead.video]
+        offset = self.space.context.bands.axis.offsets[video or self.playhead.video]
         return QPoint(round(self.view.x_of(offset + time)), strip.top + strip.height // 2)
 
     def click_at(self, time, row="action", modifiers=NONE):

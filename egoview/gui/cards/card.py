@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from egoview.gui.common import painting
 from egoview.gui.common.keys import native
 from egoview.gui.common.loops import Beat, Loop
-from egoview.gui.common.panel import GAP, row_around
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import LabelField, tool_button, tooltip
+from egoview.gui.common.widgets import GAP, LabelField, row_of, tool_button, tooltip
 from egoview.labels.colours import colour_at
 from egoview.session.coverage import ClusterCover
 
@@ -42,7 +41,7 @@ class Card(QWidget):
         self.members_button = tool_button(
             "view-grid-outline", f"See all members, and leave some out ({native(MEMBERS_KEY)})"
         )
-        header = row_around(self.field, self.play_button, self.split_button, self.members_button, stretch=self.field)
+        header = row_of(self.field, self.play_button, self.split_button, self.members_button, stretch=self.field)
         header.setSpacing(2)
         header.setContentsMargins(2 * GAP + _NUMBER_WIDTH, GAP, GAP, 0)
         header.setAlignment(Qt.AlignmentFlag.AlignTop)

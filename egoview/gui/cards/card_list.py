@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from egoview.gui.cards.card import Card
-from egoview.gui.common.panel import GAP
+from egoview.gui.common.widgets import GAP
 
 
 class CardList(QScrollArea):

@@ -13,9 +13,9 @@ from egoview.gui.cards.card import MEMBERS_KEY, PLAY_KEY, SPLIT_KEY, TYPICAL_CLI
 from egoview.gui.cards.card_list import CardList
 from egoview.gui.common.keys import Action, Keys, chord
 from egoview.gui.common.loops import Beat, Loop
-from egoview.gui.common.panel import GAP, MARGIN, Panel
+from egoview.gui.common.panel import Panel
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import text_label
+from egoview.gui.common.widgets import GAP, MARGIN, text_label
 from egoview.session.coverage import ClusterCover, Coverage
 from egoview.session.members import Members, name_time
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from egoview.gui.common.keys import native
 from egoview.gui.common.theme import icon
 
 Runner = Callable[[Callable[[], object]], object]
@@ -27,8 +28,7 @@ class Command:
     def action(self, owner: QWidget, in_order: Runner | None = None) -> QAction:
         action = QAction(self.text, owner)
         action.setShortcuts([QKeySequence(keys) for keys in self.keys])
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(self.text.rstrip("…") + (f" ({keys})" if keys else ""))
+        action.setToolTip(self.text.rstrip("…") + (f" ({native(self.keys[0])})" if self.keys else ""))
         if self.icon:
             action.setIcon(icon(self.icon))
         action.triggered.connect(lambda: self.run() if self.at_once or in_order is None else in_order(self.run))

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -14,10 +14,10 @@ from egoview.gui.common.keys import Action, Keys, chord
 from egoview.gui.common.loops import Beat, Loop
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import INK, theme
+from egoview.gui.common.widgets import Index
 from egoview.session.coverage import Coverage
 from egoview.session.wording import timecode
 
-Index = QModelIndex | QPersistentModelIndex
 _NARROWEST = 112
 _PAD = 3
 

@@ -1,66 +1,108 @@
-"""Keys that a focused view takes before the window's shortcuts do."""
+"""Routing of key presses.
+
+A key goes to the first of these that wants it:
+
+1. the actions that a widget was given with `Keys(widget, action_for)`;
+2. the standard control that has the focus, if the key is one that operates it;
+3. the window's shortcuts: the commands in `shell/menus.py`, and the labels' keys.
+"""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QScrollArea,
+    QTabBar,
+    QWidget,
+)
 
 Action = Callable[[], object]
-_MOVING_KEYS = {"Up", "Down", "Left", "Right", "PgUp", "PgDown", "Home", "End"}
+Key = Qt.Key
+_TABS = {Key.Key_Tab, Key.Key_Backtab}
+_ENTER = {Key.Key_Return, Key.Key_Enter}
+_ARROWS = {Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down}
+_MOVES = _ARROWS | {Key.Key_Home, Key.Key_End, Key.Key_PageUp, Key.Key_PageDown}
+# Qt itself lets a text field keep the keys that type.
+_KEPT_BY = {
+    QLineEdit: _TABS | _MOVES | _ENTER | {Key.Key_Escape},
+    QAbstractButton: _TABS | {Key.Key_Space},
+    QAbstractSlider: _TABS | _MOVES,
+    QScrollArea: _TABS | _MOVES,
+    QTabBar: _TABS | _ARROWS,
+    QComboBox: _TABS | _MOVES | {Key.Key_Space},
+    QAbstractItemView: _TABS | _MOVES | _ENTER | {Key.Key_Delete, Key.Key_Backspace},
+}
 
 
 def chord(event: QKeyEvent) -> str:
-    """Such as "Ctrl+P". The keypad's keys read like the main ones."""
-    key = Qt.Key.Key_Return if event.key() == Qt.Key.Key_Enter else Qt.Key(event.key())
+    """The key with its modifiers, such as "Ctrl+P". The keypad's keys read like the main ones."""
+    key = Key.Key_Return if event.key() == Key.Key_Enter else Key(event.key())
     return QKeySequence(QKeyCombination(event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier, key)).toString()
 
 
 def native(keys: str) -> str:
-    """A chord as this system writes it."""
+    """A chord as this system writes it, such as "⌘P" on macOS."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
-def wanted_by(control: QWidget | None, keys: str) -> bool:
-    """Whether a standard control needs a key that the window would otherwise take."""
-    if keys in ("Tab", "Shift+Backtab", "Shift+Tab"):
-        return True
-    if isinstance(control, QLineEdit):
-        return keys == "Return"
-    if isinstance(control, QAbstractButton):
-        return keys in ("Space", "Return")
-    takes_arrows = control is not None and (control.inherits("QComboBox") or control.inherits("QAbstractScrollArea"))
-    return takes_arrows and keys in _MOVING_KEYS
-
-
 class Keys(QObject):
-    """Runs the action that `action_for` gives for a key pressed in `widget`. Of held keys, only Up and Down repeat."""
+    """Routes the keys pressed in `widget`. `action_for` returns a key's action, or None to pass the key on.
+
+    Of held keys, only Up and Down repeat their action. A text field that is given `action_for` also leaves Space, undo
+    and redo to the window until something is typed in it.
+    """
 
     _pressed = Signal(object)
 
-    def __init__(self, widget: QWidget, action_for: Callable[[QKeyEvent], Action | None]) -> None:
+    def __init__(self, widget: QWidget, action_for: Callable[[QKeyEvent], Action | None] | None = None) -> None:
         super().__init__(widget)
         self._action_for = action_for
         # PySide can crash on an error raised inside an event filter, while one raised in a slot is reported.
         self._pressed.connect(lambda action: action())
         widget.installEventFilter(self)
 
+    def follow_focus(self) -> None:
+        """Also route the keys of each control inside the widget, once it gets the focus."""
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._watch)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
             return False
-        if action := self._action_for(event):
+        # Qt sends ShortcutOverride ahead of each press. Accepting it keeps the key from the window's shortcuts.
+        asking = event.type() == QEvent.Type.ShortcutOverride
+        if self._action_for and (action := self._action_for(event)):
             event.accept()
-            if event.type() == QEvent.Type.KeyPress and (not event.isAutoRepeat() or chord(event) in ("Up", "Down")):
+            if not asking and (not event.isAutoRepeat() or chord(event) in ("Up", "Down")):
                 self._pressed.emit(action)
-            return True
-        if event.type() == QEvent.Type.ShortcutOverride and _has_no_use_for(watched, event):
+        elif asking and _operates(watched, event):
+            event.accept()
+        elif asking and self._action_for and _idle_in_untouched_field(watched, event):
             event.ignore()
-            return True
-        return False
+        else:
+            return False
+        return True
+
+    def _watch(self, old: QWidget | None, new: QWidget | None) -> None:
+        widget = self.parent()
+        if new is not None and isinstance(widget, QWidget) and widget.isAncestorOf(new):
+            new.installEventFilter(self)
 
 
-def _has_no_use_for(watched: QObject, event: QKeyEvent) -> bool:
-    """Until something is typed in a field, Space plays and undo is the project's."""
-    untouched = isinstance(watched, QLineEdit) and not (watched.isModified() and watched.text())
+def _operates(control: QObject, event: QKeyEvent) -> bool:
+    plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+    return plain and any(isinstance(control, kind) and event.key() in keys for kind, keys in _KEPT_BY.items())
+
+
+def _idle_in_untouched_field(control: QObject, event: QKeyEvent) -> bool:
+    untouched = isinstance(control, QLineEdit) and not (control.isModified() and control.text())
     history = event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
     return untouched and (history or chord(event) in ("Space", "Ctrl+Y", "Ctrl+Shift+Z"))

@@ -1,7 +1,9 @@
-"""Small things that several views draw."""
+"""Painting helpers for every hand-painted widget: fills, outlines, text, tags and pictures."""
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap, QTransform
+from functools import lru_cache
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QImage, QPainter, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
 from egoview.gui.common.theme import INK, theme
@@ -16,6 +18,9 @@ SHADE = QColor(16, 18, 22, 190)
 """Behind white text on a picture."""
 WHITE = QColor("white")
 RADIUS = 5
+_HATCH = 8
+"""Pixels from one stripe to the next."""
+_HATCH_SCALE = 4
 
 
 def percent(share: float) -> str:
@@ -38,6 +43,21 @@ def faded(colour: QColor | str, opacity: float) -> QColor:
     copy = QColor(colour)
     copy.setAlphaF(opacity)
     return copy
+
+
+@lru_cache(512)
+def hatching(rgba: int) -> QBrush:
+    """Diagonal stripes. The tile is drawn enlarged, so that it stays sharp on HiDPI screens."""
+    side = _HATCH * _HATCH_SCALE
+    tile = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    tile.fill(0)
+    with QPainter(tile) as painter:
+        painter.setPen(QPen(QColor.fromRgba(rgba), 2 * _HATCH_SCALE))
+        for shift in (-side, 0, side):
+            painter.drawLine(QLineF(shift - side, 2 * side, shift + 2 * side, -side))
+    brush = QBrush(tile)
+    brush.setTransform(QTransform.fromScale(1 / _HATCH_SCALE, 1 / _HATCH_SCALE))
+    return brush
 
 
 def fill(painter: QPainter, area: QRectF, brush: QColor | QBrush, radius: float = RADIUS) -> None:

@@ -1,31 +1,15 @@
 """What the views have in common: they rest while hidden, and say what to do while empty."""
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QStackedLayout, QWidget
 
-from egoview.gui.common.keys import chord, wanted_by
+from egoview.gui.common.keys import Action, Keys, chord
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import icon, theme
-from egoview.gui.common.widgets import row_of, text_label
+from egoview.gui.common.widgets import GAP, MARGIN, column_in, text_label
 
-GAP = 6
-MARGIN = 8
 _ICON = QSize(32, 32)
-
-
-def row_around(*widgets: QWidget, stretch: QWidget) -> QHBoxLayout:
-    """Widgets side by side, of which `stretch` takes the spare room."""
-    row = row_of(*widgets)
-    row.setStretchFactor(stretch, 1)
-    return row
-
-
-def column_in(widget: QWidget, margin: int = 0) -> QVBoxLayout:
-    column = QVBoxLayout(widget)
-    column.setContentsMargins(margin, margin, margin, margin)
-    column.setSpacing(GAP)
-    return column
 
 
 class Placeholder(QWidget):
@@ -73,6 +57,7 @@ class Panel(QWidget):
         self._pages.addWidget(self.empty)
         self._pages.addWidget(self.body)
         self._stale = True
+        Keys(self, self._action_for_focus)
 
     def refresh(self) -> None:
         """Bring `body` up to date. Called only while it shows."""
@@ -107,16 +92,10 @@ class Panel(QWidget):
         if self._stale:
             self.invalidate()
 
-    def event(self, event: QEvent) -> bool:
-        overriding = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if overriding and isinstance(event, QKeyEvent) and wanted_by(self.focusWidget(), chord(event)):
-            event.accept()
-            return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        focused = self.focusWidget()
-        if chord(event) == "Return" and isinstance(focused, QAbstractButton) and not event.isAutoRepeat():
-            focused.click()
-        else:
-            super().keyPressEvent(event)
+    def _action_for_focus(self, event: QKeyEvent) -> Action | None:
+        """Inside a panel, Tab moves the focus and Return presses the focused button."""
+        actions: dict[str, Action] = {"Tab": self.focusNextChild}
+        actions["Shift+Tab"] = actions["Shift+Backtab"] = self.focusPreviousChild
+        if isinstance(focused := self.focusWidget(), QAbstractButton):
+            actions["Return"] = focused.click
+        return actions.get(chord(event))

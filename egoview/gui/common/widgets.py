@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QFocusEvent, QIcon, QKeyEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QCompleter,
@@ -18,8 +18,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from egoview.gui.common.painting import fill
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import icon, theme
+
+GAP = 6
+"""Pixels between neighbouring widgets."""
+MARGIN = 8
+"""Pixels between a panel's edge and its content."""
+Index = QModelIndex | QPersistentModelIndex
+"""What Qt passes to item models and delegates."""
 
 
 def tooltip(text: str) -> str:
@@ -69,14 +77,17 @@ def action_button(action: QAction) -> QToolButton:
     return made
 
 
-def row_of(*items: QWidget | int | None, spacing: int = 6) -> QHBoxLayout:
-    """Widgets side by side. A number is a gap of that many pixels, and None takes the spare room."""
+def row_of(*items: QWidget | int | None, spacing: int = GAP, stretch: QWidget | None = None) -> QHBoxLayout:
+    """Widgets side by side. A number is a gap of that many pixels.
+
+    The spare room goes to `stretch` and elided labels, and to a gap wherever there is None.
+    """
     layout = QHBoxLayout()
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
     for item in items:
         if isinstance(item, QWidget):
-            layout.addWidget(item, 1 if isinstance(item, ElidedLabel) else 0)
+            layout.addWidget(item, int(item is stretch or isinstance(item, ElidedLabel)))
         elif item is None:
             layout.addStretch(1)
         else:
@@ -84,15 +95,21 @@ def row_of(*items: QWidget | int | None, spacing: int = 6) -> QHBoxLayout:
     return layout
 
 
+def column_in(widget: QWidget, margin: int = 0) -> QVBoxLayout:
+    """Give `widget` a layout that runs from top to bottom."""
+    column = QVBoxLayout(widget)
+    column.setContentsMargins(margin, margin, margin, margin)
+    column.setSpacing(GAP)
+    return column
+
+
 class Surface(QFrame):
     """A rounded surface, filled from top to bottom."""
 
-    def __init__(self, margin: int = 8) -> None:
+    def __init__(self, margin: int = MARGIN) -> None:
         super().__init__()
         self.setProperty("role", "panel")
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(margin, margin, margin, margin)
-        self.column.setSpacing(6)
+        self.column = column_in(self, margin)
 
 
 def swatch(colour: str) -> QIcon:
@@ -100,9 +117,7 @@ def swatch(colour: str) -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
-        painter.drawRoundedRect(6, 6, 52, 52, 14, 14)
+        fill(painter, QRectF(6, 6, 52, 52), QColor(colour), 14)
     return QIcon(pixmap)
 
 

@@ -6,7 +6,7 @@ from importlib.resources import files
 from itertools import groupby
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QIcon, QKeySequence
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from egoview.folders import data_folder
 from egoview.gui.common.command import Command
+from egoview.gui.common.keys import native
 from egoview.gui.common.theme import RESOURCES
 from egoview.gui.common.widgets import row_of, text_label
 from egoview.gui.dialogs.forms import Form
@@ -70,7 +71,7 @@ class KeysDialog(_Sheet):
     def __init__(self, parent: QWidget, commands: Iterable[Command]) -> None:
         super().__init__(parent, "Keys", 1260)
         rows = [
-            (command.menu, command.text.rstrip("…"), ", ".join(map(_native, command.keys[:2])))
+            (command.menu, command.text.rstrip("…"), ", ".join(map(native, command.keys[:2])))
             for command in commands
             if command.keys
         ]
@@ -114,7 +115,3 @@ def logo(side: int) -> QLabel:
     label = QLabel()
     label.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(side))
     return label
-
-
-def _native(keys: str) -> str:
-    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)

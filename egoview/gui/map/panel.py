@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from egoview.gui.common.files import save_picture
 from egoview.gui.common.keys import Keys, chord
-from egoview.gui.common.panel import GAP, MARGIN, Panel, row_around
+from egoview.gui.common.panel import Panel
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import ElidedLabel, LabelField, tool_button, tooltip
+from egoview.gui.common.widgets import GAP, MARGIN, ElidedLabel, LabelField, row_of, tool_button, tooltip
 from egoview.gui.map.canvas import MapCanvas
 from egoview.gui.map.colouring import COLOURINGS
 from egoview.session.wording import length
@@ -30,7 +30,7 @@ class MapPanel(Panel):
         self.field = LabelField(session)
         self.fit_button = tool_button("fit-to-screen-outline", "Show the whole map (Home)", self.canvas.show_all)
         self.save_button = tool_button("content-save-outline", "Save the map as a picture", self.save_picture)
-        header = row_around(self.colours, self.hint, self.field, self.fit_button, self.save_button, stretch=self.hint)
+        header = row_of(self.colours, self.hint, self.field, self.fit_button, self.save_button, stretch=self.hint)
         header.setStretchFactor(self.field, 1)
         self.column.setContentsMargins(MARGIN, GAP, MARGIN, 0)
         self.column.addLayout(header)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QComboBox, QScrollArea, QStackedWidget, QWidget
 
 from egoview.gui.common.files import ask_save_path, save_picture
-from egoview.gui.common.panel import Panel, Placeholder, row_around
+from egoview.gui.common.panel import Panel, Placeholder
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import button
+from egoview.gui.common.widgets import button, row_of
 from egoview.gui.results.chart import MEASURES, Chart, bars_of
 from egoview.gui.results.table import SummaryTable
 from egoview.labels.summary import Tally
@@ -38,9 +38,9 @@ class SummaryPanel(Panel):
         self._stack = QStackedWidget()
         for page in (self.nothing, self._scroller, self.table):
             self._stack.addWidget(page)
-        self.column.addLayout(row_around(self.videos, self.kind, stretch=self.videos))
+        self.column.addLayout(row_of(self.videos, self.kind, stretch=self.videos))
         self.column.addWidget(self._stack, 1)
-        self.column.addLayout(row_around(self.suggested, self.chart_button, self.table_button, stretch=self.suggested))
+        self.column.addLayout(row_of(self.suggested, self.chart_button, self.table_button, stretch=self.suggested))
         self.setFocusProxy(self.videos)
         self.videos.activated.connect(self._present)
         self.kind.currentIndexChanged.connect(self._present)

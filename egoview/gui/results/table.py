@@ -3,15 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from egoview.gui.common import painting
-from egoview.gui.common.widgets import swatch, tooltip
+from egoview.gui.common.widgets import Index, swatch, tooltip
 from egoview.gui.results.chart import MEASURES
 from egoview.labels.summary import Tally
 
-Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _HEADINGS = ("Label", "Video", "Time", "Count", "Mean")
 _NAMES = 2

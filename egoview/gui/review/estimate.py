@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from egoview.assist import Estimate
 from egoview.gui.common import painting
-from egoview.gui.common.panel import column_in
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import text_label, tooltip
+from egoview.gui.common.widgets import column_in, text_label, tooltip
 from egoview.session.wording import counted
 
 _METHOD = (

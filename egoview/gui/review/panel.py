@@ -7,9 +7,18 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
 
 from egoview.gui.common.keys import Action, Keys, chord
-from egoview.gui.common.panel import Panel, Placeholder, column_in, row_around
+from egoview.gui.common.panel import Panel, Placeholder
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import ElidedLabel, LabelField, button, row_of, text_label, tool_button, tooltip
+from egoview.gui.common.widgets import (
+    ElidedLabel,
+    LabelField,
+    button,
+    column_in,
+    row_of,
+    text_label,
+    tool_button,
+    tooltip,
+)
 from egoview.gui.review import accepting
 from egoview.gui.review.choices import Choices, choices_for, own_key
 from egoview.gui.review.estimate import EstimateView
@@ -109,7 +118,7 @@ class ReviewPanel(Panel):
         stage.addWidget(self.clip, 1)
         stage.addWidget(self.choices)
         self.novelty.hide()
-        stage.addLayout(row_around(self.field, self.novelty, self.back_button, self.skip_button, stretch=self.field))
+        stage.addLayout(row_of(self.field, self.novelty, self.back_button, self.skip_button, stretch=self.field))
         self._stack.addWidget(self.rest)
         self._stack.addWidget(self._stage)
         self.column.addLayout(modes)

@@ -1,15 +1,16 @@
-"""Every command of an open project, with its menu and keys."""
+"""Every command of an open project, with its menu and keys.
+
+To add a command or a key, add one `item(name, text, function, keys, icon)` line to its menu below. The menu bar and the
+Keys dialog follow from it. A plain letter that a command takes is no longer offered to labels.
+"""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from egoview.gui.common.command import Command, menu
-
-if TYPE_CHECKING:
-    from egoview.gui.shell.workspace import Workspace
+from egoview.gui.shell.workspace import Workspace
 
 
-def commands_of(space: "Workspace") -> list[Command]:
+def commands_of(space: Workspace) -> list[Command]:
     return [
         *_file(space),
         *_edit(space),
@@ -21,7 +22,7 @@ def commands_of(space: "Workspace") -> list[Command]:
     ]
 
 
-def _file(space: "Workspace") -> list[Command]:
+def _file(space: Workspace) -> list[Command]:
     item, exchange = menu("File"), space.exchange
     return [
         item("rename", "Rename…", space.location.rename, icon="pencil-outline", divided=True),
@@ -40,7 +41,7 @@ def _file(space: "Workspace") -> list[Command]:
     ]
 
 
-def _edit(space: "Workspace") -> list[Command]:
+def _edit(space: Workspace) -> list[Command]:
     item, editing = menu("Edit"), space.editing
     return [
         item("undo", "Undo", editing.undo, "Ctrl+Z", "undo"),
@@ -58,7 +59,7 @@ def _edit(space: "Workspace") -> list[Command]:
     ]
 
 
-def _select(space: "Workspace") -> list[Command]:
+def _select(space: Workspace) -> list[Command]:
     item, moving = menu("Select"), space.moving
     return [
         item("mark in", "Start a span", space.editing.mark_in, "I", "format-horizontal-align-left"),
@@ -72,7 +73,7 @@ def _select(space: "Workspace") -> list[Command]:
     ]
 
 
-def _play(space: "Workspace") -> list[Command]:
+def _play(space: Workspace) -> list[Command]:
     item, moving, playhead = menu("Play"), space.moving, space.session.playhead
     return [
         item("play", "Play or pause", moving.play_or_pause, "Space", "play"),
@@ -94,7 +95,7 @@ def _play(space: "Workspace") -> list[Command]:
     ]
 
 
-def _labels(space: "Workspace") -> list[Command]:
+def _labels(space: Workspace) -> list[Command]:
     item, words, side = menu("Labels"), space.vocabulary, space.side
     return [
         item("new label", "New label…", words.add_label, "Ctrl+L", "plus"),
@@ -116,7 +117,7 @@ def _labels(space: "Workspace") -> list[Command]:
     ]
 
 
-def _project(space: "Workspace") -> list[Command]:
+def _project(space: Workspace) -> list[Command]:
     item, footage, clusters = menu("Project"), space.footage, space.session.clusters
     return [
         item("add videos", "Add videos…", footage.add_files, "Ctrl+Shift+A", "plus"),
@@ -135,15 +136,15 @@ def _project(space: "Workspace") -> list[Command]:
     ]
 
 
-def _view(space: "Workspace") -> list[Command]:
-    item, view, side = menu("View"), space.stage.view, space.side
+def _view(space: Workspace) -> list[Command]:
+    item, view, side = menu("View"), space.context.view, space.side
     tabs = [
         item(f"tab {index}", side.tabText(index), partial(side.enter, index), f"Ctrl+{index + 1}", at_once=True)
         for index in range(side.count())
     ]
     return [
         *tabs,
-        item("label list", "Label list", space.labels.setFocus, "Ctrl+5", at_once=True),
+        item("label list", "Label list", space.labels.setFocus, f"Ctrl+{len(tabs) + 1}", at_once=True),
         item("zoom in", "Zoom in", partial(view.zoom, 2), "+ =", "magnify-plus-outline", divided=True),
         item("zoom out", "Zoom out", partial(view.zoom, 0.5), "-", "magnify-minus-outline"),
         item("fit", "Fit selection or video", view.fit_selection, "Z", "arrow-expand-horizontal"),

@@ -85,8 +85,9 @@ class Notice(QFrame):
         self.label = text_label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        row = row_of(self._sign, self.label, tool_button("close", "Dismiss (Esc)", self.hide), spacing=10)
-        row.setStretchFactor(self.label, 1)
+        row = row_of(
+            self._sign, self.label, tool_button("close", "Dismiss (Esc)", self.hide), spacing=10, stretch=self.label
+        )
         row.setContentsMargins(12, 5, 6, 5)
         self.setLayout(row)
         self.hide()

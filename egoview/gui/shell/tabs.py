@@ -1,10 +1,15 @@
-"""The tabs on the right, which hold the views."""
+"""The tabs on the right, which hold the panels.
+
+To add a panel, subclass `common.panel.Panel` in a folder of its own, then create and list it below. Its entry in the
+View menu and its Ctrl+number key follow from its place in the list.
+"""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from egoview.gui.cards.panel import ClusterPanel
 from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.widgets import GAP
 from egoview.gui.map.panel import MapPanel
 from egoview.gui.results.panel import SummaryPanel
 from egoview.gui.review.panel import ReviewPanel
@@ -20,7 +25,7 @@ class SideTabs(QTabWidget):
         self.review = ReviewPanel(session, self)
         self.similar = SimilarPanel(session, self)
         self.summary = SummaryPanel(session, self)
-        self.clusters = QSplitter(Qt.Orientation.Vertical, handleWidth=6)
+        self.clusters = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP)
         self.clusters.addWidget(self.map)
         self.clusters.addWidget(self.cards)
         self.clusters.setFocusProxy(self.cards)

@@ -6,21 +6,22 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 
 from egoview.gui.common.command import Command, menu
 from egoview.gui.common.files import VIDEO_KINDS, ask_folder, ask_open_paths, ask_save_path
 from egoview.gui.common.preferences import preferences
-from egoview.gui.common.widgets import literal
+from egoview.gui.common.widgets import GAP, column_in, literal
 from egoview.gui.common.workers import Worker, sentence
 from egoview.gui.dialogs.help import AboutDialog, GuideDialog, KeysDialog
 from egoview.gui.dialogs.projects import ChooseProjectDialog
 from egoview.gui.dialogs.settings import SettingsDialog
 from egoview.gui.shell import opening
+from egoview.gui.shell.menus import commands_of
 from egoview.gui.shell.opening import Opened
 from egoview.gui.shell.status import Notice
 from egoview.gui.shell.welcome import Welcome
-from egoview.gui.shell.workspace import GAP, Workspace
+from egoview.gui.shell.workspace import Workspace
 from egoview.project import ChoiceNeeded, Project
 from egoview.project.footage.places import folder_title
 
@@ -43,9 +44,8 @@ class MainWindow(QMainWindow):
         self.welcome = Welcome(self.named)
         self.welcome.project_chosen.connect(self._open_project)
         self.setCentralWidget(content := QWidget())
-        self._column = QVBoxLayout(content)
+        self._column = column_in(content)
         self._column.setContentsMargins(GAP, 2, GAP, 4)
-        self._column.setSpacing(GAP)
         self._column.addWidget(self.notice)
         self._column.addWidget(self.welcome, 1)
         self._show_content()
@@ -181,6 +181,7 @@ class MainWindow(QMainWindow):
             opened.project.close()
             return
         space = self.workspace = Workspace(opened.project, self)
+        space.install(commands_of(space))
         space.session.failed.connect(self.notice.complain)
         space.analyser.advised.connect(self.notice.inform)
         space.session.noted.connect(self.notice.inform)

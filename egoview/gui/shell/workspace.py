@@ -1,20 +1,21 @@
 """The window's content while a project is open."""
 
 from functools import partial
+from string import ascii_lowercase
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QSplitter, QWidget
 
+from egoview.gui.common.command import Command
 from egoview.gui.common.files import save_picture
+from egoview.gui.common.keys import Keys
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import Surface
+from egoview.gui.common.widgets import GAP, Surface, column_in
 from egoview.gui.player.panel import ClusterSlider, PlayerPanel
 from egoview.gui.shell.exchange import Exchange
-from egoview.gui.shell.keys import FocusKeys, bind_label_keys, free_keys
 from egoview.gui.shell.location import Location
-from egoview.gui.shell.menus import commands_of
 from egoview.gui.shell.status import StatusLine
 from egoview.gui.shell.tabs import SideTabs
 from egoview.gui.sidebar.label_commands import LabelCommands
@@ -29,12 +30,13 @@ from egoview.session.analyser import Analyser
 from egoview.session.editing import Editing
 from egoview.session.moving import Moving
 
-GAP = 6
 _SIZES = {"rows": [490, 200], "columns": [210, 690, 440], "lists": [240, 250], "clusters": [195, 255]}
 _PICTURE_SCALE = 2
 
 
 class Workspace(QWidget):
+    """Holds the session and the parts on screen. It is complete once `install` has given it its commands."""
+
     escaped = Signal()
 
     def __init__(self, project: Project, parent: QWidget) -> None:
@@ -43,23 +45,27 @@ class Workspace(QWidget):
         self.session = session = QtSession(project, self)
         self.analyser = Analyser(session)
         bands = Bands(session)
-        self.stage = TimelineContext(session, bands, Viewport(session, bands))
+        self.context = TimelineContext(session, bands, Viewport(session, bands))
         self.editing = Editing(session, self)
         self.moving = Moving(session, self)
         self.footage = VideoCommands(session, self.analyser, self)
         self.exchange = Exchange(session, self.analyser, self)
         self.location = Location(session, self.analyser, self)
         self.vocabulary = LabelCommands(session, self)
-        self.videos = VideoList(self.stage)
+        self.videos = VideoList(self.context)
         self.labels = LabelList(session, self.vocabulary)
         self.player = PlayerPanel(session)
         self.slider = ClusterSlider(session)
         self.side = SideTabs(session)
-        self.strips = TimelinePanel(self.stage)
+        self.strips = TimelinePanel(self.context)
         self.status = StatusLine(self.analyser, self.location.show_in_folder)
-        self.commands = commands_of(self)
-        self.named = {command.name: command.action(self, session.in_order) for command in self.commands}
+
+    def install(self, commands: list[Command]) -> None:
+        """Make an action for each command, and lay the parts out with the buttons that trigger them."""
+        self.commands = commands
+        self.named = {command.name: command.action(self, self.session.in_order) for command in commands}
         self._arrange()
+        self._bind_keys()
         self._connect()
 
     def shut(self) -> None:
@@ -111,22 +117,30 @@ class Workspace(QWidget):
         for panel in (self.videos, self.labels, self.player, self.strips):
             panel.arrange(self.named)
         middle, side = QWidget(), Surface(4)
-        middle.setLayout(_stacked(self.player, self.slider))
+        _stack(middle, self.player, self.slider)
         side.column.addWidget(self.side)
         lists = _splitter(Qt.Orientation.Vertical, {self.videos: 1, self.labels: 1})
         columns = _splitter(Qt.Orientation.Horizontal, {lists: 0, middle: 3, side: 2})
         rows = _splitter(Qt.Orientation.Vertical, {columns: 4, self.strips: 1})
         self._splitters = {"rows": rows, "columns": columns, "lists": lists, "clusters": self.side.clusters}
-        self.setLayout(_stacked(rows, self.status))
+        _stack(self, rows, self.status)
         self.reset_layout()
         for name, splitter in self._splitters.items():
             splitter.restoreState(preferences().layout_of(name))
 
+    def _bind_keys(self) -> None:
+        """Labels may have the digits, and the letters that no command has."""
+        taken = {keys.lower() for command in self.commands for keys in command.keys}
+        self.vocabulary.keys = "1234567890" + "".join(letter for letter in ascii_lowercase if letter not in taken)
+        for key in self.vocabulary.keys:
+            shortcut = QShortcut(QKeySequence(key), self)
+            shortcut.setAutoRepeat(False)
+            # The label is looked up after earlier edits have finished, since one of them may create it.
+            shortcut.activated.connect(partial(self.session.in_order, partial(self.editing.apply_key, key)))
+        Keys(self).follow_focus()
+
     def _connect(self) -> None:
         session, suggestions = self.session, self.named["suggestions"]
-        self.vocabulary.keys = free_keys(self.commands)
-        bind_label_keys(self, session, self.vocabulary.keys, self.editing.apply_key)
-        FocusKeys(self)
         suggestions.setCheckable(True)
         suggestions.setChecked(session.suggestions_shown)
         session.suggestions_toggled.connect(suggestions.setChecked)
@@ -139,7 +153,7 @@ class Workspace(QWidget):
         """A key must not relabel what was left behind in another video. A click on the timeline may add to it."""
         selection, video = self.session.selection, self.session.playhead.video
         videos = {selection.mark[0]} if selection.mark else {span[0] for span in selection.spans()}
-        if len(videos) == 1 and video not in videos and not len(selection.rows) and not self.stage.view.held:
+        if len(videos) == 1 and video not in videos and not len(selection.rows) and not self.context.view.held:
             selection.clear()
 
     def _pick_label(self, name: str) -> None:
@@ -154,13 +168,10 @@ class Workspace(QWidget):
             self.named[name].setText(f"{name.capitalize()} {(title or '').lower()}".strip())
 
 
-def _stacked(main: QWidget, foot: QWidget) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(GAP)
-    layout.addWidget(main, 1)
-    layout.addWidget(foot)
-    return layout
+def _stack(parent: QWidget, main: QWidget, foot: QWidget) -> None:
+    column = column_in(parent)
+    column.addWidget(main, 1)
+    column.addWidget(foot)
 
 
 def _splitter(orientation: Qt.Orientation, stretches: dict[QWidget, int]) -> QSplitter:

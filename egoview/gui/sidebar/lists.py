@@ -2,23 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolButton
 
+from egoview.gui.common import painting
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import ink_on, theme
-from egoview.gui.common.widgets import Surface, action_button, row_of, text_label, tool_button, tooltip
+from egoview.gui.common.widgets import Index, Surface, action_button, row_of, text_label, tool_button, tooltip
 from egoview.gui.dialogs.forms import choice
 from egoview.gui.sidebar.label_commands import LabelCommands
-from egoview.gui.timeline.blocks import draw_text
 from egoview.gui.timeline.gestures import TimelineContext
 from egoview.gui.timeline.overview import draw_video_strip
 from egoview.project import Project, VideoEntry
 from egoview.session.wording import length
-
-Index = QModelIndex | QPersistentModelIndex
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class _Rows(QStyledItemDelegate):
@@ -106,9 +103,9 @@ def _menu_button(panel: Surface, tip: str, actions: Sequence[QAction]) -> QToolB
 
 
 class VideoList(Surface):
-    def __init__(self, stage: TimelineContext) -> None:
+    def __init__(self, context: TimelineContext) -> None:
         super().__init__()
-        self._stage, self._session = stage, stage.session
+        self._context, self._session = context, context.session
         self._videos: object = None
         self.trouble: dict[str, str] = {}
         """The status of each video that cannot be read."""
@@ -169,12 +166,12 @@ class VideoList(Surface):
         # Rounded down, so that 100% means all of it.
         status = self.trouble.get(name) or f"{int(100 * self.labelled_share(video) + 1e-6)}%"
         painter.setPen(colours.danger if name in self.trouble else colours.muted)
-        painter.drawText(line, _RIGHT, status)
-        draw_text(
+        painter.drawText(line, painting.RIGHT, status)
+        painting.write(
             painter, line.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance(status) - 8, 0), name, colours.text
         )
         draw_video_strip(
-            painter, self._stage, video, QRectF(area.left(), area.top() + 25, area.width(), 5), clusters=False
+            painter, self._context, video, QRectF(area.left(), area.top() + 25, area.width(), 5), clusters=False
         )
 
 
@@ -254,4 +251,4 @@ class LabelList(Surface):
         if label.key.lower() in self._vocabulary.keys:
             painter.setPen(ink_on(colour))
             painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, label.key.upper())
-        draw_text(painter, area.adjusted(26, 0, 0, 0), name, theme.colours.text)
+        painting.write(painter, area.adjusted(26, 0, 0, 0), name, theme.colours.text)

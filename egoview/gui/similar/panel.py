@@ -11,9 +11,18 @@ from egoview.gui.common import painting
 from egoview.gui.common.gallery import Gallery
 from egoview.gui.common.keys import Action, Keys, chord
 from egoview.gui.common.loops import Beat, Loop
-from egoview.gui.common.panel import Panel, Placeholder, column_in, row_around
+from egoview.gui.common.panel import Panel, Placeholder
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import ElidedLabel, LabelField, button, text_label, tool_button, tooltip
+from egoview.gui.common.widgets import (
+    ElidedLabel,
+    LabelField,
+    button,
+    column_in,
+    row_of,
+    text_label,
+    tool_button,
+    tooltip,
+)
 from egoview.project import Analysis, Project
 from egoview.session.wording import counted
 
@@ -81,11 +90,9 @@ class SimilarPanel(Panel):
         lines.addWidget(text_label("Most like this first", "heading"))
         lines.addWidget(self._place)
         column = column_in(self._results)
-        column.addLayout(row_around(self._example, titles, self.again_button, stretch=titles))
+        column.addLayout(row_of(self._example, titles, self.again_button, stretch=titles))
         column.addWidget(self.gallery, 1)
-        column.addLayout(
-            row_around(self.all_button, self.more_button, self.field, self.label_button, stretch=self.field)
-        )
+        column.addLayout(row_of(self.all_button, self.more_button, self.field, self.label_button, stretch=self.field))
         self._stack.addWidget(self.invitation)
         self._stack.addWidget(self._results)
         self.column.addWidget(self._stack)

@@ -1,13 +1,13 @@
 """Drawing bands: a block for each span that is wide enough to see, and a line of pixels for the rest."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QTransform
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QBrush, QColor, QPainter
 
+from egoview.gui.common import painting
 from egoview.gui.common.theme import INK, ink_on, theme
 from egoview.gui.timeline.bands import Band
 from egoview.labels import Segment
@@ -21,10 +21,8 @@ _SOURCES = {
 }
 _NARROWEST_BLOCK = 7
 _NARROWEST_TEXT = 22
+_RADIUS = 3
 _SIGNS = {"accepted": " ✓"}
-_TILE = 8
-_TILE_SCALE = 4
-_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextSingleLine
 
 Block = Callable[[QPainter, QRectF, QColor, Any], None]
 
@@ -61,7 +59,7 @@ def cluster_block(painter: QPainter, box: QRectF, colour: QColor, number: int) -
     _fill(painter, box, colour)
     if box.width() >= 5 + 7 * len(text := str(number)):
         painter.setPen(INK)
-        painter.drawText(box.adjusted(min(7, (box.width() - 7 * len(text)) / 2), 0, 0, 0), _LEFT, text)
+        painter.drawText(box.adjusted(min(7, (box.width() - 7 * len(text)) / 2), 0, 0, 0), painting.LEFT, text)
 
 
 def segment_block(painter: QPainter, box: QRectF, colour: QColor, segment: Segment) -> None:
@@ -69,23 +67,23 @@ def segment_block(painter: QPainter, box: QRectF, colour: QColor, segment: Segme
     ink = ink_on(colour)
     if segment.source in ("cluster", "suggested"):
         ink = theme.colours.text
-        _fill(painter, box, faded(colour, 40 if segment.source == "suggested" else 105))
+        _fill(painter, box, painting.faded(colour, 0.16 if segment.source == "suggested" else 0.41))
         if segment.source == "suggested":
-            painter.fillRect(box, hatching(faded(colour, 135).rgba()))
+            painter.fillRect(box, painting.hatching(painting.faded(colour, 0.53).rgba()))
         else:
             painter.fillRect(QRectF(box.left(), box.bottom() - 4, box.width(), 4), colour)
     else:
         _fill(painter, box, colour)
         if segment.source != "manual":
-            foot, shade = QRectF(box.left(), box.bottom() - 5, box.width(), 5), faded(ink, 110)
-            painter.fillRect(foot, hatching(shade.rgba()) if segment.source == "accepted" else QBrush(shade))
+            foot, shade = QRectF(box.left(), box.bottom() - 5, box.width(), 5), painting.faded(ink, 0.43)
+            painter.fillRect(foot, painting.hatching(shade.rgba()) if segment.source == "accepted" else QBrush(shade))
     if segment.note or segment.attributes:
         painter.fillRect(QRectF(box.right() - 6, box.top() + 2, 4, 4), ink)
     if box.width() >= _NARROWEST_TEXT:
         sure = f" {segment.confidence:.0%}" if segment.source == "suggested" and segment.confidence is not None else ""
         whole = segment.label + _SIGNS.get(segment.source, sure)
         text = whole if painter.fontMetrics().horizontalAdvance(whole) < box.width() - 8 else segment.label
-        draw_text(painter, box.adjusted(6 if box.width() > 50 else 3, 0, -1, 0), text, ink)
+        painting.write(painter, box.adjusted(6 if box.width() > 50 else 3, 0, -1, 0), text, ink)
 
 
 def origin(segment: Segment) -> str:
@@ -93,41 +91,19 @@ def origin(segment: Segment) -> str:
     return _SOURCES[segment.source] + sure + (f" ({segment.coder})" if segment.coder else "")
 
 
-def draw_text(painter: QPainter, box: QRectF, text: str, colour: QColor) -> None:
-    painter.setPen(colour)
-    painter.drawText(box, _LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width())))
-
-
 def draw_excluded(painter: QPainter, box: QRectF, *, named: bool = True) -> None:
     painter.fillRect(box, theme.colours.panel)
-    painter.fillRect(box, hatching(theme.colours.line.rgba()))
+    painter.fillRect(box, painting.hatching(theme.colours.line.rgba()))
     if named and box.width() > 70:
-        painter.setPen(theme.colours.muted)
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "Excluded")
+        painting.write(painter, box, "Excluded", theme.colours.muted, painting.CENTRE)
 
 
-def faded(colour: QColor, alpha: int) -> QColor:
-    return QColor(colour.red(), colour.green(), colour.blue(), alpha)
-
-
-@lru_cache(512)
-def hatching(rgba: int) -> QBrush:
-    side = _TILE * _TILE_SCALE
-    tile = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    tile.fill(0)
-    with QPainter(tile) as painter:
-        painter.setPen(QPen(QColor.fromRgba(rgba), 2 * _TILE_SCALE))
-        for shift in (-side, 0, side):
-            painter.drawLine(QLineF(shift - side, 2 * side, shift + 2 * side, -side))
-    brush = QBrush(tile)
-    brush.setTransform(QTransform.fromScale(1 / _TILE_SCALE, 1 / _TILE_SCALE))
-    return brush
+def outline_block(painter: QPainter, box: QRectF, colour: QColor) -> None:
+    painting.outline(painter, box.adjusted(-1, -1, 1, 1), colour, 2, _RADIUS)
 
 
 def _fill(painter: QPainter, box: QRectF, colour: QColor) -> None:
     if box.width() < _NARROWEST_TEXT:
         painter.fillRect(box, colour)
     else:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawRoundedRect(box, 3, 3)
+        painting.fill(painter, box, colour, _RADIUS)

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from egoview.gui.common import painting
 from egoview.gui.common.theme import theme
 from egoview.gui.common.widgets import tooltip
 from egoview.gui.timeline import blocks
@@ -32,15 +33,15 @@ class Timeline(QWidget):
     label_wanted = Signal()
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, stage: TimelineContext) -> None:
+    def __init__(self, context: TimelineContext) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Timeline")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.stage = stage
+        self.context = context
         self._gesture: Gesture | None = None
         self._picture: QPixmap | None = None
-        session = stage.session
-        for signal in (stage.bands.changed, stage.view.changed, session.playhead.playback.scanned, theme.changed):
+        session = context.session
+        for signal in (context.bands.changed, context.view.changed, session.playhead.playback.scanned, theme.changed):
             signal.connect(self._redraw)
         session.playhead.video_changed.connect(self._redraw)
         session.playhead.moved.connect(self.update)
@@ -49,22 +50,22 @@ class Timeline(QWidget):
 
     @property
     def strips(self) -> list[Strip]:
-        return strips_in(self.height(), [track.name for track in self.stage.session.snapshot.tracks])
+        return strips_in(self.height(), [track.name for track in self.context.session.snapshot.tracks])
 
     def picture(self, ratio: float) -> QPixmap:
         """The rows as they show, without the playhead, at `ratio` pixels to a point."""
         picture = QPixmap(self.size() * ratio)
         picture.setDevicePixelRatio(ratio)
         picture.fill(theme.colours.panel)
-        if self.stage.bands.axis.videos:
+        if self.context.bands.axis.videos:
             with QPainter(picture) as painter:
                 painter.setFont(self.font())
-                Drawing(painter, self.stage.session, self.stage.bands, self.stage.view, self.strips).draw()
+                Drawing(painter, self.context.session, self.context.bands, self.context.view, self.strips).draw()
         return picture
 
     def abandon_gesture(self) -> bool:
         """Whether there was one."""
-        gesture, self._gesture, self.stage.view.held = self._gesture, None, False
+        gesture, self._gesture, self.context.view.held = self._gesture, None, False
         self.update()
         return gesture is not None
 
@@ -73,33 +74,33 @@ class Timeline(QWidget):
             self._picture = self.picture(self.devicePixelRatioF())
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
-            if self.stage.bands.axis.videos:
+            if self.context.bands.axis.videos:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setClipRect(GUTTER - 1, 0, self.width(), self.height())
                 self._paint_work_in_hand(painter)
                 self._paint_playhead(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.stage.view.width = max(self.width() - GUTTER, 1)
+        self.context.view.width = max(self.width() - GUTTER, 1)
         self._redraw()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        stage, x, strip = self.stage, event.position().x(), self._strip_at(event.position())
-        if self._gesture is not None or not stage.bands.axis.videos:
+        context, x, strip = self.context, event.position().x(), self._strip_at(event.position())
+        if self._gesture is not None or not context.bands.axis.videos:
             return
         if strip.track and event.button() != Qt.MouseButton.MiddleButton:
-            stage.session.set_track(strip.track)
+            context.session.set_track(strip.track)
         if x < GUTTER:
             return
-        stage.view.held = True
+        context.view.held = True
         if event.button() == Qt.MouseButton.MiddleButton:
-            self._gesture = Pan(stage, x)
+            self._gesture = Pan(context, x)
         elif event.button() != Qt.MouseButton.LeftButton:
             self._open_menu(x, strip, event.globalPosition().toPoint())
-        elif strip.track and any(edge := stage.edge_under(x, strip.track)):
-            self._gesture = MoveEdge(stage, x, strip, *edge)
+        elif strip.track and any(edge := context.edge_under(x, strip.track)):
+            self._gesture = MoveEdge(context, x, strip, *edge)
         else:
-            self._gesture = Scrub(stage, x) if strip.kind in ("ruler", "film") else Mark(stage, x, strip)
+            self._gesture = Scrub(context, x) if strip.kind in ("ruler", "film") else Mark(context, x, strip)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x, strip = event.position().x(), self._strip_at(event.position())
@@ -107,7 +108,7 @@ class Timeline(QWidget):
             self._gesture.move(x, event.modifiers())
             self.update()
         else:
-            on_edge = x >= GUTTER and strip.track and any(self.stage.edge_under(x, strip.track))
+            on_edge = x >= GUTTER and strip.track and any(self.context.edge_under(x, strip.track))
             self.setCursor(Qt.CursorShape.SplitHCursor if on_edge else Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -116,11 +117,11 @@ class Timeline(QWidget):
             gesture.release(event.modifiers())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.stage.session.selection:
+        if event.button() == Qt.MouseButton.LeftButton and self.context.session.selection:
             self.label_wanted.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        view, turn = self.stage.view, event.angleDelta()
+        view, turn = self.context.view, event.angleDelta()
         if event.position().x() < GUTTER:
             event.ignore()
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier or abs(turn.x()) > abs(turn.y()):
@@ -133,17 +134,17 @@ class Timeline(QWidget):
             QToolTip.showText(event.globalPos(), tooltip(self.describe(QPointF(event.pos()))), self)
             return True
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-            self.stage.view.zoom(1 + event.value(), self.stage.view.position_at(event.position().x()))
+            self.context.view.zoom(1 + event.value(), self.context.view.position_at(event.position().x()))
             return True
         return super().event(event)
 
     def describe(self, point: QPointF) -> str:
-        strip, clusters = self._strip_at(point), self.stage.bands.clusters
+        strip, clusters = self._strip_at(point), self.context.bands.clusters
         if point.x() < GUTTER:
             return strip.track
-        if strip.kind == "clusters" and (index := clusters.at(self.stage.view.position_at(point.x()))) is not None:
+        if strip.kind == "clusters" and (index := clusters.at(self.context.view.position_at(point.x()))) is not None:
             return f"Cluster {clusters.items[index]}"
-        segment = self.stage.segment_under(point.x(), strip.track) if strip.track else None
+        segment = self.context.segment_under(point.x(), strip.track) if strip.track else None
         return _described(segment) if segment else ""
 
     def _strip_at(self, point: QPointF) -> Strip:
@@ -151,49 +152,47 @@ class Timeline(QWidget):
         return next((strip for strip in strips if point.y() < strip.top + strip.height + 1), strips[-1])
 
     def _open_menu(self, x: float, strip: Strip, where: QPoint) -> None:
-        stage, selected = self.stage, self.stage.bands.selected
-        inside = selected.at(stage.view.position_at(x)) is not None
-        gesture = Mark(stage, x, strip)
+        context, selected = self.context, self.context.bands.selected
+        inside = selected.at(context.view.position_at(x)) is not None
+        gesture = Mark(context, x, strip)
         if not inside:
             gesture.release(Qt.KeyboardModifier.NoModifier)
-        stage.view.held = False
+        context.view.held = False
         self.menu_wanted.emit(where)
 
     def _box(self, video: str, track: str, start: float, end: float) -> QRectF:
-        strip, offset = next(s for s in self.strips if s.track == track), self.stage.bands.axis.offsets[video]
-        left, right = (min(max(self.stage.view.x_of(offset + time), 0), self.width() + 9) for time in (start, end))
+        strip, offset = next(s for s in self.strips if s.track == track), self.context.bands.axis.offsets[video]
+        left, right = (min(max(self.context.view.x_of(offset + time), 0), self.width() + 9) for time in (start, end))
         return QRectF(round(left), strip.top, round(right) - round(left), strip.height)
 
     def _paint_work_in_hand(self, painter: QPainter) -> None:
-        session, colours = self.stage.session, theme.colours
+        session, colours = self.context.session, theme.colours
         painter.setPen(QPen(colours.accent, 2))
         if mark := session.selection.mark:
             end = session.playhead.frame_end if mark[0] == session.playhead.video else mark[1]
             box = self._box(mark[0], session.track, mark[1], end)
-            painter.fillRect(box, blocks.faded(colours.accent, 110))
+            painter.fillRect(box, painting.faded(colours.accent, 0.43))
             painter.drawLine(QLineF(box.left(), self.strips[2].top, box.left(), box.bottom()))
         for segment in self._gesture.preview if self._gesture else ():
             box = self._box(segment.video, segment.track, segment.start, segment.end).adjusted(0, 0, -1, 0)
             painter.fillRect(box, colours.sunken)
             blocks.segment_block(painter, box, QColor(session.label_colours()[segment.label]), segment)
-            painter.setPen(QPen(colours.text, 2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(box, 3, 3)
+            blocks.outline_block(painter, box, colours.text)
 
     def _paint_playhead(self, painter: QPainter) -> None:
-        view, playhead, colour = self.stage.view, self.stage.session.playhead, theme.colours.danger
+        view, playhead, colour = self.context.view, self.context.session.playhead, theme.colours.danger
         x, last = view.x_of(view.playhead), self.strips[-1]
         if -self.width() < x < self.width():
             x, bottom = round(x), last.top + last.height
             frame = (playhead.frame_end - playhead.time) / view.seconds_in(1)
-            painter.fillRect(QRectF(x, 14, min(frame, 1e4), bottom - 14), blocks.faded(colour, 45))
+            painter.fillRect(QRectF(x, 14, min(frame, 1e4), bottom - 14), painting.faded(colour, 0.18))
             painter.fillRect(QRectF(x - 1, 14, 2, bottom - 14), colour)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour)
             painter.drawPolygon([QPointF(x - 6, 13), QPointF(x + 6, 13), QPointF(x, 22)])
 
     def _on_edited(self) -> None:
-        self.setMinimumHeight(least_height(len(self.stage.session.snapshot.tracks)))
+        self.setMinimumHeight(least_height(len(self.context.session.snapshot.tracks)))
         if isinstance(self._gesture, MoveEdge):
             self.abandon_gesture()
 

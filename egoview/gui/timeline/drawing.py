@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter
 
+from egoview.gui.common import painting
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
 from egoview.gui.timeline import blocks
@@ -62,7 +63,7 @@ class Drawing:
         return min(max(self._view.x_of(self._bands.axis.offsets[video] + time), 0), self._body.right() + GUTTER)
 
     def _hint(self, area: QRectF, text: str) -> None:
-        blocks.draw_text(self._painter, area.adjusted(10, 0, 0, 0), text, theme.colours.muted)
+        painting.write(self._painter, area.adjusted(10, 0, 0, 0), text, theme.colours.muted)
 
     def _name(self, strip: Strip) -> None:
         analysis, colours = self._session.analysis, theme.colours
@@ -72,13 +73,13 @@ class Drawing:
         if strip.track == self._session.track:
             colour = colours.text
             self._painter.fillRect(QRectF(0, strip.top + 4, 3, strip.height - 8), colours.accent)
-        blocks.draw_text(self._painter, QRectF(8, strip.top, GUTTER - 12, strip.height), text, colour)
+        painting.write(self._painter, QRectF(8, strip.top, GUTTER - 12, strip.height), text, colour)
 
     def _ruler(self, video: VideoEntry, strip: Strip) -> None:
         painter, view, colours = self._painter, self._view, theme.colours
         free, right = max(self._x(video.name, 0), GUTTER) + 4, self._x(video.name, video.duration)
         if len(self._videos) > 1 and right - free > 24:
-            blocks.draw_text(painter, QRectF(free, 0, right - free - 4, strip.height - 2), video.name, colours.text)
+            painting.write(painter, QRectF(free, 0, right - free - 4, strip.height - 2), video.name, colours.text)
             free += painter.fontMetrics().horizontalAdvance(video.name) + 8
         step = next((step for step in _STEPS if step >= view.seconds_in(_TICK_PIXELS)), _STEPS[-1])
         offset = self._bands.axis.offsets[video.name]
@@ -125,7 +126,7 @@ class Drawing:
         offset = self._bands.axis.offsets[playhead.video]
         frames = playhead.table.frames_in(view.start - offset, view.end - offset)
         if len(frames) * _FRAME_PIXELS < view.width and view.span < 10:
-            self._painter.setPen(blocks.faded(theme.colours.muted, 70))
+            self._painter.setPen(painting.faded(theme.colours.muted, 0.27))
             for edge in playhead.table.edges[frames.start : frames.stop].tolist():
                 x = round(view.x_of(offset + edge)) - 0.5
                 self._painter.drawLine(QLineF(x, self._strips[2].top, x, self._body.bottom()))
@@ -153,13 +154,13 @@ class Drawing:
             painter, band, QRectF(GUTTER, self._body.top() - 4, view.width, 3), view.start, view.end, accent
         )
         if not selection.segments:
-            blocks.draw_lit(painter, band, self._body, view.start, view.end, blocks.faded(accent, 70))
-            blocks.draw_lit(painter, band, area, view.start, view.end, blocks.faded(accent, 70))
+            blocks.draw_lit(painter, band, self._body, view.start, view.end, painting.faded(accent, 0.27))
+            blocks.draw_lit(painter, band, area, view.start, view.end, painting.faded(accent, 0.27))
         if len(indices) > _MOST_OUTLINES:
-            blocks.draw_lit(painter, band, area, view.start, view.end, blocks.faded(theme.colours.text, 110))
+            blocks.draw_lit(painter, band, area, view.start, view.end, painting.faded(theme.colours.text, 0.43))
         elif not len(selection.rows):
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.setPen(QPen(theme.colours.text if selection.segments else accent, 2))
+            colour = theme.colours.text if selection.segments else accent
             for index in indices:
                 left, right = (min(max(view.x_of(edges[index]), 0), 1e4) for edges in (band.starts, band.ends))
-                painter.drawRoundedRect(QRectF(round(left), area.top(), max(right - left - 1, 1), area.height()), 3, 3)
+                box = QRectF(round(left), area.top(), max(right - left - 1, 1), area.height())
+                blocks.outline_block(painter, box, colour)

@@ -72,8 +72,8 @@ class TimelineContext:
 
 
 class Gesture:
-    def __init__(self, stage: TimelineContext, x: float) -> None:
-        self.stage = stage
+    def __init__(self, context: TimelineContext, x: float) -> None:
+        self.context = context
         self.pressed = x
         self.dragged = False
         self.preview: list[Segment] = []
@@ -92,39 +92,39 @@ class Gesture:
 
 
 class Scrub(Gesture):
-    def __init__(self, stage: TimelineContext, x: float) -> None:
-        super().__init__(stage, x)
+    def __init__(self, context: TimelineContext, x: float) -> None:
+        super().__init__(context, x)
         self.move(x, Modifiers.NoModifier)
 
     def move(self, x: float, modifiers: Modifiers) -> None:
-        view = self.stage.view
+        view = self.context.view
         position = min(max(view.position_at(x), view.start + INSTANT), view.end - INSTANT)
-        self.stage.session.playhead.seek(*self.stage.bands.axis.locate(position))
+        self.context.session.playhead.seek(*self.context.bands.axis.locate(position))
 
 
 class Pan(Gesture):
-    def __init__(self, stage: TimelineContext, x: float) -> None:
-        super().__init__(stage, x)
-        self._start = stage.view.start
+    def __init__(self, context: TimelineContext, x: float) -> None:
+        super().__init__(context, x)
+        self._start = context.view.start
 
     def drag(self, x: float, modifiers: Modifiers) -> None:
-        view = self.stage.view
+        view = self.context.view
         view.show(self._start - view.seconds_in(x - self.pressed), view.span)
 
 
 class Mark(Gesture):
     """A drag marks a span, or with Shift selects the segments in it. A click selects what is under it."""
 
-    def __init__(self, stage: TimelineContext, x: float, strip: Strip) -> None:
-        super().__init__(stage, x)
+    def __init__(self, context: TimelineContext, x: float, strip: Strip) -> None:
+        super().__init__(context, x)
         self._strip = strip
-        self._video, self._time = stage.bands.axis.locate(stage.view.position_at(x))
-        stage.session.playhead.seek(self._video, self._time)
+        self._video, self._time = context.bands.axis.locate(context.view.position_at(x))
+        context.session.playhead.seek(self._video, self._time)
 
     def drag(self, x: float, modifiers: Modifiers) -> None:
-        stage, video = self.stage, self._video
-        session = stage.session
-        start, end = sorted(stage.snapped(each, video, modifiers) for each in (self.pressed, x))
+        context, video = self.context, self._video
+        session = context.session
+        start, end = sorted(context.snapped(each, video, modifiers) for each in (self.pressed, x))
         if modifiers & Modifiers.ShiftModifier and self._strip.track:
             session.selection.select_segments(session.lane(video)[session.row(video).between(start, end)])
         else:
@@ -136,15 +136,15 @@ class Mark(Gesture):
 
     def release(self, modifiers: Modifiers) -> None:
         if not self.dragged:
-            self.stage.session.in_order(
+            self.context.session.in_order(
                 partial(self._click_track, modifiers) if self._strip.track else self._click_cluster
             )
 
     def _click_cluster(self) -> None:
-        self.stage.session.select_cluster_run(self._video, self._time)
+        self.context.session.select_cluster_run(self._video, self._time)
 
     def _click_track(self, modifiers: Modifiers) -> None:
-        session = self.stage.session
+        session = self.context.session
         segment = segment_at(session.lane(self._video), self._time)
         chosen = [other for other in session.selection.segments if other.track == session.track]
         if segment and modifiers & Modifiers.ControlModifier:
@@ -162,18 +162,18 @@ class MoveEdge(Mark):
     """Moves the end of `left` and the start of `right`. Either may be None."""
 
     def __init__(
-        self, stage: TimelineContext, x: float, strip: Strip, left: Segment | None, right: Segment | None
+        self, context: TimelineContext, x: float, strip: Strip, left: Segment | None, right: Segment | None
     ) -> None:
-        super().__init__(stage, x, strip)
+        super().__init__(context, x, strip)
         self._left, self._right = left, right
         self._owner = left.video if left else right.video if right else self._video
         self._from = self._to = left.end if left else right.start if right else 0.0
 
     def drag(self, x: float, modifiers: Modifiers) -> None:
-        playhead, left, right = self.stage.session.playhead, self._left, self._right
+        playhead, left, right = self.context.session.playhead, self._left, self._right
         if playhead.video != self._owner:
             playhead.seek(self._owner, self._from)
-        edge = self.stage.snapped(x, self._owner, modifiers, away_from=self._from)
+        edge = self.context.snapped(x, self._owner, modifiers, away_from=self._from)
         if left:
             edge = max(edge, min(playhead.edge_after(left.start), left.end))
         if right:
@@ -190,6 +190,6 @@ class MoveEdge(Mark):
             return
         # Of two that touch, the one that grows is the one that the user speaks about.
         if left and (not right or edge > self._from):
-            self.stage.session.edit(lambda project: project.resize(left, left.start, edge))
+            self.context.session.edit(lambda project: project.resize(left, left.start, edge))
         elif right:
-            self.stage.session.edit(lambda project: project.resize(right, edge, right.end))
+            self.context.session.edit(lambda project: project.resize(right, edge, right.end))

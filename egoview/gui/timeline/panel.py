@@ -22,12 +22,12 @@ _MENU = ("label", "accept", "note", "split", "merge", "delete", "loop", "similar
 
 
 class TimelinePanel(Surface):
-    def __init__(self, stage: TimelineContext) -> None:
+    def __init__(self, context: TimelineContext) -> None:
         super().__init__()
-        self._stage = stage
-        self.timeline = Timeline(stage)
-        self.overview = Overview(stage)
-        self.field = LabelField(stage.session)
+        self._context = context
+        self.timeline = Timeline(context)
+        self.overview = Overview(context)
+        self.field = LabelField(context.session)
         self.field.setPlaceholderText("Type a label (L)")
         self.field.setFixedWidth(190)
         self.about = ElidedLabel("muted")
@@ -41,10 +41,10 @@ class TimelinePanel(Surface):
             scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             scroller.setWidget(page)
             self._pages.addWidget(scroller)
-        stage.view.changed.connect(self._follow_view)
-        stage.session.selection.changed.connect(self._describe_selection)
+        context.view.changed.connect(self._follow_view)
+        context.session.selection.changed.connect(self._describe_selection)
         self.timeline.menu_wanted.connect(self._show_menu)
-        for signal in (stage.session.edited, stage.session.track_changed):
+        for signal in (context.session.edited, context.session.track_changed):
             signal.connect(self._make_room_for_tracks)
         self._make_room_for_tracks()
         self._follow_view()
@@ -83,7 +83,7 @@ class TimelinePanel(Surface):
 
     def _make_room_for_tracks(self) -> None:
         """Beyond a few tracks, the rows scroll."""
-        session, scroller = self._stage.session, self._pages.widget(0)
+        session, scroller = self._context.session, self._pages.widget(0)
         self._pages.setMinimumHeight(least_height(min(len(session.snapshot.tracks), _TRACKS_IN_SIGHT)))
         strip = next(strip for strip in self.timeline.strips if strip.track == session.track)
         if isinstance(scroller, QScrollArea):
@@ -93,7 +93,7 @@ class TimelinePanel(Surface):
         self.menu.popup(where)
 
     def _follow_view(self) -> None:
-        view, bar, whole = self._stage.view, self.scroll_bar, self._stage.bands.axis.length or 1
+        view, bar, whole = self._context.view, self.scroll_bar, self._context.bands.axis.length or 1
         page = max(round(_SCROLL_STEPS * min(view.span / whole, 1)), 1)
         bar.blockSignals(True)
         bar.setRange(0, _SCROLL_STEPS - page)
@@ -104,10 +104,10 @@ class TimelinePanel(Surface):
         bar.setVisible(self.page is self.timeline)
 
     def _scroll(self, value: int) -> None:
-        self._stage.view.show(self._stage.bands.axis.length * value / _SCROLL_STEPS, self._stage.view.span)
+        self._context.view.show(self._context.bands.axis.length * value / _SCROLL_STEPS, self._context.view.span)
 
     def _describe_selection(self) -> None:
-        selection, band = self._stage.session.selection, self._stage.bands.selected
+        selection, band = self._context.session.selection, self._context.bands.selected
         total = length(float((band.ends - band.starts).sum()))
         if len(selection.segments) == 1:
             one = selection.segments[0]

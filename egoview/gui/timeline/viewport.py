@@ -11,7 +11,7 @@ from egoview.gui.timeline.bands import Bands
 GUTTER = 84
 """Pixels on the left, for the rows' names."""
 _SHORTEST_SECONDS = 0.2
-_GAP = 3
+_ROW_SPACING = 3
 _RULER = 22
 
 
@@ -23,7 +23,7 @@ class Strip(NamedTuple):
 
 
 def least_height(tracks: int) -> int:
-    return _RULER + 36 + 20 + 26 * tracks + _GAP * (tracks + 2)
+    return _RULER + 36 + 20 + 26 * tracks + _ROW_SPACING * (tracks + 2)
 
 
 def strips_in(height: int, tracks: Sequence[str]) -> list[Strip]:
@@ -32,7 +32,7 @@ def strips_in(height: int, tracks: Sequence[str]) -> list[Strip]:
     strips = [Strip("ruler", 0, _RULER)]
     wanted = [Strip("film", 0, 36 + min(spare * 3 // 2, 54)), Strip("clusters", 0, 20 + min(spare // 2, 16))]
     for strip in (*wanted, *(Strip("track", 0, 26 + min(spare, 30), track) for track in tracks)):
-        strips.append(strip._replace(top=strips[-1].top + strips[-1].height + _GAP))
+        strips.append(strip._replace(top=strips[-1].top + strips[-1].height + _ROW_SPACING))
     return strips
 
 

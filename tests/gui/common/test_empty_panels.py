@@ -3,7 +3,10 @@ from dataclasses import replace
 import pytest
 
 from egoview import Project
-from egoview.gui.views import ClusterPanel, MapPanel, ReviewPanel, SimilarPanel
+from egoview.gui.cards.panel import ClusterPanel
+from egoview.gui.map.panel import MapPanel
+from egoview.gui.review.panel import ReviewPanel
+from egoview.gui.similar.panel import SimilarPanel
 
 VIEWS = [MapPanel, ClusterPanel, ReviewPanel, SimilarPanel]
 
