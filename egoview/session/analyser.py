@@ -2,43 +2,37 @@
 
 import threading
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
-
 from egoview.errors import Cancelled
-from egoview.gui.common.preferences import preferences
-from egoview.gui.common.workers import Worker, sentence
-from egoview.gui.shell.preload import preload_torch
 from egoview.options import Options
 from egoview.progress import Progress
 from egoview.project import Project, Report
+from egoview.session.preload import preload_torch
 from egoview.session.session import Session
+from egoview.session.signals import Signal
+from egoview.session.workers import Worker, sentence
 
 
-class Analyser(QObject):
+class Analyser:
     """Starts by itself when the footage has time without clusters, or the weights must be trained again."""
 
     changed = Signal()
     """Any of `running`, `progress`, `report` and `needed`."""
     advised = Signal(str)
     """What the user should know of a finished analysis, such as why a GPU went unused."""
-    _progressed = Signal(object)
-    _previewed = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
         self.progress: Progress | None = None
         self.report: Report | None = None
         self.needed = False
         self.session = session
-        self._worker = Worker(self)
+        self._worker = Worker(session.runtime)
         self._cancel = threading.Event()
         self._footage: object = None
         self._options: dict[str, Any] = {}
-        self._progressed.connect(self._on_progress, Qt.ConnectionType.QueuedConnection)
-        self._previewed.connect(session.refresh, Qt.ConnectionType.QueuedConnection)
         session.edited.connect(self._on_edited)
         self._on_edited()
 
@@ -61,25 +55,24 @@ class Analyser(QObject):
             self.start()
 
     def start(self, *, retrain: bool = False) -> None:
-        """An analysis under way gives way to this one."""
+        """Cancels any analysis that is running."""
         if self.session.project.read_only:
             self.session.told.emit("A project that is open for viewing cannot be analysed")
             return
         self._cancel.set()
         cancel = self._cancel = threading.Event()
-        project, settings = self.session.project, preferences()
-        device, folder, options = settings.device, settings.encoder_folder, self._options
+        session, settings, options = self.session, self.session.runtime.settings(), self._options
         self.progress = Progress("Starting", 0.0, None)
 
         def analyze() -> Report:
             preload_torch()
-            return project.analyze(
-                device=device,
+            return session.project.analyze(
+                device=settings.device,
                 retrain=retrain,
-                encoder_folder=folder,
-                progress=self._progressed.emit,
+                encoder_folder=settings.encoder_folder,
+                progress=self._post_progress,
                 cancel=cancel,
-                preview=lambda _: self._previewed.emit(),
+                preview=lambda _: session.runtime.post(session.refresh),
                 **options,
             )
 
@@ -87,17 +80,20 @@ class Analyser(QObject):
         self.changed.emit()
 
     def save_model(self, path: Path) -> None:
-        """Save after the analysis under way. One that the save needs first shows its progress like any other."""
+        """Waits for a running analysis. If saving needs an analysis first, its progress shows as usual."""
         if self.running and not self.stopping:
             self.session.told.emit("The model will be saved when the analysis has finished")
         else:
             self._cancel, self.progress = threading.Event(), Progress("Saving the model", 0.0, None)
-        project, settings, cancel = self.session.project, preferences(), self._cancel
-        device, folder = settings.device, settings.encoder_folder
+        project, settings, cancel = self.session.project, self.session.runtime.settings(), self._cancel
 
         def save() -> Report | None:
             return project.save_model(
-                path, device=device, encoder_folder=folder, progress=self._progressed.emit, cancel=cancel
+                path,
+                device=settings.device,
+                encoder_folder=settings.encoder_folder,
+                progress=self._post_progress,
+                cancel=cancel,
             )
 
         def saved(report: Report | None) -> None:
@@ -145,6 +141,9 @@ class Analyser(QObject):
         if footage != self._footage:
             self._footage = footage
             self.start_if_needed()
+
+    def _post_progress(self, progress: Progress) -> None:
+        self.session.runtime.post(partial(self._on_progress, progress))
 
     def _on_progress(self, progress: Progress) -> None:
         self.progress = progress

@@ -11,7 +11,7 @@ from egoview.project import Moments
 from egoview.session.resolved import ShownLane
 from egoview.session.session import Session
 
-_MOST = 0.5
+_NAMING_SHARE = 0.5
 
 
 class ClusterCover(NamedTuple):
@@ -26,7 +26,7 @@ class ClusterCover(NamedTuple):
     @property
     def name(self) -> str:
         """The leader, if it covers at least half of the cluster."""
-        return self.leader if self.leader_share >= _MOST else ""
+        return self.leader if self.leader_share >= _NAMING_SHARE else ""
 
 
 class Coverage:
@@ -81,3 +81,9 @@ class Coverage:
             )
             for number in np.flatnonzero(sizes).tolist()
         }
+
+
+def same_name(covers: dict[int, ClusterCover], number: int) -> list[int]:
+    """The other clusters that have this one's name, and so count as merged with it."""
+    name = covers[number].name
+    return [other for other, cover in covers.items() if name and cover.name == name and other != number]

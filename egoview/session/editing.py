@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QWidget
-
-from egoview.gui.dialogs.details import NoteDialog
 from egoview.labels import Segment
 from egoview.labels.lanes import layer_of, segment_at
 from egoview.project import Project
@@ -17,15 +14,26 @@ _NOTHING = "Select a segment or mark a span first: drag on the timeline, or pres
 
 
 class Editing:
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session) -> None:
         self._session = session
-        self._parent = parent
         self._playhead = session.playhead
         self._selection = session.selection
         self._tell = session.told.emit
 
+    def targets(self) -> tuple[Segment, ...]:
+        """The segments that a command acts on: the selected, those in selected time, or the one at the playhead."""
+        segments = self._selection.segments
+        if self._selection and not segments:
+            rows = ((self._session.row(video), span) for video, *span in self._selection.spans())
+            segments = tuple(dict.fromkeys(s for row, span in rows for s in row.segments[row.between(*span)]))
+        elif not segments and (here := self._session.segment_at_playhead()):
+            segments = (here,)
+        if not segments:
+            self._tell(_NOTHING)
+        return segments
+
     def undo(self) -> None:
-        """An open span that started where the undone label ended goes back to where that began."""
+        """If an open span starts at the end of the undone segment, it moves back to that segment's start."""
         title, mark = self._session.state.undo_title, self._selection.mark
         last = segment_at(self._session.lane(mark[0]), mark[1] - INSTANT) if mark else None
 
@@ -45,7 +53,7 @@ class Editing:
             self._selection.set_mark(video, self._playhead.time)
 
     def mark_out(self) -> None:
-        """The span takes in the frame on screen. Without a start, it begins where the user's last label ended."""
+        """The span includes the frame on screen. Without a start, it begins where the user's last label ended."""
         video, time, selection = self._playhead.video, self._playhead.time, self._selection
         if video is None:
             return
@@ -66,27 +74,40 @@ class Editing:
 
     def apply_label(self, name: str) -> None:
         """A span that is still open ends at the playhead, and the next one opens after it."""
-        selection, track = self._selection, self._session.track
+        selection = self._selection
         mark, playhead = selection.mark, self._playhead
         # Until the playhead moves on, another key corrects the label just given.
         chained = mark is not None and mark[0] == playhead.video and mark[1] != playhead.frame_end
         if chained:
             self.mark_out()
         if selection.span or len(selection.rows):
-            spans, bulk = selection.spans(), selection.span is None
-            selection.clear()
-            if chained and spans[0][2] < self._playhead.duration:
-                selection.set_mark(spans[0][0], spans[0][2])
-            told = f"Labelled {_total(spans)} as {name}"
-            self._edit(lambda project: project.label_spans(spans, name, track=track, bulk=bulk), told)
-        elif segments := self._segments():
+            span = selection.span
+            self.label_selection(name)
+            if chained and span and span[2] < playhead.duration:
+                selection.set_mark(span[0], span[2])
+        elif segments := self.targets():
             told = f"Labelled {counted(len(segments), 'segment')} as {name}"
             self._edit(lambda project: project.relabel(segments, name), told)
 
-    def type_label(self, name: str) -> None:
-        """With nothing to label, the name still joins the list."""
+    def label_selection(self, name: str, amount: str = "") -> None:
+        """Label the selected time, and deselect it. `amount` describes it to the user, by default as a duration.
+
+        Selected moments were not watched one by one, so they are labelled in bulk, under the user's own segments.
+        """
+        spans, bulk, track = self._selection.spans(), self._selection.span is None, self._session.track
+        self._selection.clear()
+        told = f"Labelled {amount or _total(spans)} as {name}"
+        self._edit(lambda project: project.label_spans(spans, name, track=track, bulk=bulk), told)
+
+    def name_time(self, spans: Sequence[VideoSpan], name: str, leave_out: Sequence[VideoSpan] = ()) -> None:
+        """Name a cluster by the spans that the user saw, which hold even if the analysis changes before the edit."""
         track = self._session.track
-        if self._selection or self._selection.mark or self._at_playhead():
+        self._session.edit(lambda project: project.name_time(spans, name, track=track, leave_out=leave_out))
+
+    def type_label(self, name: str) -> None:
+        """If there is nothing to label, the name is still added to the track's labels."""
+        track = self._session.track
+        if self._selection or self._selection.mark or self._session.segment_at_playhead():
             self.apply_label(name)
         else:
             self._edit(lambda project: project.add_class(name, track=track), _NOTHING)
@@ -97,14 +118,14 @@ class Editing:
             # Like a name given to moments, clearing them leaves alone what the user set by hand.
             spans, bulk = self._selection.spans(), self._selection.span is None
             self._edit(lambda project: project.clear_spans(spans, track=track, bulk=bulk), f"Cleared {_total(spans)}")
-        elif segments := self._segments():
+        elif segments := self.targets():
             self._edit(
                 lambda project: project.delete_segments(segments), f"Deleted {counted(len(segments), 'segment')}"
             )
         self._selection.clear()
 
     def split(self) -> None:
-        segment, time = self._at_playhead(), self._playhead.time
+        segment, time = self._session.segment_at_playhead(), self._playhead.time
         if segment is None or time <= segment.start:
             self._tell("Put the playhead inside a segment to split it there.")
         else:
@@ -113,7 +134,7 @@ class Editing:
 
     def merge(self) -> None:
         """One segment merges with the next."""
-        segments = list(self._segments())
+        segments = list(self.targets())
         if len(segments) == 1:
             row = self._session.row(segments[0].video)
             segments += row.segments[int(row.starts.searchsorted(segments[0].end)) :][:1]
@@ -129,15 +150,11 @@ class Editing:
             self._resize(segment, segment.start, self._playhead.frame_end)
 
     def accept(self) -> None:
-        guesses = [segment for segment in self._segments() if layer_of(segment.source) != "user"]
+        guesses = [segment for segment in self.targets() if layer_of(segment.source) != "user"]
         if guesses:
             self._edit(lambda project: project.accept(guesses), f"Accepted {counted(len(guesses), 'segment')}")
         else:
             self._tell("Select a suggestion, or time named in bulk, to accept it.")
-
-    def edit_note(self) -> None:
-        if segments := self._segments():
-            NoteDialog(self._parent, self._session, segments[0]).open()
 
     def exclude(self) -> None:
         if self._selection.mark:
@@ -171,22 +188,6 @@ class Editing:
     def _edit(self, change: Callable[[Project], object], told: str) -> None:
         self._session.edit(change, lambda _: self._tell(told))
 
-    def _at_playhead(self) -> Segment | None:
-        video = self._playhead.video
-        return segment_at(self._session.lane(video), self._playhead.time + INSTANT) if video else None
-
-    def _segments(self) -> tuple[Segment, ...]:
-        """Those selected, those that selected time touches, or else the one at the playhead."""
-        segments = self._selection.segments
-        if self._selection and not segments:
-            rows = ((self._session.row(video), span) for video, *span in self._selection.spans())
-            segments = tuple(dict.fromkeys(s for row, span in rows for s in row.segments[row.between(*span)]))
-        elif not segments and (here := self._at_playhead()):
-            segments = (here,)
-        if not segments:
-            self._tell(_NOTHING)
-        return segments
-
     def _with_edge_to_move(self, *, forward: bool) -> Segment | None:
         """The one selected segment, the one at the playhead, or the nearest beyond a gap."""
         video, chosen = self._playhead.video, self._selection.segments
@@ -194,7 +195,7 @@ class Editing:
             return chosen[0]
         lane, time = self._session.lane(video) if video else (), self._playhead.time
         beyond = (s for s in lane if s.start > time) if forward else (s for s in reversed(lane) if s.end <= time)
-        segment = self._at_playhead() or next(beyond, None)
+        segment = self._session.segment_at_playhead() or next(beyond, None)
         if segment is None:
             self._tell(_NOTHING)
         return segment

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egoview.clip import MOMENT_RATE
-from egoview.gui.common.loops import Loop
-from egoview.project import Analysis, Project
-from egoview.session.session import Session
+from egoview.project import Analysis
+from egoview.session.loop import Loop
 
 _EXAMPLE_MOMENTS = 2 * MOMENT_RATE
 _MEMBER_MOMENTS = 10 * MOMENT_RATE
@@ -45,20 +44,21 @@ class Members:
     def examples(self, number: int, count: int) -> tuple[list[Loop], Loop | None]:
         """Up to `count` typical clips, from different videos where it can be, and the least typical one."""
         pieces = self._pieces(number, _EXAMPLE_MOMENTS)
-        # A flicker of a moment or two says little about the cluster, for good or ill.
-        telling = np.flatnonzero(pieces.length >= pieces.length.max(initial=0) / 2)
-        ranked = telling[np.argsort(-pieces.typicality[telling], kind="stable")]
-        ranked, oddest = (ranked[:-1], pieces.loop(ranked[-1])) if len(ranked) > 1 else (ranked, None)
+        # Very short pieces say little about the cluster, so they serve neither as typical nor as odd.
+        long_enough = np.flatnonzero(pieces.length >= pieces.length.max(initial=0) / 2)
+        ranked = long_enough[np.argsort(-pieces.typicality[long_enough], kind="stable")]
+        ranked, least_typical = (ranked[:-1], pieces.loop(ranked[-1])) if len(ranked) > 1 else (ranked, None)
         chosen: list[int] = []
+        # First one piece from each video, then one from each run, then any.
         for owners in (self.analysis.moments.video[pieces.first], pieces.run, pieces.first):
             left = ranked[~np.isin(owners[ranked], owners[chosen])]
             while len(left) and len(chosen) < count:
                 chosen.append(int(left[0]))
                 left = left[owners[left] != owners[left[0]]]
-        return [pieces.loop(index) for index in chosen], oddest
+        return [pieces.loop(index) for index in chosen], least_typical
 
     def _pieces(self, number: int, longest: int) -> _Pieces:
-        """The cluster's runs, each cut evenly. Keyframes do not follow on, so each is a piece of its own."""
+        """The cluster's runs, each cut evenly. A provisional analysis has sparse keyframes, each a piece of its own."""
         own = self.numbers[self._first] == number
         first, length = self._first[own], (self._last - self._first + 1)[own]
         cuts = length if self.analysis.provisional else -(-length // longest)
@@ -68,24 +68,3 @@ class Members:
         edges = np.stack([start, stop], axis=1).ravel()
         sums = np.add.reduceat(self._typicality, edges[edges < len(self.numbers)])[::2]
         return _Pieces(start, stop - start, run, sums / (stop - start))
-
-
-def name_time(
-    session: Session,
-    spans: list[tuple[str, float, float]],
-    name: str,
-    unnamed: list[tuple[str, float, float]] | None = None,
-) -> None:
-    """Name spans in the current track, and take the bulk name off `unnamed`, as one step.
-
-    The time is that which the user saw, whatever becomes of the analysis before the edit runs.
-    """
-    track = session.track
-
-    def change(project: Project) -> None:
-        with project.step("Name cluster" if spans else "Remove cluster's name"):
-            project.clear_spans(unnamed or [], track=track, bulk=True)
-            if spans:
-                project.label_spans(spans, name, track=track, bulk=True)
-
-    session.edit(change)

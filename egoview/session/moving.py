@@ -4,12 +4,9 @@ import re
 from functools import reduce
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from egoview.errors import InputError
-from egoview.gui.dialogs.forms import Form, ask_text
 from egoview.labels import Segment
-from egoview.labels.lanes import segment_at
 from egoview.session.playhead import INSTANT
 from egoview.session.session import Session
 from egoview.session.wording import timecode
@@ -18,9 +15,8 @@ SPEEDS = (0.25, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0)
 
 
 class Moving:
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session) -> None:
         self._session = session
-        self._parent = parent
         self._playhead = session.playhead
         self._selection = session.selection
 
@@ -34,8 +30,7 @@ class Moving:
 
     def loop(self) -> None:
         """The selection, or else the segment at the playhead."""
-        video = self._playhead.video
-        here = segment_at(self._session.lane(video), self._playhead.time + INSTANT) if video else None
+        here = self._session.segment_at_playhead()
         spans = self._selection.spans() or ([(here.video, here.start, here.end)] if here else [])
         if self._playhead.looping:
             self._playhead.pause()
@@ -93,15 +88,8 @@ class Moving:
         if video := self._playhead.video:
             self._session.select_cluster_run(video, self._playhead.time)
 
-    def ask_where(self) -> None:
-        def submit(form: Form, text: str) -> None:
-            self.go_to(self._time_in(text.strip()))
-            form.accept()
-
-        hint = "A time such as 1:02.5 or 62.5, or a frame such as f187."
-        ask_text(self._parent, "Go to", "Go", "Time or frame", timecode(self._playhead.time), submit, hint)
-
-    def _time_in(self, text: str) -> float:
+    def time_in(self, text: str) -> float:
+        """The seconds meant by a typed time, such as 1:02.5, or frame, such as f187."""
         table = self._playhead.table
         if (frame := re.fullmatch(r"(?:f|frame|#)\s*(\d{1,12})", text.lower())) and table is not None:
             if int(frame[1]) >= len(table):

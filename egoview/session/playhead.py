@@ -2,22 +2,21 @@
 
 from collections import deque
 from collections.abc import Iterable
+from functools import partial
 
-from PySide6.QtCore import QObject, Signal
-
-from egoview.errors import VideoError
-from egoview.gui.player import Picture, Playback
 from egoview.labels import Span
 from egoview.project import Project, Snapshot, VideoEntry, require_ready
+from egoview.session.player import Player
 from egoview.session.selection import VideoSpan
+from egoview.session.signals import Signal
 from egoview.video import FrameTable
 
 INSTANT = 1e-5
 """Seconds: less than any frame lasts, and more than times are rounded by."""
 
 
-class Playhead(QObject):
-    """It moves at once, before the picture arrives, and also in a video whose footage is missing."""
+class Playhead:
+    """Moves at once, without waiting for the picture, and also in a video whose footage is missing."""
 
     moved = Signal()
     video_changed = Signal()
@@ -26,9 +25,8 @@ class Playhead(QObject):
     mode_changed = Signal()
     """The speed, or whether spans loop."""
 
-    def __init__(self, project: Project, parent: QObject) -> None:
-        super().__init__(parent)
-        self.playback = Playback(self)
+    def __init__(self, project: Project, playback: Player) -> None:
+        self.playback = playback
         self.time = 0.0
         """Seconds. The start of the frame on screen, once the frame table is known."""
         self.table: FrameTable | None = None
@@ -37,12 +35,13 @@ class Playhead(QObject):
         self._project = project
         self._snapshot = Snapshot()
         self._entry: VideoEntry | None = None
-        self._tour: deque[tuple[str, list[Span]]] = deque()
+        self._playlist: deque[tuple[str, list[Span]]] = deque()
+        """The spans that are still to play, by video."""
         self._loops = False
-        self.playback.shown.connect(self._on_shown)
+        self.playback.advanced.connect(self._on_advanced)
         self.playback.scanned.connect(self._on_scanned)
         self.playback.finished.connect(self._on_finished)
-        self.playback.failed.connect(self._set_problem)
+        self.playback.failed.connect(self._on_failed)
 
     @property
     def video(self) -> str | None:
@@ -96,24 +95,24 @@ class Playhead(QObject):
         self.seek(video, end - INSTANT)
 
     def seek(self, video: str, time: float) -> None:
-        self._end_tour()
+        self._end_playlist()
         if self._show(video):
             self.playback.seek(float(time))
             self._move(float(time))
 
     def step(self, frames: int) -> None:
-        self._end_tour()
+        self._end_playlist()
         self.playback.step(frames)
         if self.table is not None:
             stored = self.table.edges[min(max(self.table.index_at(self.time) + frames, 0), len(self.table) - 1)]
             self._move(self.playback.position if self.playback.table else float(stored))
 
     def play(self) -> None:
-        self._end_tour()
+        self._end_playlist()
         self.playback.play()
 
     def pause(self) -> None:
-        self._end_tour()
+        self._end_playlist()
         self.playback.pause()
 
     def play_spans(self, spans: Iterable[VideoSpan], loop: bool = False) -> None:
@@ -121,7 +120,7 @@ class Playhead(QObject):
         grouped: dict[str, list[Span]] = {}
         for video, start, end in spans:
             grouped.setdefault(video, []).append((start, end))
-        self._tour, self._loops = deque(grouped.items()), loop
+        self._playlist, self._loops = deque(grouped.items()), loop
         self._play_next()
         self.mode_changed.emit()
 
@@ -156,18 +155,13 @@ class Playhead(QObject):
 
     def _open(self, entry: VideoEntry | None) -> None:
         self.playback.close()
-        self._entry, self.table, self.time, problem = entry, None, 0.0, ""
+        self._entry, self.table, self.time = entry, None, 0.0
         # The project can be ahead of the snapshot by an edit that removed this video.
         if entry is not None and entry.name in self._project.videos:
-            try:
-                self.table = self._project.known_frame_table(entry.name)
-                require_ready(entry)
-            except VideoError as error:
-                problem = str(error)
-            else:
-                self.playback.open(entry.files, self.table)
-                self.playback.set_excluded(entry.excluded)
-        self._set_problem(problem)
+            self.table = self._project.known_frame_table(entry.name)
+            self.playback.open(entry.files, self.table, partial(require_ready, entry))
+            self.playback.set_excluded(entry.excluded)
+        self._set_problem("")
         self.video_changed.emit()
         self.moved.emit()
 
@@ -176,37 +170,41 @@ class Playhead(QObject):
         self.time = float(self.table.edges[self.table.index_at(time)]) if self.table else time
         self.moved.emit()
 
-    def _end_tour(self) -> None:
-        self._tour.clear()
+    def _end_playlist(self) -> None:
+        self._playlist.clear()
         if self._loops:
             self._loops = False
             self.playback.pause()
             self.mode_changed.emit()
 
     def _play_next(self) -> None:
-        while self._tour:
-            video, spans = self._tour[0]
+        while self._playlist:
+            video, spans = self._playlist[0]
             if self._show(video) and not self.problem:
                 self._move(min(spans)[0])
-                self.playback.play_spans(spans, self._loops and len(self._tour) == 1)
+                self.playback.play_spans(spans, self._loops and len(self._playlist) == 1)
                 return
-            self._tour.popleft()
+            self._playlist.popleft()
 
     def _on_finished(self) -> None:
-        if self._tour:
-            played = self._tour.popleft()
-            if self._loops and self._tour:
-                self._tour.append(played)
+        if self._playlist:
+            played = self._playlist.popleft()
+            if self._loops and self._playlist:
+                self._playlist.append(played)
             self._play_next()
 
-    def _on_shown(self, picture: Picture) -> None:
-        if picture.time != self.time:
-            self.time = picture.time
+    def _on_advanced(self, time: float) -> None:
+        if time != self.time:
+            self.time = time
             self.moved.emit()
 
     def _on_scanned(self, table: FrameTable) -> None:
         self.table = table
         self._move(self.playback.position)
+
+    def _on_failed(self, problem: str) -> None:
+        self._set_problem(problem)
+        self._play_next()
 
     def _set_problem(self, problem: str) -> None:
         self.problem = problem

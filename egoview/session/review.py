@@ -1,31 +1,32 @@
 """The course of a review: which prompt shows, which comes next, and when a reply counts."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal
-
 from egoview.project import Project, Snapshot
 from egoview.session.rounds import Found, Prompt, Round
+from egoview.session.runtime import Timer
 from egoview.session.session import Session
+from egoview.session.signals import Signal
 
 SEEING_MS = 250
 """Nobody reacts to a picture sooner than this, so an earlier key was meant for the prompt before."""
+_CONTEXT_SECONDS = 2.0
 
 
 class _Stored(NamedTuple):
+    """The project around one reply, by which an undo of that reply is recognised."""
+
     before: Snapshot
     after: Snapshot
 
 
-class Flow(QObject):
+class ReviewFlow:
     changed = Signal()
     moved = Signal()
     """Another moment or segment is to be judged."""
 
-    def __init__(self, session: Session, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, session: Session) -> None:
         self.round: Round | None = None
         self.prompt: Prompt | None = None
         self.upcoming: Prompt | None = None
@@ -35,10 +36,11 @@ class Flow(QObject):
         self._seen = False
         self._turn = 0
         self._basis: tuple[object, object] | None = None
+        """The snapshot and analysis that the prompt was made from."""
         self._stored: list[_Stored] = []
         self._writing = 0
-        self._seeing = QTimer(self, singleShot=True, interval=SEEING_MS)
-        self._seeing.timeout.connect(self._on_seen)
+        self._seeing = Timer(session.runtime, SEEING_MS, self._on_seen)
+        session.track_changed.connect(self.stop)
 
     @property
     def takes_replies(self) -> bool:
@@ -49,13 +51,41 @@ class Flow(QObject):
         """Whether the last edit was a reply."""
         return bool(self._writing or (self._stored and self._stored[-1].after is self._session.snapshot))
 
-    def start(self, round_: Round | None) -> None:
-        """None ends the review."""
-        self.round, self._stored = round_, []
+    def start(self, kind: type[Round]) -> None:
+        self._session.show_suggestions(not kind.blind)
+        self._session.playhead.pause()
+        self.round, self._stored = kind(self._session), []
         self._present(None)
 
+    def stop(self) -> None:
+        self.round, self._stored = None, []
+        self._present(None)
+
+    def point_at_prompt(self) -> None:
+        """Move the playhead there, except in a spot check, where the player and timeline would reveal the guess."""
+        round_, prompt, playhead = self.round, self.prompt, self._session.playhead
+        if round_ is None or prompt is None:
+            return
+        playhead.pause()
+        if (shot := prompt.shot).mark is None:
+            playhead.seek_within(shot.video, shot.start, shot.end)
+            self._session.selection.select_segments(prompt.segments)
+        elif not round_.blind:
+            playhead.seek(shot.video, shot.mark)
+
+    def play_or_pause(self) -> None:
+        """Loop the prompt in the player. A single moment plays with some context on either side."""
+        playhead = self._session.playhead
+        if playhead.playing:
+            playhead.pause()
+        elif self.prompt is not None:
+            shot = self.prompt.shot
+            more = 0.0 if shot.mark is None else _CONTEXT_SECONDS
+            playhead.play_spans([(shot.video, max(shot.start - more, 0), shot.end + more)], loop=True)
+
     def note_drawn(self) -> None:
-        if not self._seen and not self._seeing.isActive():
+        """The prompt's clip is on screen. Replies count from `SEEING_MS` later."""
+        if not self._seen and not self._seeing.active:
             self._seeing.start()
 
     def look_away(self) -> None:
@@ -89,6 +119,8 @@ class Flow(QObject):
         round_.replies.append((prompt, label))
         self._session.edit(write, written, refused)
         self._present(self.upcoming)
+        if round_.complete:
+            self._session.show_suggestions(True)
         return True
 
     def go_back(self) -> None:
@@ -123,7 +155,7 @@ class Flow(QObject):
         self._present(self.round.replies.pop()[0])
 
     def _present(self, prompt: Prompt | None) -> None:
-        """Its clip starts at once, while the project is asked whether it still stands."""
+        """Show a prompt at once, and ask the project whether it is still needed. With None, ask for the next."""
         self._turn += 1
         round_, self.upcoming, self._basis = self.round, None, None
         self.fresh = round_ is None or round_.complete
@@ -163,13 +195,14 @@ class Flow(QObject):
         if moved:
             self.moved.emit()
 
-    def _this_turn(self, call: Found) -> Callable[[Prompt | None], None]:
+    def _this_turn(self, call: Found) -> Found:
+        """Wrap a callback so that it is dropped if another prompt has been presented meanwhile."""
         turn = self._turn
         return lambda prompt: call(prompt) if turn == self._turn else None
 
     def _fail(self, problem: str) -> None:
         if self.round is not None:
-            self.start(None)
+            self.stop()
             self._session.failed.emit(problem)
 
     def _on_seen(self) -> None:

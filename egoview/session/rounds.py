@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from egoview.gui.review.clips import Shot
 from egoview.labels import Segment
 from egoview.labels.lanes import layer_of
 from egoview.project import Project, Question
 from egoview.session.session import Session
+from egoview.session.shot import Shot
 from egoview.session.wording import counted
 
 SPOT_CHECKS = 20
@@ -17,7 +17,7 @@ SPOT_CHECKS = 20
 
 @dataclass(frozen=True)
 class Prompt:
-    """One thing to judge: a question's moment, or guessed segments that follow on with one label."""
+    """One thing to judge: a question's moment, or consecutive draft segments with one label."""
 
     shot: Shot
     likely: tuple[tuple[str, float | None], ...]
@@ -124,7 +124,7 @@ class SpotChecks(Questions):
 
 
 class EverySegment(Round):
-    """Suggestions and bulk names as the timeline shows them, from the playhead on and round to it again."""
+    """Suggestions and bulk names as the timeline shows them, starting at the playhead and wrapping around."""
 
     ending = "No segments left to check", "Suggestions and clusters' names queue here, until you accept or skip them."
 
@@ -162,7 +162,7 @@ class EverySegment(Round):
         return Prompt(shot, ((first.label, min(sure, default=None)),), segments=tuple(segments))
 
     def _guesses(self, video: str, time: float) -> Iterator[list[Segment]]:
-        """Pieces that an answer or another source cuts apart come as one, if all say the same."""
+        """Runs of draft segments. Touching segments with one label form a run, even with a checked one between."""
         names = [entry.name for entry in self.session.snapshot.videos]
         if not names:
             return

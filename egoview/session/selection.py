@@ -4,24 +4,23 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QObject, Signal
 
 from egoview.labels import Segment
 from egoview.labels.lanes import segment_at
 from egoview.project import Analysis
 from egoview.session.resolved import Resolved
+from egoview.session.signals import Signal
 
 VideoSpan = tuple[str, float, float]
 _NO_ROWS: NDArray[np.intp] = np.zeros(0, np.intp)
 
 
-class Selection(QObject):
+class Selection:
     """Segments, or moments, or one marked span. Choosing one kind drops the others."""
 
     changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
         self.segments: tuple[Segment, ...] = ()
         self.rows = _NO_ROWS
         """Moments, as ascending rows of the analysis."""
@@ -39,6 +38,12 @@ class Selection(QObject):
     def select_moments(self, rows: Iterable[int] | NDArray[np.intp]) -> None:
         self._set(rows=np.unique(rows if isinstance(rows, np.ndarray) else list(rows)).astype(np.intp))
 
+    def add_moments(self, rows: NDArray[np.intp]) -> None:
+        self._set(rows=np.flatnonzero(np.bincount(np.concatenate([self.rows, rows]))))
+
+    def remove_moments(self, rows: NDArray[np.intp]) -> None:
+        self._set(rows=self.rows[~np.isin(self.rows, rows)])
+
     def select_span(self, video: str, start: float, end: float) -> None:
         self._set(span=(video, start, end) if start < end else None)
 
@@ -55,19 +60,21 @@ class Selection(QObject):
             return self._analysis.moments.spans(self.rows)
         return [self.span] if self.span else [(segment.video, segment.start, segment.end) for segment in self.segments]
 
-    def follow(self, state: Resolved) -> None:
-        """Keep what still exists, in its present form."""
+    def follow(self, state: Resolved) -> bool:
+        """Keep what still exists, in its present form. Returns whether that changed it, and emits nothing."""
         before, analysis = self._analysis, state.analysis
         self._analysis = analysis
-        if self.segments:
-            kept = tuple(dict.fromkeys(filter(None, (_successor(segment, state) for segment in self.segments))))
-            if kept != self.segments:
-                self._set(segments=kept)
-        elif len(self.rows) and analysis is not before:
+        if old := self.segments:
+            self.segments = tuple(dict.fromkeys(filter(None, (_successor(segment, state) for segment in old))))
+            return self.segments != old
+        if len(self.rows) and analysis is not before:
             same = analysis and before and analysis.moments is before.moments
-            self._set(rows=self.rows[analysis.visible[self.rows]] if analysis and same else _NO_ROWS)
-        elif (place := self.span or self.mark) and all(video.name != place[0] for video in state.snapshot.videos):
-            self._set()
+            self.rows = self.rows[analysis.visible[self.rows]] if analysis and same else _NO_ROWS
+            return True
+        if (place := self.span or self.mark) and all(video.name != place[0] for video in state.snapshot.videos):
+            self.span = self.mark = None
+            return True
+        return False
 
     def _set(
         self,
@@ -81,6 +88,7 @@ class Selection(QObject):
 
 
 def _successor(old: Segment, state: Resolved) -> Segment | None:
+    """What a segment has become: the one at its middle, if that has the same edges or the same id."""
     row = state.rows.get((old.video, old.track))
     new = segment_at(row.segments, (old.start + old.end) / 2) if row else None
     return new if new and ((new.start, new.end) == (old.start, old.end) or (old.id and new.id == old.id)) else None

@@ -1,28 +1,28 @@
-"""One open project, as the window sees it."""
+"""One open project, as the user sees it."""
 
 from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
-
-from egoview.gui.common.thumbnails import Thumbnails
-from egoview.gui.common.workers import Queries, Worker, sentence
 from egoview.labels import LabelClass, Segment
-from egoview.labels.lanes import Lane
-from egoview.project import Analysis, Project, Snapshot
+from egoview.labels.lanes import Lane, segment_at
+from egoview.project import Analysis, Project, Snapshot, VideoEntry
 from egoview.session.clustering import Clustering
+from egoview.session.player import Player
 from egoview.session.playhead import INSTANT, Playhead
 from egoview.session.resolved import Resolved, ShownLane, Suggestions, resolve
+from egoview.session.runtime import Call, Runtime, Timer
 from egoview.session.selection import Selection
+from egoview.session.signals import Signal
+from egoview.session.workers import Queries, Worker, sentence
 
 T = TypeVar("T")
 _REMEMBER_MS = 500
 
 
-class Session(QObject):
-    """Owns the project, and closes it. Everything here is for the event loop's thread only."""
+class Session:
+    """Owns the project, and closes it. Use it only on the thread that made it."""
 
     edited = Signal()
     """`snapshot` changed."""
@@ -41,28 +41,26 @@ class Session(QObject):
     moved = Signal()
     """The project has another folder, and perhaps another name."""
 
-    def __init__(self, project: Project, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, project: Project, runtime: Runtime | None = None, player: Player | None = None) -> None:
         self.project = project
+        self.runtime = runtime or Runtime()
+        self._writer = Worker(self.runtime)
+        self._queries = Queries(self.runtime)
         view = project.setting("window") or {}
         self.suggestions_shown = bool(view.get("suggestions"))
         self.track: str = view["track"] if view.get("track") in project.tracks else project.tracks[0]
-        self.playhead = Playhead(project, self)
-        self.selection = Selection(self)
-        self.clusters = Clustering(view.get("clusters"), self)
-        self.thumbnails = Thumbnails()
+        self.playhead = Playhead(project, player or Player())
+        self.selection = Selection()
+        self.clusters = Clustering(view.get("clusters"), self._queries)
         self.closed = False
-        self._writer = Worker(self)
-        self._queries = Queries(self)
         self._edits = 0
-        self._waiting: deque[Callable[[], object]] = deque()
+        self._waiting: deque[Call] = deque()
         self._suggestions: Suggestions | None = None
         self.state = self._written = resolve(project, None, None)
-        self._remembering = QTimer(self, singleShot=True, interval=_REMEMBER_MS)
-        self._remembering.timeout.connect(self._remember)
+        self._remembering = Timer(self.runtime, _REMEMBER_MS, self._remember)
+        self.clusters.failed.connect(self.failed.emit)
         self.clusters.chosen.connect(self._remembering.start)
         self.selection.follow(self.state)
-        self.thumbnails.follow(self.analysis)
         self.clusters.follow(self.analysis)
         self.playhead.follow(self.snapshot)
         if last := [video.name for video in project.snapshot.videos if video.id == view.get("video")]:
@@ -102,11 +100,20 @@ class Session(QObject):
     def labels(self, track: str | None = None) -> list[Segment]:
         return [segment for video in self.snapshot.videos for segment in self.lane(video.name, track)]
 
+    def segment_at_playhead(self, track: str | None = None) -> Segment | None:
+        video = self.playhead.video
+        return segment_at(self.lane(video, track), self.playhead.time + INSTANT) if video else None
+
+    def labelled_share(self, video: VideoEntry) -> float:
+        """The share of a video's time that has a label. Excluded time and suggestions do not count."""
+        kept = video.duration - sum(end - start for start, end in video.excluded)
+        return min(self.row(video.name).labelled_seconds / kept, 1) if kept > INSTANT else 0
+
     def select_cluster_run(self, video: str, time: float) -> None:
         """Mark the stretch of one cluster around a time."""
         edges = self.clusters.edges_in(video)
         after = int(edges.searchsorted(time + INSTANT))
-        if 0 < after < len(edges) and self.analysis and self.analysis.moment_at(video, time) is not None:
+        if 0 < after < len(edges) and self.clusters.number_at(video, time):
             self.selection.select_span(video, float(edges[after - 1]), float(edges[after]))
 
     def set_track(self, track: str) -> None:
@@ -135,7 +142,7 @@ class Session(QObject):
     ) -> None:
         """Run `change` on the writer's thread, after all earlier edits. `then` sees the state that it produced."""
 
-        def finish(call: Callable[[], object]) -> None:
+        def finish(call: Call) -> None:
             self._edits -= 1
             self._waiting.appendleft(call)
             self._run_next()
@@ -155,7 +162,7 @@ class Session(QObject):
             self._edits += 1
             self._writer.submit(lambda: (change(self.project), self._resolve()), succeed, fail)
 
-    def in_order(self, action: Callable[[], object]) -> None:
+    def in_order(self, action: Call) -> None:
         """Call `action` once earlier edits show in this session: at once if there are none.
 
         A key's action goes through here, so that it reads the state that the key before it produced.
@@ -187,7 +194,7 @@ class Session(QObject):
             self._writer.submit(self._resolve, self._publish, lambda error: self.failed.emit(sentence(error)))
 
     def forget_pictures(self) -> None:
-        self.thumbnails.follow(self.analysis)
+        """Tell the views that the cached pictures were deleted."""
         self.analysis_changed.emit()
         self.clusters.changed.emit()
 
@@ -197,6 +204,7 @@ class Session(QObject):
 
     def settle(self) -> None:
         """Block until every edit and query has been answered."""
+        self.runtime.run_posted()
         while self.busy:
             self._writer.settle()
             self._queries.settle()
@@ -235,18 +243,11 @@ class Session(QObject):
                 track.name for track in state.snapshot.tracks if track.id == before.snapshot.track(self.track).id
             )
             self.track = next(renamed, names[0])
-        # Every model is brought up to date before any of them tells a view.
-        models = (self.clusters, self.selection)
-        selected = self.selection.segments, self.selection.rows, self.selection.span
-        for model in models:
-            model.blockSignals(True)
-        self.selection.follow(state)
+        # Both are brought up to date before any view is told, so that none sees half of a change.
+        reselected = self.selection.follow(state)
         if analysed:
-            self.thumbnails.follow(state.analysis)
-            self.clusters.follow(state.analysis)
-        for model in models:
-            model.blockSignals(False)
-        now = self.selection.segments, self.selection.rows, self.selection.span
+            with self.clusters.changed.blocked():
+                self.clusters.follow(state.analysis)
         if state.path != before.path:
             self.moved.emit()
         if edited:
@@ -260,7 +261,7 @@ class Session(QObject):
             self.track_changed.emit()
         if edited or state.rows != before.rows:
             self.labels_changed.emit()
-        if any(old is not new for old, new in zip(selected, now, strict=True)):
+        if reselected:
             self.selection.changed.emit()
         if edited or analysed:
             self._suggest()

@@ -1,11 +1,12 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QThread
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QThread
 
 from egoview import Project
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
+from egoview.gui.player import Playback
 from tests.gui.driving import User
 
 
@@ -27,10 +28,10 @@ def themed(qapp):
 @pytest.fixture
 def open_session(themed):
     """Makes sessions over open projects, and closes them. `session.errors` lists the sentences shown to the user."""
-    sessions = []
+    sessions, owner = [], QObject()
 
     def open_session(project):
-        session = QtSession(project)
+        session = QtSession(project, Playback(owner), owner)
         session.errors = []
         session.failed.connect(session.errors.append)
         sessions.append(session)
@@ -39,8 +40,10 @@ def open_session(themed):
     yield open_session
     for session in sessions:
         session.close()
-        delete_now(session)
-        assert session.errors == [], "a test that expects an error takes it out of session.errors"
+    delete_now(owner)
+    assert not any(session.errors for session in sessions), (
+        "a test that expects an error takes it out of session.errors"
+    )
 
 
 @pytest.fixture

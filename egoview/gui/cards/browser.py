@@ -7,7 +7,8 @@ from egoview.gui.common.keys import Keys, chord
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import LabelField, button, row_of, text_label
 from egoview.gui.dialogs.forms import Form
-from egoview.session.members import Members, name_time
+from egoview.session.editing import Editing
+from egoview.session.members import Members
 from egoview.session.wording import counted
 
 
@@ -51,8 +52,5 @@ class MemberBrowser(Form):
         if not self.ok.isEnabled():
             return
         name, gallery, moments = self.field.text().strip(), self.gallery, self._members.analysis.moments
-        left_out = gallery.rows(ticked=False)
-        # A member that is left out must not keep this name from an earlier naming.
-        earlier = [(label := gallery.coverage.label_at(row)) is not None and label.name == name for row in left_out]
-        name_time(self._session, moments.spans(gallery.rows()), name, moments.spans(left_out[earlier]))
+        Editing(self._session).name_time(moments.spans(gallery.rows()), name, moments.spans(gallery.rows(ticked=False)))
         self.accept()

@@ -5,13 +5,15 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from egoview.gui.common import painting
+from egoview.gui.common.beat import Beat
 from egoview.gui.common.keys import native
-from egoview.gui.common.loops import Beat, Loop
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
 from egoview.gui.common.widgets import GAP, LabelField, row_of, tool_button, tooltip
 from egoview.labels.colours import colour_at
 from egoview.session.coverage import ClusterCover
+from egoview.session.loop import Loop
+from egoview.session.wording import percent
 
 PLAY_KEY, SPLIT_KEY, MEMBERS_KEY = "Ctrl+P", "Ctrl+D", "Ctrl+B"
 TYPICAL_CLIPS = 3
@@ -29,8 +31,8 @@ class Card(QWidget):
         self.number = 0
         self.cover = ClusterCover(0, 0, "", 0)
         self.typical: list[Loop] = []
-        self.oddest: Loop | None = None
-        self.twins: list[int] = []
+        self.least_typical: Loop | None = None
+        self.merged: list[int] = []
         """The other clusters of the same name."""
         self.current = self.at_playhead = False
         self._session = session
@@ -49,19 +51,19 @@ class Card(QWidget):
 
     @property
     def loops(self) -> list[Loop]:
-        return [*self.typical, *filter(None, [self.oddest])]
+        return [*self.typical, *filter(None, [self.least_typical])]
 
-    def show_cover(self, number: int, cover: ClusterCover, twins: list[int]) -> None:
+    def show_cover(self, number: int, cover: ClusterCover, merged: list[int]) -> None:
         """What the user is typing stays, for as long as this is the same cluster's card."""
         typing = self.field.isModified() and number == self.number
-        self.number, self.cover, self.twins = number, cover, twins
+        self.number, self.cover, self.merged = number, cover, merged
         if not typing and self.field.text() != cover.name:
             self.field.setText(cover.name)
             self.field.setCursorPosition(0)
             if self.field.hasFocus():
                 self.field.selectAll()
         some = cover.leader and not cover.name
-        hint = f"Name it ({painting.percent(cover.leader_share)} is {cover.leader})" if some else "Name this cluster"
+        hint = f"Name it ({percent(cover.leader_share)} is {cover.leader})" if some else "Name this cluster"
         self.field.setPlaceholderText(hint)
         self.field.setAccessibleName(f"Name of cluster {number}")
         self.setAccessibleDescription(self.figures())
@@ -69,9 +71,9 @@ class Card(QWidget):
 
     def figures(self) -> str:
         cover = self.cover
-        parts = [f"{painting.percent(cover.share)} of the footage", f"{painting.percent(cover.labelled)} labelled"]
-        if self.twins:
-            parts.append(f"merged with {', '.join(map(str, self.twins))}")
+        parts = [f"{percent(cover.share)} of the footage", f"{percent(cover.labelled)} labelled"]
+        if self.merged:
+            parts.append(f"merged with {', '.join(map(str, self.merged))}")
         return " · ".join(parts)
 
     def heightForWidth(self, width: int) -> int:
@@ -79,12 +81,12 @@ class Card(QWidget):
 
     def clip_areas(self) -> list[tuple[Loop, QRectF]]:
         areas = [(loop, self._slot(index, self.width())) for index, loop in enumerate(self.typical)]
-        return [*areas, (self.oddest, self._slot(TYPICAL_CLIPS, self.width()))] if self.oddest else areas
+        return [*areas, (self.least_typical, self._slot(TYPICAL_CLIPS, self.width()))] if self.least_typical else areas
 
     def event(self, event: QEvent) -> bool:
         analysis = self._session.analysis
         if isinstance(event, QHelpEvent) and analysis and (loop := self._loop_at(QPointF(event.pos()))):
-            kind = "The least typical member" if loop is self.oddest else "A typical member"
+            kind = "The least typical member" if loop is self.least_typical else "A typical member"
             QToolTip.showText(event.globalPos(), tooltip(f"{kind}\n{painting.place_of(analysis.moments, loop.middle)}"))
             return True
         return super().event(event)
@@ -112,7 +114,7 @@ class Card(QWidget):
             last = self._slot(TYPICAL_CLIPS, self.width())
             line = QRectF(QPointF(GAP + 1, last.bottom()), QPointF(last.left() - GAP, area.bottom() - 2))
             painting.write(painter, line, self.figures(), colours.muted)
-            if self.oddest:
+            if self.least_typical:
                 under = QRectF(last.left(), line.top(), last.width(), line.height())
                 painting.write(painter, under, "least typical", colours.muted, painting.CENTRE)
 

@@ -23,12 +23,12 @@ class CardList(QScrollArea):
         self._fill = fill
         self._count = 0
         self._filled: set[int] = set()
-        self._sheet = QWidget()
-        self.setWidget(self._sheet)
+        self._content = QWidget()
+        self.setWidget(self._content)
         self.verticalScrollBar().valueChanged.connect(self._arrange)
 
-    def deal(self, count: int) -> None:
-        """Every card is out of date."""
+    def reset(self, count: int) -> None:
+        """Show this many cards, and fill each again."""
         self._count = count
         self._filled.clear()
         self._arrange()
@@ -63,7 +63,7 @@ class CardList(QScrollArea):
 
     def _made(self, place: int) -> Card:
         if place not in self.cards:
-            self.cards[place] = self._make(self._sheet)
+            self.cards[place] = self._make(self._content)
         return self.cards[place]
 
     def _pitch(self) -> int:
@@ -73,10 +73,10 @@ class CardList(QScrollArea):
         if not self._count:
             return
         pitch = self._pitch()
-        if self._sheet.width() != self.viewport().width():
+        if self._content.width() != self.viewport().width():
             for place, card in self.cards.items():
                 card.setGeometry(0, place * pitch, self.viewport().width(), pitch - GAP)
-        self._sheet.resize(self.viewport().width(), self._count * pitch - GAP)
+        self._content.resize(self.viewport().width(), self._count * pitch - GAP)
         top = self.verticalScrollBar().value()
         for place in range(top // pitch, min((top + self.viewport().height()) // pitch + 1, self._count)):
             self.card(place)

@@ -11,13 +11,15 @@ from PySide6.QtWidgets import QApplication, QWidget
 from egoview.gui.cards.browser import MemberBrowser
 from egoview.gui.cards.card import MEMBERS_KEY, PLAY_KEY, SPLIT_KEY, TYPICAL_CLIPS, Card
 from egoview.gui.cards.card_list import CardList
+from egoview.gui.common.beat import Beat
 from egoview.gui.common.keys import Action, Keys, chord
-from egoview.gui.common.loops import Beat, Loop
 from egoview.gui.common.panel import Panel
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import GAP, MARGIN, text_label
-from egoview.session.coverage import ClusterCover, Coverage
-from egoview.session.members import Members, name_time
+from egoview.session.coverage import ClusterCover, Coverage, same_name
+from egoview.session.editing import Editing
+from egoview.session.loop import Loop
+from egoview.session.members import Members
 
 _RANKING_DELAY_MS = 150
 
@@ -35,12 +37,12 @@ class ClusterPanel(Panel):
         self._key = ""
         self._typicality: NDArray[np.float32] = np.zeros(0, np.float32)
         self._changed_while_typing = False
-        self.deck = CardList(self._make_card, self._fill_card)
-        self._beat = Beat(self.deck.widget() or self.deck)
+        self.list = CardList(self._make_card, self._fill_card)
+        self._beat = Beat(self.list.widget() or self.list)
         self.warning = text_label("Provisional: these clusters will change, but names stay.", "warning", wrap=True)
         self.column.setContentsMargins(MARGIN, GAP, 0, MARGIN)
         self.column.addWidget(self.warning)
-        self.column.addWidget(self.deck, 1)
+        self.column.addWidget(self.list, 1)
         # Ranking reads every moment's features, so it waits for the slider to rest.
         self._ranking = QTimer(self, singleShot=True, interval=_RANKING_DELAY_MS)
         self._ranking.timeout.connect(self._rank)
@@ -53,9 +55,11 @@ class ClusterPanel(Panel):
 
     def card(self, number: int) -> Card:
         """A cluster's card, scrolled into view."""
-        return self.deck.reveal(self.order.index(number))
+        return self.list.reveal(self.order.index(number))
 
     def missing(self) -> tuple[str, str] | None:
+        if self.session.clusters.pending and not self.session.clusters.numbers.any():
+            return "Finding the clusters", "The paper’s method clusters the footage anew for each count."
         return self.awaited_analysis("No clusters yet", "The analysis groups like moments, for you to name.")
 
     def refresh(self) -> None:
@@ -69,12 +73,9 @@ class ClusterPanel(Panel):
             self._ranking.start()
         self._members = self._members or Members(analysis, clusters.numbers, self._typicality)
         self._covers = self._coverage.clusters()
-        order = list(range(1, int(clusters.numbers.max()) + 1 - len(clusters.splits)))
-        for parent in clusters.splits:
-            order.insert(order.index(parent) + 1 if parent in order else len(order), len(order) + 1)
-        self.order = [*(number for number in order if number in self._covers), *sorted(self._covers.keys() - order)]
+        self.order = clusters.card_order(self._covers.keys())
         self._at_playhead = self._playhead_cluster()
-        self.deck.deal(len(self.order))
+        self.list.reset(len(self.order))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if self._members is not None and self.order:
@@ -82,8 +83,8 @@ class ClusterPanel(Panel):
 
     def _on_clusters(self) -> None:
         self._members = None
-        for card in self.deck.cards.values():
-            card.typical, card.oddest = [], None
+        for card in self.list.cards.values():
+            card.typical, card.least_typical = [], None
             if card.field.isModified():
                 self._changed_while_typing = card.field.hasFocus()
         self.invalidate()
@@ -115,10 +116,8 @@ class ClusterPanel(Panel):
         if self._members is None:
             return
         number = self.order[place]
-        name = self._covers[number].name
-        twins = [other for other, cover in self._covers.items() if name and cover.name == name and other != number]
-        card.typical, card.oddest = self._members.examples(number, TYPICAL_CLIPS)
-        card.show_cover(number, self._covers[number], twins)
+        card.typical, card.least_typical = self._members.examples(number, TYPICAL_CLIPS)
+        card.show_cover(number, self._covers[number], same_name(self._covers, number))
         if card.field.hasFocus():
             self._current = number
         self._mark(card)
@@ -130,7 +129,7 @@ class ClusterPanel(Panel):
             card.update()
 
     def _on_focus(self, old: QWidget | None, new: QWidget | None) -> None:
-        for card in self.deck.cards.values():
+        for card in self.list.cards.values():
             self._mark(card)
             if card.current:
                 self._current = card.number
@@ -139,18 +138,16 @@ class ClusterPanel(Panel):
                 card.field.setText(card.cover.name)
 
     def _playhead_cluster(self) -> int:
-        analysis, playhead = self.session.analysis, self.session.playhead
-        row = analysis.moment_at(playhead.video, playhead.time) if analysis and playhead.video else None
-        return 0 if row is None else int(self.session.clusters.numbers[row])
+        return self.session.clusters.number_at(self.session.playhead.video, self.session.playhead.time)
 
     def _follow_playhead(self) -> None:
         if not self.isVisible() or self._members is None or (number := self._playhead_cluster()) == self._at_playhead:
             return
         self._at_playhead = number
-        for card in self.deck.cards.values():
+        for card in self.list.cards.values():
             self._mark(card)
-        in_use = self.underMouse() or any(card.field.isModified() for card in self.deck.cards.values())
-        if number in self.order and not in_use and not any(card.current for card in self.deck.cards.values()):
+        in_use = self.underMouse() or any(card.field.isModified() for card in self.list.cards.values())
+        if number in self.order and not in_use and not any(card.current for card in self.list.cards.values()):
             self.card(number)
 
     def _action_for(self, card: Card, event: QKeyEvent) -> Action | None:
@@ -167,7 +164,7 @@ class ClusterPanel(Panel):
         return actions.get(chord(event))
 
     def _go_to(self, number: int, *, seek: bool = True) -> None:
-        card = self.deck.reveal(self.order.index(number), with_next=seek)
+        card = self.list.reveal(self.order.index(number), with_next=seek)
         card.field.setFocus()
         card.field.selectAll()
         if seek and card.typical:
@@ -198,11 +195,8 @@ class ClusterPanel(Panel):
             self.session.told.emit("The clusters changed while you typed. Look at this one again, then press Enter.")
             return
         self._changed_while_typing = False
-        name, spans = card.field.text().strip(), self._members.spans(card.number)
-        if name:
-            name_time(self.session, spans, name)
-        elif card.cover.name:
-            name_time(self.session, [], "", spans)
+        if (name := card.field.text().strip()) or card.cover.name:
+            Editing(self.session).name_time(self._members.spans(card.number), name)
         card.field.setModified(False)
         self._step(card, 1)
         self.session.in_order(self.invalidate)
@@ -216,14 +210,16 @@ class ClusterPanel(Panel):
             playhead.play_spans(self._members.spans(card.number))
 
     def _split(self, card: Card) -> None:
-        number, clusters = card.number, self.session.clusters
-        if clusters.can_split(number):
-            card.field.setText(card.cover.name)
-            place = self.order.index(number)
-            clusters.split(number)
-            self.deck.reveal(place, with_next=True)
-        else:
-            self.session.told.emit(f"Cluster {number} cannot be split further. Leave members out to divide it.")
+        number, place = card.number, self.order.index(card.number)
+
+        def show(possible: bool) -> None:
+            if possible:
+                self.list.reveal(place, with_next=True)
+            else:
+                self.session.told.emit(f"Cluster {number} cannot be split further. Leave members out to divide it.")
+
+        card.field.setText(card.cover.name)
+        self.session.clusters.split(number, show)
 
     def _browse(self, card: Card) -> None:
         assert self._members is not None

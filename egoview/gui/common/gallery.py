@@ -10,12 +10,13 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResiz
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from egoview.gui.common import painting
+from egoview.gui.common.beat import Beat
 from egoview.gui.common.keys import Action, Keys, chord
-from egoview.gui.common.loops import Beat, Loop
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import INK, theme
 from egoview.gui.common.widgets import Index
 from egoview.session.coverage import Coverage
+from egoview.session.loop import Loop
 from egoview.session.wording import timecode
 
 _NARROWEST = 112

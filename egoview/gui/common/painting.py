@@ -23,11 +23,6 @@ _HATCH = 8
 _HATCH_SCALE = 4
 
 
-def percent(share: float) -> str:
-    """Never 0% for something, nor 100% for less than all."""
-    return "<1%" if 0 < share < 0.01 else f"{min(share, 0.99) if share < 1 else 1:.0%}"
-
-
 def place_of(moments: Moments, row: int) -> str:
     return f"{timecode(moments.time[row], 1)} in {moments.videos[moments.video[row]]}"
 

@@ -8,10 +8,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from egoview.errors import Cancelled
+from egoview.gui.common.qt_runtime import QtRuntime
 from egoview.gui.common.widgets import row_of, text_label
-from egoview.gui.common.workers import Worker, sentence
 from egoview.gui.dialogs.forms import Form
 from egoview.progress import Tick
+from egoview.session.workers import Worker, sentence
 
 T = TypeVar("T")
 _POLL_MS = 100
@@ -30,7 +31,7 @@ class JobForm(Form):
         self.column.addWidget(self._progress)
         self._cancelled = threading.Event()
         self._fraction: float | None = None
-        self._worker = Worker(self)
+        self._worker = Worker(QtRuntime(self))
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._show_progress)
         self.finished.connect(self._abandon)

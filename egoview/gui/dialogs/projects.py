@@ -1,10 +1,9 @@
-"""Choices about which footage belongs in which project."""
+"""Choosing the project that opened footage belongs in."""
 
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
-from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import literal, text_label
 from egoview.gui.dialogs.forms import Form, choice
 from egoview.project import ChoiceNeeded
@@ -12,11 +11,6 @@ from egoview.project.footage.places import folder_title
 from egoview.session.wording import counted
 
 _APART = "Labels stay in the project where they were made. Excluded spans and purged videos stay out in any case."
-_PURGE = (
-    "This erases the video and its labels from the project, its backups and its cache. It cannot be undone, and it "
-    "empties the undo history. What was learned from the video is discarded, so the other videos are analysed again. "
-    "The file itself stays."
-)
 
 
 class ChooseProjectDialog(Form):
@@ -59,21 +53,3 @@ class ChooseProjectDialog(Form):
         self.fields.setRowVisible(self.add, lacking > 0)
         if self.add.isChecked() and not lacking:
             self.as_it_is.setChecked(True)
-
-
-class PurgeDialog(Form):
-    """Offers the video in the player, and any other, those removed earlier included."""
-
-    def __init__(self, parent: QWidget, session: QtSession, purge: Callable[[str], None]) -> None:
-        super().__init__(parent, "Purge video", "Purge", _PURGE, width=520)
-        videos = {video.name: video.name for video in session.snapshot.videos}
-        removed = {name: f"{name} (removed earlier)" for name in session.project.removed_videos}
-        self.video = choice(videos | removed, session.playhead.video)
-        self.fields.addRow("Video", self.video)
-        self.accepted.connect(lambda: purge(self.video.currentData()))
-
-    def open(self) -> None:
-        super().open()
-        # Enter must not purge, wherever the focus is.
-        self.ok.setDefault(False)
-        self.cancel.setFocus()

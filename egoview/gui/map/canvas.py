@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from egoview.gui.common import painting
 from egoview.gui.common.keys import Action, Keys
-from egoview.gui.common.loops import Loop
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
 from egoview.gui.map import drawing
 from egoview.gui.map.colouring import Colouring, by_cluster
 from egoview.gui.map.dots import Dots
 from egoview.session.coverage import Coverage
+from egoview.session.loop import Loop
 
 _REACH = 14
 _TRAIL = 10

@@ -1,4 +1,4 @@
-"""A frame-exact video player, with no knowledge of projects."""
+"""A frame-exact video player, and the panel that shows it."""
 
 from egoview.gui.player.picture import Picture
 from egoview.gui.player.playback import Playback

@@ -1,23 +1,19 @@
-"""The picture with its transport, and the cluster slider."""
+"""The picture with its transport."""
 
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSlider, QToolButton
+from PySide6.QtWidgets import QToolButton
 
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import icon
-from egoview.gui.common.widgets import ElidedLabel, Surface, action_button, button, row_of, text_label
+from egoview.gui.common.widgets import ElidedLabel, Surface, action_button, button, row_of
 from egoview.gui.dialogs.forms import choice
-from egoview.gui.player import PictureView
+from egoview.gui.player import PictureView, Playback
 from egoview.labels import Segment
-from egoview.labels.lanes import segment_at
-from egoview.options import MAX_CLUSTERS
-from egoview.session.clustering import MIN_CLUSTERS
 from egoview.session.moving import SPEEDS
-from egoview.session.playhead import INSTANT
 from egoview.session.wording import clock_time, timecode
 
 
@@ -36,6 +32,8 @@ class PlayerPanel(Surface):
         self.speed.activated.connect(lambda: self._playhead.set_speed(self.speed.currentData()))
         self._actions: Mapping[str, QAction] = {}
         playback = self._playhead.playback
+        assert isinstance(playback, Playback)
+        self._playback = playback
         playback.set_muted(preferences().muted)
         playback.shown.connect(self.view.show_picture)
         playback.glimpsed.connect(self.view.show_picture)
@@ -61,17 +59,17 @@ class PlayerPanel(Surface):
         playhead = self._playhead
         for signal in (playhead.moved, self._session.labels_changed):
             signal.connect(self._show_place)
-        for signal in (playhead.playback.playing_changed, playhead.mode_changed, actions["loop"].triggered):
+        for signal in (self._playback.playing_changed, playhead.mode_changed):
             signal.connect(self._show_mode)
+        actions["loop"].triggered.connect(self._show_mode)
         playhead.problem_changed.connect(self._show_problem)
         self._show_place()
         self._show_mode()
         self._show_problem()
 
     def toggle_sound(self) -> None:
-        playback = self._playhead.playback
-        playback.set_muted(not playback.muted)
-        preferences().muted = playback.muted
+        self._playback.set_muted(not self._playback.muted)
+        preferences().muted = self._playback.muted
         self._show_mode()
 
     def _blank(self) -> None:
@@ -87,7 +85,7 @@ class PlayerPanel(Surface):
     def _show_mode(self) -> None:
         playhead = self._playhead
         self._actions["play"].setIcon(icon("pause" if playhead.playing else "play"))
-        self._actions["mute"].setIcon(icon("volume-off" if playhead.playback.muted else "volume-high"))
+        self._actions["mute"].setIcon(icon("volume-off" if self._playback.muted else "volume-high"))
         self._actions["loop"].setChecked(playhead.looping)
         self.speed.setCurrentIndex(self.speed.findData(playhead.playback.speed))
 
@@ -102,7 +100,7 @@ class PlayerPanel(Surface):
         self.place.setText(
             " · ".join(filter(None, ["" if frame is None else f"frame {frame}", clock and f"clock {clock}"]))
         )
-        here = (segment_at(session.lane(video, track.name), time + INSTANT) for track in session.snapshot.tracks)
+        here = (session.segment_at_playhead(track.name) for track in session.snapshot.tracks)
         self.view.set_caption((_caption(s), session.snapshot.label_class(s.label, s.track).colour) for s in here if s)
 
 
@@ -110,37 +108,3 @@ def _caption(segment: Segment) -> str:
     if segment.source == "suggested":
         return f"{segment.label}?" + ("" if segment.confidence is None else f" {segment.confidence:.0%}")
     return f"{segment.label} (in bulk)" if segment.source == "cluster" else segment.label
-
-
-class ClusterSlider(Surface):
-    def __init__(self, session: QtSession) -> None:
-        super().__init__()
-        self._session = session
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setMinimum(MIN_CLUSTERS)
-        self.slider.setMaximum(MAX_CLUSTERS)
-        self.slider.setPageStep(1)
-        self.slider.setAccessibleName("Number of clusters")
-        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.slider.valueChanged.connect(session.clusters.set_count)
-        self.count = text_label(role="heading")
-        self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("1000"))
-        self.provisional = text_label("Provisional", "warning")
-        self.provisional.setToolTip("A first look from a few pictures. The analysis will replace these clusters.")
-        row = row_of(6, text_label("Clusters", "heading"), self.provisional, self.slider, self.count, spacing=10)
-        self.column.addLayout(row)
-        session.clusters.changed.connect(self._follow)
-        self._follow()
-
-    def _follow(self) -> None:
-        clusters, analysis = self._session.clusters, self._session.analysis
-        self.slider.blockSignals(True)
-        self.slider.setValue(clusters.count)
-        self.slider.blockSignals(False)
-        self.slider.setEnabled(analysis is not None)
-        asked, found = clusters.count + len(clusters.splits), int(clusters.numbers.max(initial=0))
-        count = f"{clusters.count}{f' + {len(clusters.splits)}' * bool(clusters.splits)}"
-        self.count.setText("–" if analysis is None else count if found >= asked else f"only {found} of {count}")
-        self.count.setToolTip("The footage has too few distinct moments for more clusters." * (found < asked))
-        self.provisional.setVisible(bool(analysis and analysis.provisional))
-        self.slider.setToolTip(f"Suggested: {analysis.clusters.suggested_count}" if analysis else "")

@@ -4,82 +4,54 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtCore import QObject, Slot
 
 from egoview.gui.player.picture import Picture
 from egoview.gui.player.speaker import Speaker
 from egoview.gui.player.worker import DecodeRequest, DecodeResult, DecodeThread
+from egoview.labels import Span
+from egoview.session.player import Player
+from egoview.session.signals import Signal
 from egoview.video import FrameTable, Video
 
-Span = tuple[float, float]
-"""Start and end in seconds."""
 
-MIN_SPEED, MAX_SPEED = 0.25, 8.0
+class Playback(QObject, Player):
+    """Plays one video at a time. No call blocks: one that needs the frame table is queued until that is read."""
 
-
-class Playback(QObject):
-    """Plays one video at a time. No call waits for the decoder; those that need the frame table wait their turn."""
-
-    shown = Signal(object)
+    shown = Signal(Picture)
     """The `Picture` at the playhead."""
-    glimpsed = Signal(object)
-    """A `Picture` from a seek that a later one overtook. It keeps the view alive in a drag, and moves no playhead."""
-    scanned = Signal(object)
-    """The video's `FrameTable`."""
-    playing_changed = Signal(bool)
-    finished = Signal()
-    """Playing reached the end of the video, or of the spans."""
-    failed = Signal(str)
+    glimpsed = Signal(Picture)
+    """A picture from a seek that a later one replaced. It keeps the view updating in a drag, and moves no playhead."""
+    playing_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._speaker = Speaker(self)
         self._thread: DecodeThread | None = None
-        self._speed = 1.0
-        self._muted = False
-        self._playing = False
+        self.muted = False
         self._view_size: tuple[int, int] | None = None
         self._forget_video()
 
     def _forget_video(self) -> None:
         self._video: Video | None = None
-        self._table: FrameTable | None = None
+        self.table = None
         self._request = DecodeRequest(0, range(1))
         self._sounding = False
         self._index = 0
-        self._position = 0.0
+        self.position = 0.0
         self._waiting: list[Callable[[], None]] = []
         self._excluded: list[Span] = []
         self._hidden: list[range] = []
         self._spans: list[Span] | None = None
         self._loop = False
 
-    @property
-    def playing(self) -> bool:
-        return self._playing
-
-    @property
-    def speed(self) -> float:
-        return self._speed
-
-    @property
-    def muted(self) -> bool:
-        return self._muted
-
-    @property
-    def position(self) -> float:
-        """Where the playhead is or was last sent, in seconds."""
-        return self._position
-
-    @property
-    def table(self) -> FrameTable | None:
-        return self._table
-
-    def open(self, files: Sequence[Path], table: FrameTable | None = None) -> None:
+    def open(
+        self, files: Sequence[Path], table: FrameTable | None = None, check: Callable[[], None] = lambda: None
+    ) -> None:
         """Show a video's first frame. Nothing is shown until control returns, so `set_excluded` may follow."""
         self.close()
-        self._table = table
-        thread = self._thread = DecodeThread(tuple(files), table, self)
+        self.table = table
+        thread = self._thread = DecodeThread(tuple(files), table, check, self)
         thread.scanned.connect(self._on_scanned)
         thread.answered.connect(self._on_answered)
         thread.played_through.connect(self._on_played_through)
@@ -103,7 +75,7 @@ class Playback(QObject):
         self._speaker.shutdown()
 
     def seek(self, seconds: float) -> None:
-        self._position = max(seconds, 0.0)
+        self.position = max(seconds, 0.0)
         self._go(lambda table: table.index_at(seconds))
 
     def seek_frame(self, index: int) -> None:
@@ -116,8 +88,8 @@ class Playback(QObject):
 
     def play(self) -> None:
         """Play on from the playhead, or from the start if it is at the end."""
-        if self._thread is not None and not self._playing:
-            if self._table is not None and not self._stretch_from(self._index + 1):
+        if self._thread is not None and not self.playing:
+            if self.table is not None and not self._stretch_from(self._index + 1):
                 self._index = 0
             self._set_playing(True)
             self._send()
@@ -131,17 +103,17 @@ class Playback(QObject):
             self._send()
 
     def pause(self) -> None:
-        if self._playing:
+        if self.playing:
             self._set_playing(False)
             self._send()
 
     def set_speed(self, speed: float) -> None:
-        self._speed = min(max(speed, MIN_SPEED), MAX_SPEED)
-        if self._playing:
+        self.speed = speed
+        if self.playing:
             self._send()
 
     def set_muted(self, muted: bool) -> None:
-        self._muted, self._sounding = muted, False
+        self.muted, self._sounding = muted, False
         self._speaker.stop()
 
     def set_excluded(self, spans: Iterable[Span]) -> None:
@@ -158,34 +130,34 @@ class Playback(QObject):
             self._send()
 
     def _go(self, choose: Callable[[FrameTable], int]) -> None:
-        if self._table is None:
+        if self.table is None:
             self._waiting.append(lambda: self._go(choose))
             return
-        self._move_to(min(max(choose(self._table), 0), len(self._table) - 1), self._table)
+        self._move_to(min(max(choose(self.table), 0), len(self.table) - 1), self.table)
         if self._spans is not None and self._index not in self._stretch_from(self._index):
             self._spans = None
         self._send()
 
     def _move_to(self, index: int, table: FrameTable) -> None:
-        self._index, self._position = index, float(table.edges[index])
+        self._index, self.position = index, float(table.edges[index])
 
     def _set_playing(self, playing: bool) -> None:
         if not playing:
             self._spans = None
-        if playing != self._playing:
-            self._playing = playing
-            self.playing_changed.emit(playing)
+        if playing != self.playing:
+            self.playing = playing
+            self.playing_changed.emit()
 
     def _find_hidden(self) -> None:
-        if self._table is not None:
-            self._hidden = [self._table.frames_touching(*span) for span in self._excluded]
+        if self.table is not None:
+            self._hidden = [self.table.frames_touching(*span) for span in self._excluded]
 
     def _is_hidden(self, index: int) -> bool:
         return any(index in frames for frames in self._hidden)
 
     def _stretch_from(self, index: int) -> range:
         """The next run of frames to play without a jump, at or after `index`. Empty at the end."""
-        table = self._table
+        table = self.table
         if table is None:
             return range(0)
         spans = self._spans
@@ -203,12 +175,12 @@ class Playback(QObject):
 
     def _send(self, start: int | None = None) -> None:
         """Replace the decoder's request with one for the present state, playing from `start` or the playhead."""
-        if self._thread is None or self._table is None or self._video is None:
+        if self._thread is None or self.table is None or self._video is None:
             return
         self._speaker.stop()
         self._sounding = False
         frames = range(self._index, self._index + 1)
-        if self._playing:
+        if self.playing:
             frames = self._stretch_from(self._index if start is None else start)
             if not frames and self._spans is not None and self._loop:
                 frames = self._stretch_from(0)
@@ -216,20 +188,20 @@ class Playback(QObject):
                 self.pause()
                 self.finished.emit()
                 return
-            self._move_to(frames.start, self._table)
+            self._move_to(frames.start, self.table)
         elif self._is_hidden(self._index):
             frames = range(0)
         self._request = DecodeRequest(
-            self._request.number + 1, frames, self._speed if self._playing else None, self._view_size
+            self._request.number + 1, frames, self.speed if self.playing else None, self._view_size
         )
         self._thread.submit(self._request)
         if not frames:
-            self.shown.emit(Picture(self._index, self._position, None))
+            self._show(Picture(self._index, self.position, None))
 
     @Slot(object)
     def _on_scanned(self, video: Video) -> None:
         if self.sender() is self._thread:
-            self._table = video.table
+            self.table = video.table
             self._find_hidden()
             waiting, self._waiting = self._waiting, []
             for action in waiting:
@@ -241,7 +213,7 @@ class Playback(QObject):
     @Slot()
     def _on_answered(self) -> None:
         answer = self._thread.take_answer() if self._thread is not None else None
-        if answer is None or (self._table is None and self._excluded):
+        if answer is None or (self.table is None and self._excluded):
             return
         picture = answer.picture
         if answer.request.number != self._request.number or self._waiting:
@@ -249,15 +221,19 @@ class Playback(QObject):
                 self.glimpsed.emit(picture)
             return
         if answer.request.speed is not None:
-            self._index, self._position = picture.index, picture.time
+            self._index, self.position = picture.index, picture.time
             self._start_sound(answer)
-        self.shown.emit(replace(picture, image=None) if self._is_hidden(picture.index) else picture)
+        self._show(replace(picture, image=None) if self._is_hidden(picture.index) else picture)
+
+    def _show(self, picture: Picture) -> None:
+        self.advanced.emit(picture.time)
+        self.shown.emit(picture)
 
     def _start_sound(self, answer: DecodeResult) -> None:
-        if not self._sounding and not self._muted and self._video is not None:
+        if not self._sounding and not self.muted and self._video is not None:
             self._sounding = True
             end = float(self._video.edges[answer.request.frames.stop])
-            self._speaker.play(self._video, answer.picture.time, end, self._speed, answer.at)
+            self._speaker.play(self._video, answer.picture.time, end, self.speed, answer.at)
 
     @Slot(int)
     def _on_played_through(self, number: int) -> None:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,11 +51,14 @@ class DecodeThread(QThread):
     played_through = Signal(int)
     failed = Signal(str)
 
-    def __init__(self, files: tuple[Path, ...], table: FrameTable | None, parent: QObject) -> None:
+    def __init__(
+        self, files: tuple[Path, ...], table: FrameTable | None, check: Callable[[], None], parent: QObject
+    ) -> None:
         super().__init__(parent)
         self.setStackSize(_STACK_BYTES)
         self._files = files
         self._table = table
+        self._check = check
         self._changed = threading.Condition()
         self._request: DecodeRequest | None = None
         self._answer: DecodeResult | None = None
@@ -80,6 +84,7 @@ class DecodeThread(QThread):
 
     def run(self) -> None:
         try:
+            self._check()
             with suppress(Cancelled), Video(self._files, self._table) as video:
                 if self._table is None:
                     self._publish(DecodeRequest(0, range(1)), Picture(0, 0.0, _to_qt(video.frame(0))), time.monotonic())

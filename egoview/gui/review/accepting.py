@@ -1,49 +1,16 @@
-"""Taking the sure suggestions, and finding the doubtful ones."""
-
-from collections.abc import Callable
+"""Accepting all suggestions above a confidence."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from egoview.gui.common.painting import percent
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import text_label
 from egoview.gui.dialogs.forms import Form
 from egoview.labels import Segment
-from egoview.session.wording import counted, length
+from egoview.labels.lanes import at_least
+from egoview.session.wording import counted, length, percent
 
 _FIRST_THRESHOLD = 90
-
-
-def with_suggestions(session: QtSession, then: Callable[[list[Segment]], None]) -> None:
-    """Show the suggestions, and pass them to `then`, the least sure first. Says so if there are none."""
-    track = session.track
-
-    def found(segments: list[Segment]) -> None:
-        suggestions = [segment for segment in segments if segment.source == "suggested"]
-        if not suggestions:
-            session.told.emit("There are no suggestions. They come once you answer a question or name a cluster.")
-        elif track == session.track:
-            then(sorted(suggestions, key=lambda segment: segment.confidence or 0))
-
-    session.show_suggestions(True)
-    session.query("accepting", lambda project: project.labels(suggested=True, track=track), found)
-
-
-def go_to_least_sure(session: QtSession) -> None:
-    """Select the least sure suggestion or, if one is selected, the next surer."""
-
-    def go(suggestions: list[Segment]) -> None:
-        selected = session.selection.segments
-        place = (
-            (suggestions.index(selected[0]) + 1) % len(suggestions) if selected and selected[0] in suggestions else 0
-        )
-        segment = suggestions[place]
-        session.playhead.seek_within(segment.video, segment.start, segment.end)
-        session.selection.select_segments([segment])
-        session.told.emit(f"{segment.label} is {percent(segment.confidence or 0)} sure here")
-
-    with_suggestions(session, go)
 
 
 class AcceptDialog(Form):
@@ -66,12 +33,8 @@ class AcceptDialog(Form):
         self.slider.valueChanged.connect(self._count)
         self._count()
 
-    def _sure(self) -> list[Segment]:
-        least = self.slider.value() / 100
-        return [segment for segment in self._suggestions if (segment.confidence or 0) >= least]
-
     def _count(self) -> None:
-        sure = self._sure()
+        sure = at_least(self.slider.value() / 100, self._suggestions)
         seconds, total = (sum(s.end - s.start for s in segments) for segments in (sure, self._suggestions))
         self._heading.setText(f"Accept all that are at least {self.slider.value()}% sure")
         self.outcome.setText(
@@ -83,6 +46,6 @@ class AcceptDialog(Form):
         self.ok.setEnabled(bool(sure))
 
     def _accept(self) -> None:
-        session, sure = self._session, self._sure()
-        done = f"Accepted {counted(len(sure), 'suggestion')}"
-        self.save(session, lambda project: project.accept(sure), lambda: session.told.emit(done))
+        session, least, shown = self._session, self.slider.value() / 100, self._suggestions
+        told = f"Accepted {counted(len(at_least(least, shown)), 'suggestion')}"
+        self.save(session, lambda project: project.accept_above(least, among=shown), lambda: session.told.emit(told))

@@ -1,7 +1,4 @@
-"""The labels on offer for a prompt, each with its key."""
-
-from collections.abc import Sequence
-from typing import NamedTuple
+"""A button for each label on offer."""
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -11,35 +8,11 @@ from egoview.gui.common import painting
 from egoview.gui.common.keys import native
 from egoview.gui.common.theme import theme
 from egoview.gui.common.widgets import tooltip
-from egoview.labels import LabelClass
+from egoview.session.choices import MOST_CHOICES, Choice
+from egoview.session.wording import percent
 
 _ROWS = 3
 _GAP = 4
-_MOST_LIKELY = 6
-_MOST_BLIND = 12
-
-
-class Choice(NamedTuple):
-    label: LabelClass
-    keys: str
-    chance: float | None
-    guessed: bool
-
-
-def own_key(label: LabelClass) -> str:
-    """A label keeps the key that it has everywhere else. Letters are for typing a name."""
-    return "" if label.key.isalpha() else label.key
-
-
-def choices_for(classes: Sequence[LabelClass], likely: Sequence[tuple[str, float | None]]) -> list[Choice]:
-    """The likeliest first. Without a guess, the track's own order. Labels with no key borrow Alt+1 and onward."""
-    by_name, chances = {label.name: label for label in classes}, dict(likely)
-    names = [name for name in dict.fromkeys([*chances, *by_name]) if name in by_name]
-    spare = (f"Alt+{number}" for number in range(1, 10))
-    return [
-        Choice(label, own_key(label) or next(spare, ""), chances.get(label.name), place == 0 and label.name in chances)
-        for place, label in enumerate(by_name[name] for name in names[: _MOST_LIKELY if likely else _MOST_BLIND])
-    ]
 
 
 class ChoiceButton(QAbstractButton):
@@ -73,7 +46,7 @@ class ChoiceButton(QAbstractButton):
             key = QRectF(4, 4, max(painting.tag_size(painter, keys, 60).width(), area.height() - 8), area.height() - 8)
             painting.draw_tag(painter, key, keys, QColor(choice.label.colour))
             painter.setFont(painting.small_font(self))
-            chance = "" if choice.chance is None else painting.percent(choice.chance)
+            chance = "" if choice.chance is None else percent(choice.chance)
             note = " · ".join(filter(None, [chance, "Enter" * choice.guessed]))
             rest = area.adjusted(key.right() + 6, 0, -7, 0)
             painting.write(painter, rest, note, colours.accent if choice.guessed else colours.muted, painting.RIGHT)
@@ -88,7 +61,7 @@ class Choices(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.offered: list[Choice] = []
-        self.buttons = [ChoiceButton() for _ in range(_MOST_BLIND)]
+        self.buttons = [ChoiceButton() for _ in range(MOST_CHOICES)]
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(_GAP)

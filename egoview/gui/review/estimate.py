@@ -11,7 +11,7 @@ from egoview.gui.common import painting
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
 from egoview.gui.common.widgets import column_in, text_label, tooltip
-from egoview.session.wording import counted
+from egoview.session.wording import counted, percent
 
 _METHOD = (
     "Spot checks fall on random moments that you have not labelled. Each is compared with the label accepted there, "
@@ -25,7 +25,7 @@ _METHOD = (
 def in_words(estimate: Estimate | None, *, briefly: bool) -> str:
     if estimate is None:
         return "A spot check tells you how much is right so far."
-    right, low, high = painting.percent(estimate.right), floor(estimate.low * 100), ceil(estimate.high * 100)
+    right, low, high = percent(estimate.right), floor(estimate.low * 100), ceil(estimate.high * 100)
     checks = counted(estimate.checks + estimate.unjudged, "spot check")
     if not estimate.checks:
         return f"It is not known how much is right: {checks} could not be judged."
@@ -41,7 +41,7 @@ def in_words(estimate: Estimate | None, *, briefly: bool) -> str:
     if estimate.missed:
         words += f" Some time is not checked yet, and needs {counted(estimate.missed, 'more spot check')}."
     if estimate.unanalysed >= 0.01:
-        words += f" This leaves out the {painting.percent(estimate.unanalysed)} of the footage that is not analysed."
+        words += f" This leaves out the {percent(estimate.unanalysed)} of the footage that is not analysed."
     return words
 
 

@@ -19,15 +19,16 @@ from egoview.gui.common.widgets import (
     tool_button,
     tooltip,
 )
-from egoview.gui.review import accepting
-from egoview.gui.review.choices import Choices, choices_for, own_key
+from egoview.gui.review.accepting import AcceptDialog
+from egoview.gui.review.choices import Choices
 from egoview.gui.review.estimate import EstimateView
 from egoview.gui.review.screen import Screen
-from egoview.session.review import Flow
+from egoview.session import suggestions
+from egoview.session.choices import choices_for, own_key
+from egoview.session.review import ReviewFlow
 from egoview.session.rounds import EverySegment, Questions, Round, SpotChecks
 from egoview.session.wording import length
 
-_CONTEXT_SECONDS = 2.0
 _MODES: dict[type[Round], tuple[str, str]] = {
     Questions: ("Questions", "The moments whose answers teach the model most"),
     SpotChecks: ("Spot check", "Random moments, with no guess shown, to measure how much is right"),
@@ -43,7 +44,7 @@ _WELCOME = (
 class ReviewPanel(Panel):
     def __init__(self, session: QtSession, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "comment-question-outline")
-        self.flow = Flow(session, self)
+        self.flow = ReviewFlow(session)
         self.modes = {kind: self._mode_button(kind) for kind in _MODES}
         self.sure_button = tool_button("check-all", "Accept all suggestions above a confidence", self.accept_above)
         self.unsure_button = tool_button("crosshairs-question", "Go to the least sure one", self.go_to_least_sure)
@@ -70,7 +71,6 @@ class ReviewPanel(Panel):
         self.clip.clicked.connect(self._play)
         self.flow.changed.connect(self._show_flow)
         self.flow.moved.connect(self._point_at_prompt)
-        session.track_changed.connect(self._stop)
         session.labels_changed.connect(self.invalidate)
         session.analysis_changed.connect(self._on_analysis)
         self._show_flow()
@@ -85,10 +85,10 @@ class ReviewPanel(Panel):
         self._start(EverySegment)
 
     def go_to_least_sure(self) -> None:
-        accepting.go_to_least_sure(self.session)
+        suggestions.go_to_least_sure(self.session)
 
     def accept_above(self) -> None:
-        accepting.with_suggestions(self.session, lambda found: accepting.AcceptDialog(self.session, found, self).open())
+        suggestions.with_suggestions(self.session, lambda found: AcceptDialog(self.session, found, self).open())
 
     def missing(self) -> tuple[str, str] | None:
         promise = "Once the footage is analysed, a few answers from you can label all of it."
@@ -128,18 +128,13 @@ class ReviewPanel(Panel):
     def _start(self, kind: type[Round]) -> None:
         if notice := self.missing():
             self.session.told.emit(notice[1])
-            return
-        self.session.show_suggestions(not kind.blind)
-        self.session.playhead.pause()
-        self.flow.start(kind(self.session))
-        self.setFocus()
-
-    def _stop(self) -> None:
-        self.flow.start(None)
+        else:
+            self.flow.start(kind)
+            self.setFocus()
 
     def _on_analysis(self) -> None:
         if self.missing():
-            self._stop()
+            self.flow.stop()
         self.invalidate()
 
     def _show_flow(self) -> None:
@@ -181,36 +176,20 @@ class ReviewPanel(Panel):
                 control.setFocus()
 
     def _point_at_prompt(self) -> None:
-        """The player and the timeline would give the guess away, so in a spot check they stay where they are."""
-        round_, prompt, playhead = self.flow.round, self.flow.prompt, self.session.playhead
-        if round_ is None or prompt is None or not self.isVisible():
-            return
-        playhead.pause()
-        if (shot := prompt.shot).mark is None:
-            playhead.seek_within(shot.video, shot.start, shot.end)
-            self.session.selection.select_segments(prompt.segments)
-        elif not round_.blind:
-            playhead.seek(shot.video, shot.mark)
+        if self.isVisible():
+            self.flow.point_at_prompt()
 
     def _play(self) -> None:
-        """In the large player, with sound, and a moment with more of what surrounds it."""
-        playhead, prompt = self.session.playhead, self.flow.prompt
-        if playhead.playing:
-            playhead.pause()
-        elif prompt is not None:
-            shot, more = prompt.shot, 0.0 if prompt.shot.mark is None else _CONTEXT_SECONDS
-            playhead.play_spans([(shot.video, max(shot.start - more, 0), shot.end + more)], loop=True)
+        self.flow.play_or_pause()
         self.setFocus()
 
     def _mark_novelty(self, text: str) -> None:
-        """So that a slip of the finger does not become a label unnoticed."""
+        """Flag a name that is not a label yet, so that a typo is noticed."""
         self.novelty.setVisible(bool(text.strip()) and text.strip() not in self.session.label_colours())
 
     def _reply(self, label: str | None) -> None:
         if self.flow.reply(label):
             self.field.clear()
-            if self.flow.round and self.flow.round.complete:
-                self.session.show_suggestions(True)
         self.setFocus()
 
     def _action_at_rest(self, event: QKeyEvent) -> Action | None:

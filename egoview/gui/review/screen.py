@@ -9,7 +9,8 @@ from egoview.gui.common import painting
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
 from egoview.gui.common.widgets import tooltip
-from egoview.gui.review.clips import FRAME_RATE, Clips, Shot
+from egoview.gui.review.clips import Clips
+from egoview.session.shot import FRAME_RATE, Shot
 
 _BACKDROP = QColor("#101216")
 _HELD_BEATS = 7

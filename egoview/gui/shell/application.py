@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication
 
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.theme import RESOURCES, theme
-from egoview.gui.common.workers import sentence
 from egoview.gui.shell.window import MainWindow
+from egoview.session.workers import sentence
 
 _COLLECT_MS = 250
 _SWITCH_SECONDS = 0.0005

@@ -7,6 +7,8 @@ Keys dialog follow from it. A plain letter that a command takes is no longer off
 from functools import partial
 
 from egoview.gui.common.command import Command, menu
+from egoview.gui.dialogs.note import edit_note
+from egoview.gui.player.go_to import ask_where
 from egoview.gui.shell.workspace import Workspace
 
 
@@ -52,7 +54,7 @@ def _edit(space: Workspace) -> list[Command]:
         item("move start", "Move start to playhead", editing.move_start, "["),
         item("move end", "Move end to playhead", editing.move_end, "]"),
         item("accept", "Accept", editing.accept, "A", "check"),
-        item("note", "Note and attributes…", editing.edit_note, "N", "note-text-outline"),
+        item("note", "Note and attributes…", partial(edit_note, space, space.session), "N", "note-text-outline"),
         item("delete", "Delete", editing.delete, "Del Backspace", "trash-can-outline"),
         item("exclude", "Exclude as private", editing.exclude, "X", "eye-off-outline", divided=True),
         item("include", "Include again", editing.include, "Shift+X"),
@@ -91,7 +93,7 @@ def _play(space: Workspace) -> list[Command]:
         item("end", "End of video", lambda: moving.go_to(playhead.duration), "End"),
         item("previous video", "Previous video", partial(moving.to_video, -1), "PgUp"),
         item("next video", "Next video", partial(moving.to_video, 1), "PgDown"),
-        item("go to", "Go to time or frame…", moving.ask_where, "G", "timer-outline"),
+        item("go to", "Go to time or frame…", partial(ask_where, space, space.session), "G", "timer-outline"),
     ]
 
 

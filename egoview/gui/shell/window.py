@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 from egoview.gui.common.command import Command, menu
 from egoview.gui.common.files import VIDEO_KINDS, ask_folder, ask_open_paths, ask_save_path
 from egoview.gui.common.preferences import preferences
+from egoview.gui.common.qt_runtime import QtRuntime
 from egoview.gui.common.widgets import GAP, column_in, literal
-from egoview.gui.common.workers import Worker, sentence
 from egoview.gui.dialogs.help import AboutDialog, GuideDialog, KeysDialog
 from egoview.gui.dialogs.projects import ChooseProjectDialog
 from egoview.gui.dialogs.settings import SettingsDialog
@@ -24,6 +24,7 @@ from egoview.gui.shell.welcome import Welcome
 from egoview.gui.shell.workspace import Workspace
 from egoview.project import ChoiceNeeded, Project
 from egoview.project.footage.places import folder_title
+from egoview.session.workers import Worker, sentence
 
 _FIRST_SIZE = QSize(1500, 900)
 _LABEL_SUFFIXES = {".csv", ".tsv", ".json", ".eaf", ".boris", ".vtt", ".srt", ".txt"}
@@ -34,7 +35,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.workspace: Workspace | None = None
-        self._opener = Worker(self)
+        self._opener = Worker(QtRuntime(self))
         self._closing = False
         self._first, self._last = self._own_commands()
         self.named = {command.name: command.action(self) for command in (*self._first, *self._last)}

@@ -7,20 +7,23 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from egoview.gui.cards.slider import ClusterSlider
 from egoview.gui.common.command import Command
 from egoview.gui.common.files import save_picture
 from egoview.gui.common.keys import Keys
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import GAP, Surface, column_in
-from egoview.gui.player.panel import ClusterSlider, PlayerPanel
+from egoview.gui.player import Playback
+from egoview.gui.player.panel import PlayerPanel
 from egoview.gui.shell.exchange import Exchange
 from egoview.gui.shell.location import Location
 from egoview.gui.shell.status import StatusLine
 from egoview.gui.shell.tabs import SideTabs
 from egoview.gui.sidebar.label_commands import LabelCommands
-from egoview.gui.sidebar.lists import LabelList, VideoList
+from egoview.gui.sidebar.label_list import LabelList
 from egoview.gui.sidebar.video_commands import VideoCommands
+from egoview.gui.sidebar.video_list import VideoList
 from egoview.gui.timeline.bands import Bands
 from egoview.gui.timeline.gestures import TimelineContext
 from egoview.gui.timeline.panel import TimelinePanel
@@ -42,12 +45,12 @@ class Workspace(QWidget):
     def __init__(self, project: Project, parent: QWidget) -> None:
         super().__init__(parent)
         project.coder = preferences().coder
-        self.session = session = QtSession(project, self)
+        self.session = session = QtSession(project, Playback(self), self)
         self.analyser = Analyser(session)
         bands = Bands(session)
         self.context = TimelineContext(session, bands, Viewport(session, bands))
-        self.editing = Editing(session, self)
-        self.moving = Moving(session, self)
+        self.editing = Editing(session)
+        self.moving = Moving(session)
         self.footage = VideoCommands(session, self.analyser, self)
         self.exchange = Exchange(session, self.analyser, self)
         self.location = Location(session, self.analyser, self)

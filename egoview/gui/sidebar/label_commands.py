@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from egoview.gui.common.files import ask_open_path
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.dialogs.details import LabelDialog
 from egoview.gui.dialogs.forms import Form, ask_text, confirm
+from egoview.gui.sidebar.label_dialog import LabelDialog
 from egoview.session.wording import counted
 
 

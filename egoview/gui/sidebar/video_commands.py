@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from egoview.gui.common.files import VIDEO_KINDS, ask_folder, ask_open_paths
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.dialogs.details import VideoDialog
 from egoview.gui.dialogs.forms import confirm
-from egoview.gui.dialogs.projects import PurgeDialog
+from egoview.gui.sidebar.video_dialogs import PurgeDialog, VideoDialog
 from egoview.project import Added, Project
 from egoview.session.analyser import Analyser
 from egoview.session.wording import counted

@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QStackedWidget, QWidget
 
 from egoview.gui.common import painting
+from egoview.gui.common.beat import Beat
 from egoview.gui.common.gallery import Gallery
 from egoview.gui.common.keys import Action, Keys, chord
-from egoview.gui.common.loops import Beat, Loop
 from egoview.gui.common.panel import Panel, Placeholder
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import (
@@ -24,6 +24,8 @@ from egoview.gui.common.widgets import (
     tooltip,
 )
 from egoview.project import Analysis, Project
+from egoview.session.editing import Editing
+from egoview.session.loop import Loop
 from egoview.session.wording import counted
 
 PAGE = 60
@@ -168,17 +170,11 @@ class SimilarPanel(Panel):
         return self.field.setFocus if chord(event) == "Return" else None
 
     def _label(self) -> None:
-        session, name, count = self.session, self.field.text().strip(), int(self.gallery.ticks.sum())
-        if session.analysis is None or not count:
-            session.told.emit("Tick the clips to label first.")
-            return
-        spans, track = session.analysis.moments.spans(self.gallery.rows()), session.track
-        session.edit(
-            lambda project: project.label_spans(spans, name, track=track, bulk=True),
-            lambda _: session.told.emit(f"Labelled {counted(count, 'clip')} as {name}"),
-        )
-        self.gallery.tick_all(False)
-        self.gallery.setFocus()
+        if count := int(self.gallery.ticks.sum()):
+            Editing(self.session).label_selection(self.field.text().strip(), counted(count, "clip"))
+            self.gallery.setFocus()
+        else:
+            self.session.told.emit("Tick the clips to label first.")
 
 
 class _Example(QAbstractButton):

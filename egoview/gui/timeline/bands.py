@@ -81,12 +81,13 @@ class Bands(QObject):
     changed = Signal()
 
     def __init__(self, session: QtSession) -> None:
-        super().__init__(session)
+        super().__init__()
         self._session = session
         self.axis = Axis(session.snapshot.videos)
         self._tracks: dict[str, Band] = {}
         self._row_colours: dict[tuple[str, str], tuple[ShownLane, object, NDArray[np.uint32]]] = {}
-        for signal in (session.labels_changed, session.clusters.changed, session.selection.changed):
+        session.clusters.changed.connect(self._on_clusters)
+        for signal in (session.labels_changed, session.selection.changed):
             signal.connect(self._follow)
         self._state = session.state
 
@@ -145,15 +146,17 @@ class Bands(QObject):
             known = self._row_colours[video, track] = row, classes, colours
         return known[2]
 
+    def _on_clusters(self) -> None:
+        vars(self).pop("clusters", None)
+        self._follow()
+
     def _follow(self) -> None:
-        state, sender = self._session.state, self.sender()
+        state = self._session.state
         if state is not self._state:
             self._state = state
             self._tracks.clear()
         if state.snapshot.videos is not self.axis.videos:
             self.axis = Axis(state.snapshot.videos)
-            sender = self._session.clusters
-        if sender is self._session.clusters:
             vars(self).pop("clusters", None)
         vars(self).pop("selected", None)
         self.changed.emit()

@@ -42,7 +42,7 @@ class Viewport(QObject):
     changed = Signal()
 
     def __init__(self, session: QtSession, bands: Bands) -> None:
-        super().__init__(session)
+        super().__init__()
         self.start = 0.0
         self.span = 1.0
         self.width = 1000

@@ -59,7 +59,7 @@ def test_enter_does_not_name_a_cluster_that_changed_during_typing(user, cards):
 
 def test_only_cards_in_view_are_made(user, cards):
     user.session.clusters.set_count(100)
-    assert len(cards.order) > 20 and len(cards.deck.cards) < 6
+    assert len(cards.order) > 20 and len(cards.list.cards) < 6
     assert cards.card(cards.order[-1]).typical
 
 
@@ -83,7 +83,7 @@ def test_clips_move_the_playhead_whose_card_is_marked(user, cards):
     loop, area = card.clip_areas()[-1]
     user.click(card, area.center().toPoint())
     assert playhead_row(user) == loop.middle
-    assert [other.number for other in cards.deck.cards.values() if other.at_playhead] == [2]
+    assert [other.number for other in cards.list.cards.values() if other.at_playhead] == [2]
     user.press("Alt+Right")
     assert playhead_row(user) == card.loops[0].middle
 
@@ -132,7 +132,7 @@ def test_excluded_time_leaves_the_cards(user, cards):
 
 def test_a_button_acts_on_its_own_card_wherever_the_focus_is(user, cards):
     user.timeline.setFocus()
-    before, bar = numbers(user), cards.deck.verticalScrollBar()
+    before, bar = numbers(user), cards.list.verticalScrollBar()
     user.click(cards.card(4).split_button)
     assert set(before[numbers(user) == 5]) == {4} and bar.value() > 0
     user.click(cards.card(5).members_button)

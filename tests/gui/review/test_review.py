@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QApplication
 
 from egoview import Project
 from egoview.assist import Estimate
-from egoview.gui.review.choices import choices_for
-from egoview.gui.review.clips import Shot, read_frames
+from egoview.gui.review.clips import read_frames
 from egoview.gui.review.estimate import in_words
 from egoview.gui.sidebar import label_commands as vocabulary
 from egoview.labels import LabelClass
 from egoview.session import rounds
+from egoview.session.choices import choices_for
+from egoview.session.shot import Shot
 from tests.gui.acting import edit
 from tests.gui.driving import NONE
 from tests.video.numbered import read_number, write_numbered
@@ -166,7 +167,7 @@ def test_the_question_before_deleting_a_label_counts_its_answers(user, review, t
     edit(user, lambda project: project.answer(project.next_question(spot_check=True), "take"))
     asked = []
     monkeypatch.setattr(vocabulary, "confirm", lambda parent, title, question, *rest: asked.append(question))
-    vocabulary.Vocabulary(user.session, review).delete_label("take")
+    vocabulary.LabelCommands(user.session, review).delete_label("take")
     assert "1 answer" in asked[0] and "1 spot check" in asked[0]
 
 

@@ -1,57 +1,13 @@
-"""What the user writes about a segment, a label or a video."""
+"""A label's name, colour, key and definition."""
 
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QLineEdit, QWidget
 
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import button, row_of, swatch, text_label
-from egoview.gui.dialogs.forms import Form, PairsBox, choice, text_box
-from egoview.labels import LabelClass, Segment
-from egoview.project import Project, VideoEntry
-from egoview.session.wording import length, timecode
-
-
-class NoteDialog(Form):
-    def __init__(self, parent: QWidget, session: QtSession, segment: Segment) -> None:
-        intro = f"From {timecode(segment.start)} to {timecode(segment.end)}: {segment.label}"
-        super().__init__(parent, "Note and attributes", "Save", intro)
-        self.note = text_box(segment.note)
-        self.attributes = PairsBox(segment.attributes, "hand: left")
-        self.fields.addRow("Note", self.note)
-        self.fields.addRow("Attributes", self.attributes)
-
-        def submit() -> None:
-            note, attributes = self.note.toPlainText(), self.attributes.pairs()
-            self.save(session, lambda project: project.annotate(segment, note=note, attributes=attributes))
-
-        self.submit = submit
-
-
-class VideoDialog(Form):
-    def __init__(self, parent: QWidget, session: QtSession, video: VideoEntry) -> None:
-        facts = f"{video.name}: {length(video.duration)}, {video.size[0]} × {video.size[1]}"
-        super().__init__(parent, "Video details", "Save", facts, width=520)
-        self.started = QLineEdit((video.started or "").replace("T", " "), placeholderText="2026-05-31 14:30:00")
-        self.free = PairsBox(video.fields, "participant: 07")
-        self.name = QLineEdit(video.name)
-        self.fields.addRow("Name", self.name)
-        self.fields.addRow("Clock time at start", self.started)
-        self.fields.addRow("Fields", self.free)
-        for file in video.files:
-            self.fields.addRow("File", QLineEdit(str(file), readOnly=True))
-
-        def submit() -> None:
-            name, started, fields = self.name.text(), self.started.text().strip(), self.free.pairs()
-
-            def change(project: Project) -> None:
-                with project.step("Describe video"):
-                    project.describe_video(video.name, started=started, fields=fields)
-                    project.rename_video(video.name, name)
-
-            self.save(session, change)
-
-        self.started.setFocus()
-        self.submit = submit
+from egoview.gui.dialogs.forms import Form, choice, text_box
+from egoview.labels import LabelClass
+from egoview.project import Project
 
 
 class LabelDialog(Form):

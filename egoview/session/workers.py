@@ -1,20 +1,17 @@
-"""Threads that keep slow work off the event loop."""
+"""Threads that keep slow work off the session's thread."""
 
 import logging
 import queue
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThread, Signal
-
 from egoview.errors import EgoviewError
 from egoview.folders import log_file
+from egoview.session.runtime import Call, Runtime
 
 T = TypeVar("T")
-# macOS gives a thread 512 KB, which OpenBLAS overflows.
-_STACK_BYTES = 16 << 20
 log = logging.getLogger(__name__)
 
 
@@ -26,19 +23,16 @@ def sentence(error: BaseException) -> str:
     return f"Something went wrong inside egoview ({type(error).__name__}). The details are in {log_file()}."
 
 
-class Worker(QThread):
-    """Runs jobs one after another, and hands each outcome to the thread that made the worker."""
+class Worker:
+    """Runs jobs one after another on a thread of its own, and hands each outcome to the session's thread."""
 
-    _ready = Signal()
-
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.setStackSize(_STACK_BYTES)
+    def __init__(self, runtime: Runtime) -> None:
         self.pending = 0
         """Jobs whose outcome has not been handed over yet."""
-        self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue()
-        self._outcomes: deque[Callable[[], object]] = deque()
-        self._ready.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._jobs: queue.Queue[Call | None] = queue.Queue()
+        self._outcomes: deque[Call] = deque()
+        self._runtime = runtime
+        self._join: Call | None = None
 
     def submit(self, work: Callable[[], T], then: Callable[[T], object], failed: Callable[[Exception], object]) -> None:
         def job() -> None:
@@ -49,7 +43,7 @@ class Worker(QThread):
 
         self.pending += 1
         self._jobs.put(job)
-        self.start()
+        self._join = self._join or self._runtime.start_thread(self._run)
 
     def settle(self) -> None:
         """Wait for every job, those that outcomes submit included, and hand their outcomes over now."""
@@ -59,18 +53,18 @@ class Worker(QThread):
 
     def stop(self) -> None:
         """Let the jobs end, drop their outcomes, and end the thread."""
-        if self.isRunning():
+        if self._join:
             self._jobs.put(None)
-            self.wait()
+            self._join()
         self._outcomes.clear()
-        self.pending = 0
+        self.pending, self._join = 0, None
 
-    def run(self) -> None:
+    def _run(self) -> None:
         while job := self._jobs.get():
             job()
             del job
             self._jobs.task_done()
-            self._ready.emit()
+            self._runtime.post(self._deliver)
         self._jobs.task_done()
 
     def _deliver(self) -> None:
@@ -79,24 +73,23 @@ class Worker(QThread):
             self._outcomes.popleft()()
 
 
-class Queries(QObject):
+class Queries:
     """Numbered requests on named channels, a thread each. Only a channel's latest request is answered."""
 
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self._workers: dict[str, Worker] = {}
-        self._latest: dict[str, int] = {}
+    def __init__(self, runtime: Runtime) -> None:
+        self._workers: defaultdict[str, Worker] = defaultdict(partial(Worker, runtime))
+        self._latest: Counter[str] = Counter()
 
     @property
     def pending(self) -> bool:
         return any(worker.pending for worker in self._workers.values())
 
     def forget(self, channel: str) -> None:
-        self._latest[channel] = self._latest.get(channel, 0) + 1
+        self._latest[channel] += 1
 
     def request(
         self, channel: str, work: Callable[[], T], then: Callable[[T], object], failed: Callable[[Exception], object]
-    ) -> Callable[[], None]:
+    ) -> Call:
         """Number a request now, which drops the channel's earlier ones. Calling the result starts it."""
         self.forget(channel)
         number = self._latest[channel]
@@ -104,8 +97,6 @@ class Queries(QObject):
         def unless_late(call: Callable[..., Any]) -> Callable[..., Any]:
             return lambda *outcome: call(*outcome) if self._latest[channel] == number else None
 
-        if channel not in self._workers:
-            self._workers[channel] = Worker(self)
         submit = partial(self._workers[channel].submit, unless_late(work), unless_late(then), unless_late(failed))
         return unless_late(submit)
 

@@ -1,13 +1,9 @@
-"""Runs of moments whose thumbnails play as looping clips."""
+"""A run of moments whose thumbnails play as a looping clip."""
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QWidget
-
-from egoview.clip import MOMENT_RATE
-from egoview.gui.common.qt_session import QtSession
 from egoview.project import Analysis
+from egoview.session.session import Session
 
 _MOST_PICTURES = 12
 
@@ -20,7 +16,7 @@ class Loop(NamedTuple):
 
     @classmethod
     def around(cls, analysis: Analysis, row: int, reach: int) -> "Loop":
-        """Up to `reach` moments either side, short of any that is hidden or does not follow on."""
+        """Up to `reach` moments either side, stopping at one that is hidden or not consecutive."""
         moments = analysis.moments
 
         def follows(other: int) -> bool:
@@ -47,33 +43,11 @@ class Loop(NamedTuple):
         return range(self.first, self.last + 1)
 
     def row_at(self, beat: int) -> int:
-        """A long loop plays faster."""
+        """The row to show at a tick of the animation. A long loop skips rows, and so plays faster."""
         shown = self.rows[:: -(-len(self.rows) // _MOST_PICTURES)]
         return shown[beat % len(shown)]
 
-    def seek(self, session: QtSession) -> None:
+    def seek(self, session: Session) -> None:
         if session.analysis is not None:
             moments = session.analysis.moments
             session.playhead.seek(moments.videos[moments.video[self.middle]], float(moments.time[self.middle]))
-
-
-class Beat(QTimer):
-    """Repaints a widget at the thumbnails' rate, while it shows."""
-
-    def __init__(self, widget: QWidget) -> None:
-        super().__init__(widget, interval=1000 // MOMENT_RATE)
-        self.count = 0
-        self._widget = widget
-        self.timeout.connect(self._advance)
-        widget.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Show:
-            self.start()
-        elif event.type() == QEvent.Type.Hide:
-            self.stop()
-        return False
-
-    def _advance(self) -> None:
-        self.count += 1
-        self._widget.update()

@@ -1,0 +1,44 @@
+"""The slider that sets the number of clusters."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider
+
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.widgets import Surface, row_of, text_label
+from egoview.options import MAX_CLUSTERS
+from egoview.session.clustering import MIN_CLUSTERS
+
+
+class ClusterSlider(Surface):
+    def __init__(self, session: QtSession) -> None:
+        super().__init__()
+        self._session = session
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMinimum(MIN_CLUSTERS)
+        self.slider.setMaximum(MAX_CLUSTERS)
+        self.slider.setPageStep(1)
+        self.slider.setAccessibleName("Number of clusters")
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.slider.valueChanged.connect(session.clusters.set_count)
+        self.count = text_label(role="heading")
+        self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("1000"))
+        self.provisional = text_label("Provisional", "warning")
+        self.provisional.setToolTip("A first look from a few pictures. The analysis will replace these clusters.")
+        row = row_of(6, text_label("Clusters", "heading"), self.provisional, self.slider, self.count, spacing=10)
+        self.column.addLayout(row)
+        session.clusters.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        clusters, analysis = self._session.clusters, self._session.analysis
+        self.slider.blockSignals(True)
+        self.slider.setValue(clusters.count)
+        self.slider.blockSignals(False)
+        self.slider.setEnabled(analysis is not None)
+        asked, found = clusters.count + len(clusters.splits), int(clusters.numbers.max(initial=0))
+        short = found < asked and not clusters.pending
+        count = f"{clusters.count}{f' + {len(clusters.splits)}' * bool(clusters.splits)}"
+        self.count.setText("–" if analysis is None else f"only {found} of {count}" if short else count)
+        self.count.setToolTip("The footage has too few distinct moments for more clusters." * short)
+        self.provisional.setVisible(bool(analysis and analysis.provisional))
+        self.slider.setToolTip(f"Suggested: {analysis.clusters.suggested_count}" if analysis else "")

@@ -1,0 +1,30 @@
+"""A segment's note and attributes."""
+
+from PySide6.QtWidgets import QWidget
+
+from egoview.gui.common.qt_session import QtSession
+from egoview.gui.dialogs.forms import Form, PairsBox, text_box
+from egoview.labels import Segment
+from egoview.session.editing import Editing
+from egoview.session.wording import timecode
+
+
+class NoteDialog(Form):
+    def __init__(self, parent: QWidget, session: QtSession, segment: Segment) -> None:
+        intro = f"From {timecode(segment.start)} to {timecode(segment.end)}: {segment.label}"
+        super().__init__(parent, "Note and attributes", "Save", intro)
+        self.note = text_box(segment.note)
+        self.attributes = PairsBox(segment.attributes, "hand: left")
+        self.fields.addRow("Note", self.note)
+        self.fields.addRow("Attributes", self.attributes)
+
+        def submit() -> None:
+            note, attributes = self.note.toPlainText(), self.attributes.pairs()
+            self.save(session, lambda project: project.annotate(segment, note=note, attributes=attributes))
+
+        self.submit = submit
+
+
+def edit_note(parent: QWidget, session: QtSession) -> None:
+    if segments := Editing(session).targets():
+        NoteDialog(parent, session, segments[0]).open()

@@ -1,0 +1,83 @@
+"""The project's videos, each with a strip of its labels."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QAction, QPainter
+
+from egoview.gui.common import painting
+from egoview.gui.common.theme import theme
+from egoview.gui.common.widgets import Surface, action_button, row_of, text_label
+from egoview.gui.sidebar.name_list import NameList, menu_button
+from egoview.gui.timeline.gestures import TimelineContext
+from egoview.gui.timeline.overview import draw_video_strip
+from egoview.project import Project
+from egoview.session.wording import length
+
+
+class VideoList(Surface):
+    def __init__(self, context: TimelineContext) -> None:
+        super().__init__()
+        self._context, self._session = context, context.session
+        self._videos: object = None
+        self.trouble: dict[str, str] = {}
+        """The status of each video that cannot be read."""
+        self.list = NameList("Videos", 36, self._draw)
+        self.list.currentTextChanged.connect(self._open)
+        self._session.edited.connect(self._fill)
+        self._session.playhead.video_changed.connect(self._follow_playhead)
+        self._session.playhead.problem_changed.connect(self._check_footage)
+        self._session.labels_changed.connect(self.list.viewport().update)
+        self._session.selection.changed.connect(self.list.viewport().update)
+        self._fill()
+
+    def arrange(self, actions: Mapping[str, QAction]) -> None:
+        names = ("add folder", "details", "relink", "replace", "remove", "purge")
+        more = menu_button(self, "More about videos", [actions[name] for name in names])
+        self.list.offer(more.menu())
+        self.list.itemDoubleClicked.connect(actions["details"].trigger)
+        heading = text_label("Videos", "heading")
+        self.column.addLayout(row_of(6, heading, None, action_button(actions["add videos"]), more, spacing=0))
+        self.column.addWidget(self.list)
+
+    def _fill(self) -> None:
+        videos = self._session.snapshot.videos
+        if videos is not self._videos:
+            self._videos = videos
+            self.list.fill(
+                {video.name: f"{video.name}\n{length(video.duration)}\n{video.files[0]}" for video in videos}
+            )
+            self._follow_playhead()
+            self._check_footage()
+
+    def _check_footage(self) -> None:
+        def look(project: Project) -> dict[str, str]:
+            return {video: status for video in project.videos if (status := project.footage_status(video)) != "ready"}
+
+        def show(trouble: dict[str, str]) -> None:
+            self.trouble = trouble
+            self.list.viewport().update()
+
+        # It fails only if a video is removed meanwhile, and that edit asks again.
+        self._session.query("footage", look, show, lambda _: None)
+
+    def _follow_playhead(self) -> None:
+        self.list.choose(self._session.playhead.video)
+
+    def _open(self, name: str) -> None:
+        if name and name != self._session.playhead.video:
+            self._session.playhead.seek(name, 0)
+
+    def _draw(self, painter: QPainter, area: QRectF, name: str) -> None:
+        video, colours = self._session.snapshot.video(name), theme.colours
+        line = QRectF(area.left(), area.top() + 3, area.width(), 20)
+        # Rounded down, so that 100% means all of it.
+        status = self.trouble.get(name) or f"{int(100 * self._session.labelled_share(video) + 1e-6)}%"
+        painter.setPen(colours.danger if name in self.trouble else colours.muted)
+        painter.drawText(line, painting.RIGHT, status)
+        painting.write(
+            painter, line.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance(status) - 8, 0), name, colours.text
+        )
+        draw_video_strip(
+            painter, self._context, video, QRectF(area.left(), area.top() + 25, area.width(), 5), clusters=False
+        )

@@ -1,0 +1,67 @@
+"""What a session needs from the program that hosts it: threads, an event queue and the user's settings."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+Call = Callable[[], object]
+
+
+class AnalysisSettings(NamedTuple):
+    device: str = "auto"
+    encoder_folder: str = ""
+
+
+class Runtime:
+    """The plain Python version, which has no event loop: posted calls run in `Session.settle`."""
+
+    def __init__(self) -> None:
+        self._posted: deque[Call] = deque()
+
+    def start_thread(self, run: Call) -> Call:
+        """Returns a function that waits for the thread to end."""
+        thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        return thread.join
+
+    def post(self, call: Call) -> None:
+        """Queue a call for the session's thread. Any thread may do so."""
+        self._posted.append(call)
+
+    def post_later(self, milliseconds: int, call: Call) -> None:
+        timer = threading.Timer(milliseconds / 1000, self.post, [call])
+        timer.daemon = True
+        timer.start()
+
+    def run_posted(self) -> None:
+        while self._posted:
+            self._posted.popleft()()
+
+    def settings(self) -> AnalysisSettings:
+        return AnalysisSettings()
+
+
+class Timer:
+    """Calls once, some time after the latest `start`."""
+
+    def __init__(self, runtime: Runtime, milliseconds: int, call: Call) -> None:
+        self._runtime, self._milliseconds, self._call = runtime, milliseconds, call
+        self._run: object = None
+
+    @property
+    def active(self) -> bool:
+        return self._run is not None
+
+    def start(self) -> None:
+        run = self._run = object()
+
+        def time_out() -> None:
+            if run is self._run:
+                self.stop()
+                self._call()
+
+        self._runtime.post_later(self._milliseconds, time_out)
+
+    def stop(self) -> None:
+        self._run = None
