@@ -1,7 +1,7 @@
 """Renaming, moving and copying a project."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,9 +10,10 @@ from egoview.errors import InputError, ProjectError, explained
 from egoview.files import StrPath, real_path, replacing_folder
 from egoview.labels.lanes import new_id
 from egoview.project.analysis.cache import CacheFolder, remove
+from egoview.project.analysis.damage import damage_key
 from egoview.project.analysis.runner import AnalysisRunner
 from egoview.project.exchange.models import SavedModels
-from egoview.project.footage import places
+from egoview.project.footage import places, registry
 from egoview.project.history import History
 from egoview.project.storage.departures import departures, record
 from egoview.project.storage.folder import OWN_NAMES
@@ -31,9 +32,7 @@ class ProjectLocation:
 
     @property
     def name(self) -> str:
-        return places.current_name(
-            self._folder.path, self._history.snapshot.videos, departures(self._history.folder.store)
-        )
+        return places.current_name(self._folder.path, self._history.snapshot.videos, self._folder.store)
 
     def rename(self, name: str) -> None:
         """Rename the project's folder. The project stays open."""
@@ -60,7 +59,7 @@ class ProjectLocation:
                         with suppress(OSError):
                             self._folder.path = old.rename(new)
                 if self._folder.path is old:
-                    self._copy(new, _EVERYTHING, whole=True)
+                    self._copy(new, _EVERYTHING, lambda store: None)
                     with self._folder.detached():
                         self._folder.path = new
                         # The store goes first, so that what a crash leaves behind is no project.
@@ -71,8 +70,8 @@ class ProjectLocation:
             finally:
                 self._runner.load()
             self._folder.store.save_footage_paths(self._history.snapshot.videos, new)
-            places.forget_place(old)
-            places.note_place(new)
+            registry.forget_place(old)
+            registry.note_place(new)
 
     def save_copy(self, path: StrPath, *, pictures: bool = False, whole: bool = False) -> list[str]:
         """Copy the project, without its footage, to a new folder for a colleague. Returns notes for the user.
@@ -80,40 +79,52 @@ class ProjectLocation:
         The copy has no backups, nothing of removed videos or excluded time, and thumbnails only with `pictures`.
         A `whole` copy, for one's own use, leaves nothing out.
         """
-        target = real_path(path)
+        target, analysis = real_path(path), self._runner.analysis
+
+        def revise(store: Store) -> None:
+            store.save_setting("id", new_id())
+            if not whole:
+                _keep_only_what_shows(store)
+
         with self._runner.stopped(), self._history.lock, explained(f"copy the project to {target}"):
             self._require_free(target)
             shareable = self._shareable_analysis()
-            self._copy(target, _EVERYTHING if whole else [*shareable, *["cache/pictures"] * pictures], whole=whole)
-        if whole or shareable or self._runner.analysis is None:
+            self._copy(target, _EVERYTHING if whole else [*shareable, *["cache/pictures"] * pictures], revise)
+        if whole or shareable or analysis is None or analysis.provisional:
             return []
         return ["The analysis has seen time that was since excluded or removed, so the copy is without it."]
 
-    def _copy(self, target: Path, folders: Iterable[str | Path], *, whole: bool) -> None:
+    def _copy(self, target: Path, entries: Iterable[str | Path], revise: Callable[[Store], None]) -> None:
         with replacing_folder(target) as scratch:
-            for name in (name for name in folders if (self._folder.path / name).is_dir()):
-                shutil.copytree(self._folder.path / name, scratch / name, symlinks=True, copy_function=shutil.copyfile)
+            for name in entries:
+                if (source := self._folder.path / name).is_dir():
+                    shutil.copytree(source, scratch / name, symlinks=True, copy_function=shutil.copyfile)
+                elif source.is_file():
+                    (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(source, scratch / name)
             # A copy of a read-only project must not be read-only itself.
             for folder in (entry for entry in scratch.rglob("*") if entry.is_dir() and not entry.is_symlink()):
                 folder.chmod(scratch.stat().st_mode)
             self._folder.store.copy_to(scratch / STORE_NAME)
             with closing(Store(scratch / STORE_NAME, self._folder.path)) as store:
-                if not whole:
-                    _keep_only_what_shows(store)
-                    store.save_setting("id", new_id())
+                revise(store)
                 store.save_footage_paths(self._history.snapshot.videos, target)
 
     def _shareable_analysis(self) -> list[Path]:
-        """The folders of the result and its weights, if neither draws on excluded or removed footage."""
+        """The result, its weights and its record of damage, if none draws on excluded or removed footage."""
         analysis = self._runner.analysis
         try:
-            stored = analysis and self._models.clean_weights(analysis, self._history.snapshot)
+            stored = (
+                analysis and not analysis.provisional and self._models.clean_weights(analysis, self._history.snapshot)
+            )
         except ProjectError:
             return []
         if not (analysis and stored):
             return []
         result = CacheFolder(self._folder.path, "cache", "results").entries()[analysis.key]
-        return [folder.relative_to(self._folder.path) for folder in (stored.folder, result)]
+        codes = CacheFolder(self._folder.path, "cache", "codes").entries()
+        damage = filter(None, (codes.get(damage_key(owner)) for owner in analysis.moments.owners))
+        return [entry.relative_to(self._folder.path) for entry in (stored.folder, result, *damage)]
 
     def _require_free(self, folder: Path) -> None:
         if folder.is_relative_to(self._folder.path):

@@ -7,11 +7,11 @@ from egoview.errors import explained
 from egoview.labels.spans import subtract, union
 from egoview.project.analysis.runner import AnalysisRunner
 from egoview.project.analysis.weights import Weights
-from egoview.project.footage import places
+from egoview.project.footage import places, registry
 from egoview.project.footage.library import Footage
 from egoview.project.history import History
 from egoview.project.location import ProjectLocation
-from egoview.project.storage.departures import Departure, record
+from egoview.project.storage.departures import VideoRecord, record
 from egoview.project.transaction import without_videos
 
 
@@ -41,7 +41,7 @@ class Privacy:
     def remove_video(self, video: str) -> None:
         """Take a video and its labels out of the project. The file stays, and undo brings the labels back."""
         with self._history.step("Remove video") as edit:
-            record(self._history.folder.store, Departure.of(edit.state.video(video)))
+            record(self._history.folder.store, self._record(video))
             edit.remove_video(video)
 
     def purge_video(self, video: str) -> list[str]:
@@ -52,9 +52,9 @@ class Privacy:
         """
         self._history.require_writer()
         with self._runner.stopped(), self._history.lock, explained(f"purge {video}"):
-            gone = self._footage.removed().get(video) or Departure.of(self._history.snapshot.video(video))
+            gone = self._footage.removed().get(video) or self._record(video)
             twins = [twin for twin in self._history.snapshot.videos if gone.is_of(twin)]
-            nameless = replace(gone, name="", excluded=())
+            nameless = replace(gone, name="", excluded=(), aliases=dict.fromkeys(gone.aliases, ()))
             self._runner.discard()
             Weights(self._history.folder.path).discard_trained_on({gone.id, *gone.keys})
             self._history.folder.backups.purge(nameless)
@@ -66,11 +66,15 @@ class Privacy:
             self._runner.follow_footage()
             record(self._history.folder.store, nameless)
         notes = [f"{twin.name} was the same footage, and is purged too." for twin in twins if twin.name != video]
-        if self._location.name != places.folder_title(self._history.folder.path):
-            self._location.move(places.default_place(self._location.name, self._history.folder.path))
-            notes.append(f"The project was named after that video, and is now called {self._location.name}.")
-        for other in places.projects_with(gone.keys, (), []):
-            traces = [entry.keys for entry in other.videos] + [entry.keys for entry in other.departed if entry.name]
-            if any(keys & gone.keys for keys in traces):
+        folder = self._history.folder.path
+        if (name := places.name_after_purge(folder, self._history.snapshot.videos)) != places.folder_title(folder):
+            self._location.move(places.default_place(name, folder))
+            notes.append(f"The project was named after that video, and is now called {name}.")
+        registry.note_place(self._history.folder.path, only_again=True)
+        for other in registry.projects_with(gone.keys, (), notes):
+            if any(own.keys & gone.keys for own in (*other.held, *(own for own in other.taken_out if own.name))):
                 notes.append(f"The project at {other.path} still holds this video. Purge it there too.")
         return notes
+
+    def _record(self, video: str) -> VideoRecord:
+        return VideoRecord.of(self._history.snapshot.video(video), self._footage.known_frame_table(video))

@@ -18,6 +18,7 @@ from egoview.project.exchange.models import SavedModels
 from egoview.project.footage.adding import Added, VideoAdder
 from egoview.project.footage.library import Footage
 from egoview.project.footage.places import find_project
+from egoview.project.footage.registry import note_place
 from egoview.project.history import History
 from egoview.project.location import ProjectLocation
 from egoview.project.privacy import Privacy
@@ -116,6 +117,8 @@ class Project:
         with self._runner.stopped():
             self._history.close()
         self._suggester.forget()
+        if not self.read_only:
+            note_place(self.path, only_again=True)
 
     def __enter__(self) -> Self:
         return self

@@ -38,7 +38,12 @@ def without_videos(state: Snapshot, matches: Callable[[VideoEntry], bool]) -> Sn
 def without_excluded(state: Snapshot) -> Snapshot:
     """Less the labels and answers that excluded time hides."""
     edit = Transaction(state, "")
-    edit.set_lanes({key: lanes.erase(lane, state.video(key[0]).excluded) for key, lane in state.lanes.items()})
+    for (video, track, layer), lane in state.lanes.items():
+        holes = state.video(video).excluded
+        # A note on a segment that reaches into excluded time may be about that time.
+        touched = {segment.id for hole in holes for segment in lanes.overlapping(lane, *hole)}
+        plain = tuple(replace(segment, note="") if segment.id in touched else segment for segment in lane)
+        edit.set_lanes({(video, track, layer): lanes.erase(plain, holes)})
     shown = (a for a in state.answers if not any(start <= a.time < end for start, end in state.video(a.video).excluded))
     return replace(edit.state, answers=tuple(shown))
 

@@ -170,3 +170,13 @@ def test_a_hardware_error_in_a_frame_that_is_not_looked_at_garbles_no_later_one(
         [software], [hardware] = read_clips(video), read_clips(video, hardware=True)
     assert len(failures) == 1
     assert np.array_equal(software.pictures, hardware.pictures)
+
+
+def test_damage_is_named_in_a_clips_export_and_known_to_a_copy(analysed, tmp_path):
+    [video] = analysed.add_videos(write_damaged(tmp_path / "bad.mp4", (4.5, 20.5))).videos
+    analysed.analyze()
+    analysed.set_label(video, 3, 6, "take")
+    assert "bad.mp4 is damaged from" in analysed.export(tmp_path / "clips", "clips").problems[0]
+    analysed.save_copy(tmp_path / "copy.egoview")
+    with Project.open(tmp_path / "copy.egoview") as copy:
+        assert copy.unanalysed == []

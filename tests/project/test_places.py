@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from egoview import Project
+from egoview import Cancelled, Project
 from egoview.cli import main
 from egoview.errors import InputError, ProjectError, VideoError
 from egoview.project import ChoiceNeeded
+from tests.conftest import QUICK
 from tests.project.study import film, make_study
 from tests.project.test_privacy import all_bytes
 
@@ -290,7 +291,7 @@ def test_a_copy_for_a_colleague_has_nothing_of_removed_videos_or_excluded_time(a
     for video in analysed.videos:
         analysed.set_label(video, 1, 2, "take")
     analysed.annotate(analysed.labels()[0], note="a private remark")
-    analysed.exclude(kept, 0, 3)
+    analysed.exclude(kept, 0, 1.6)
     analysed.remove_video(gone)
     [note] = analysed.save_copy(tmp_path / "copy.egoview")
     assert "without it" in note
@@ -309,6 +310,7 @@ def test_a_project_that_cannot_be_written_opens_for_viewing(analysed_path, tmp_p
     with Project.open(tmp_path / "mine.egoview") as mine:
         mine.set_label(mine.videos[0], 1, 2, "take")
         mine.clear_pictures()
+        assert mine.setting("id") != project.setting("id")
 
 
 def test_a_project_opens_on_a_network_share(tmp_path, monkeypatch):
@@ -345,3 +347,81 @@ def test_a_looping_link_gets_a_sentence_on_the_command_line(study, empty, tmp_pa
     os.symlink("loop", "loop")  # noqa: PTH211
     with pytest.raises(SystemExit, match=r"egoview: .*loop"):
         main(command.split())
+
+
+def test_a_project_whose_drive_is_away_is_named_and_still_keeps_private_footage_out(study, tmp_path):
+    with opened(study / "P01") as project:
+        project.move(tmp_path / "usb" / "P01.egoview")
+        project.purge_video("b.mp4")
+        project.exclude("a.mp4", 0.2, 0.4)
+    (tmp_path / "usb").rename(tmp_path / "unplugged")
+    with pytest.raises(ChoiceNeeded, match=r"P01\.egoview cannot be reached"):
+        opened(study / "P01")
+    with opened(study / "P01", new=True) as new:
+        assert [(video.name, video.excluded) for video in new.snapshot.videos] == [("a.mp4", ((0.2, 0.4),))]
+    with opened(study / "P01") as again:
+        assert again.path == new.path
+
+
+def test_exclusions_follow_a_chapter_however_it_is_grouped(tmp_path):
+    first, second = (film(tmp_path / "card" / f"GH0{number}0001.MP4") for number in (1, 2))
+    with opened(first.parent) as whole:
+        whole.exclude(first.name, 1.25, 1.5)
+    with opened(second, new=True) as chapter:
+        assert chapter.snapshot.videos[0].excluded == ((0.25, 0.5),)
+        chapter.exclude(second.name, 0.75, 1)
+    film(first.with_name("GH030001.MP4"))
+    with opened(first.parent, new=True) as longer:
+        assert longer.snapshot.videos[0].excluded == (
+            (1.25, 1.5),
+            (1.75, 2),
+        )
+
+
+def test_adding_a_folder_keeps_out_what_another_project_purged_and_names_what_it_excludes(study, empty):
+    worked_on(study)
+    added = empty.add_videos(study)
+    assert added.videos == ("a.mp4", "b.mp4", "c.mp4")
+    assert "d.mp4 was taken out of another project" in added.problems[0]
+    assert "excludes time in c.mp4 that this one shows" in added.problems[1]
+
+
+def test_opening_tells_of_a_later_purge_in_another_project(study):
+    opened(study / "P01").close()
+    opened(study, new=True).close()
+    with opened(study / "P01") as part:
+        part.purge_video("a.mp4")
+    whole, added = Project.for_footage(study)
+    whole.close()
+    assert "a.mp4 is in this project, but is kept out" in added.problems[0]
+
+
+def test_exported_clips_do_not_become_footage(study):
+    with opened(study) as project:
+        project.set_label("a.mp4", 0, 0.5, "take")
+        project.export(study / "clips", "clips")
+        project.purge_video("a.mp4")
+    with opened(study.rename(study.with_name("renamed"))) as again:
+        assert (again.name, len(again.videos)) == ("study", 3)
+
+
+def test_an_export_names_footage_that_is_missing_or_has_changed(study, empty, tmp_path):
+    empty.add_videos(study / "P01", scan=False)
+    empty.set_label("a.mp4", 0, 0.5, "take")
+    film(study / "P01" / "a.mp4")
+    (study / "P01" / "b.mp4").unlink()
+    changed, missing = empty.export(tmp_path / "elan", "eaf").problems
+    assert ("a.mp4 is changed" in changed, "b.mp4 is left out" in missing) == (True, True)
+
+
+def test_a_copy_made_during_the_first_analysis_is_simply_without_it(project, tmp_path):
+    stages = []
+    with pytest.raises(Cancelled):
+        project.analyze(
+            schedule=QUICK,
+            preview=lambda _: None,
+            progress=lambda now: stages.append(now.stage),
+            cancel=lambda: "Encoding the footage" in stages,
+        )
+    assert project.analysis.provisional
+    assert project.save_copy(tmp_path / "copy.egoview") == []

@@ -22,7 +22,7 @@ class ChooseProjectDialog(Form):
         super().__init__(parent, "Which project?", "Open", f"{intro} {holders} some of this footage.", width=600)
         self._need = need
         self.project = choice(
-            {n: f"{folder_title(path)} ({need.known[path]} of these videos)" for n, path in enumerate(need.choices)}
+            {n: f"{folder_title(path)} ({need.held[path]} of these videos)" for n, path in enumerate(need.choices)}
         )
         self.place = text_label(role="muted", wrap=True)
         self.as_it_is, self.add = QRadioButton(), QRadioButton()
@@ -46,7 +46,7 @@ class ChooseProjectDialog(Form):
 
     def _describe(self) -> None:
         path = self._need.choices[self.project.currentIndex()]
-        name, lacking = literal(folder_title(path)), self._need.videos - self._need.known[path]
+        name, lacking = literal(folder_title(path)), self._need.lacking[path]
         self.place.setText(str(path))
         self.as_it_is.setText(f"Open {name} as it is")
         self.add.setText(f"Add the other {counted(lacking, 'video')} to {name}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from egoview.errors import InputError, explained
 from egoview.folders import data_folder
 from egoview.project import Project, is_project
-from egoview.project.footage.places import note_place
+from egoview.project.footage.registry import note_place
 from egoview.project.storage.store import STORE_NAME
 from egoview.session.wording import counted
 

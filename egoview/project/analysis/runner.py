@@ -82,7 +82,7 @@ class AnalysisRunner:
         Work that the last analysis left undone, because footage was unreadable, counts again once that is back.
         """
         analysis, state, unread = self.analysis, self._history.snapshot, self._unread
-        videos = self._damage.left_out(entries := self._footage.with_whole_frames(state))
+        videos = self.damage.left_out(entries := self._footage.with_whole_frames(state))
         wanted = [stretch for video in videos for stretch in stretches_of(video)]
         if not wanted:
             return False
@@ -99,7 +99,7 @@ class AnalysisRunner:
 
     def unanalysed(self) -> list[str]:
         """The videos that have sound time with no clusters, and so no suggestions."""
-        done, videos = self._analysed(), self._damage.left_out(self._footage.with_whole_frames(self._history.snapshot))
+        done, videos = self._analysed(), self.damage.left_out(self._footage.with_whole_frames(self._history.snapshot))
         return [video.name for video in videos if not covers(done, stretches_of(video))]
 
     def has_applied_model(self) -> bool:
@@ -165,7 +165,7 @@ class AnalysisRunner:
 
     def load(self) -> None:
         """Read the last result from the cache."""
-        self._pictures, self._damage = Pictures(self._history.folder.path), Damage(self._history.folder.path)
+        self._pictures, self.damage = Pictures(self._history.folder.path), Damage(self._history.folder.path)
         folder = (
             CacheFolder(self._history.folder.path, "cache", "results")
             .entries()
@@ -180,7 +180,7 @@ class AnalysisRunner:
         self.analysis = None
         for name in ("results", "codes"):
             CacheFolder(self._history.folder.path, "cache", name).keep_only([])
-        self._damage = Damage(self._history.folder.path)
+        self.damage = Damage(self._history.folder.path)
 
     def _analysed(self) -> list[Part]:
         analysis = self.analysis
@@ -196,7 +196,7 @@ class AnalysisRunner:
 
     def follow_footage(self) -> None:
         """Hide the time that the project no longer keeps, and delete its pictures."""
-        videos, analysis = self._damage.left_out(self._footage.with_whole_frames(self._history.snapshot)), self.analysis
+        videos, analysis = self.damage.left_out(self._footage.with_whole_frames(self._history.snapshot)), self.analysis
         if analysis is not None:
             self.analysis = analysis.following(videos)
         if not self._history.folder.read_only:
@@ -246,7 +246,7 @@ class AnalysisRunner:
         for video in scanned:
             # Retraining looks again, since copying a file anew can repair it and leave its fingerprint the same.
             afresh = retrain and video.name not in unreadable
-            self._damage.add(owner_of(video), tables[video.name].damaged, afresh=afresh)
+            self.damage.add(owner_of(video), tables[video.name].damaged, afresh=afresh)
         videos = [video for video in scanned if stretches_of(video)]
         if not videos:
             if not unreadable:
@@ -254,7 +254,7 @@ class AnalysisRunner:
             raise VideoError(" ".join(unreadable.values()) or "The project has no footage to analyse.")
         if preview and (self.analysis is None or self.analysis.provisional):
             with meter.phase(STAGE) as tick:
-                readable = self._damage.left_out(video for video in videos if video.name not in unreadable)
+                readable = self.damage.left_out(video for video in videos if video.name not in unreadable)
                 early = first_look(readable, tables, device != "cpu", tick)
             if early:
                 with self._unchanged(footage):
@@ -268,7 +268,7 @@ class AnalysisRunner:
                 with self._unchanged(footage):
                     self._pictures.save(part, jpegs)
 
-            known = self._analysed(), self._damage, tables, unreadable, self._pictures.sound_parts()
+            known = self._analysed(), self.damage, tables, unreadable, self._pictures.sound_parts()
             request = AnalysisRequest(
                 self._history.folder.path, entries, *known, options, device, retrain, encoder_folder, scheduler
             )
@@ -290,7 +290,7 @@ class AnalysisRunner:
         meter.finish()
         unread = pipeline.unreadable | pipeline.problems
         self._unread = _Unread(footage, self._statuses(unread)) if unread else None
-        damage = (describe_damage(v.name, self._damage.of(v), tables[v.name].damaged) for v in videos)
+        damage = (describe_damage(v.name, self.damage.of(v), tables[v.name].damaged) for v in videos)
         problems = tuple(filter(None, [*unread.values(), *damage, *map(self._footage.shortfall, videos)]))
         notes = [*pipeline.notes, *filter(None, [pipeline.device.advice]), *pipeline.model.notes]
         if had_applied and not self.has_applied_model():

@@ -1,6 +1,6 @@
 """Labels in and out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from egoview.errors import InputError, VideoError, explained
 from egoview.files import StrPath
-from egoview.labels import LabelClass, Track
+from egoview.labels import LabelClass, Segment, Track
 from egoview.labels.colours import colour_at
 from egoview.labels.lanes import new_id, overlapping
 from egoview.labels.summary import Tally, summarize
@@ -20,7 +20,6 @@ from egoview.project.footage.library import Footage
 from egoview.project.footage.places import current_name
 from egoview.project.history import History
 from egoview.project.snapshot import VideoEntry
-from egoview.project.storage.departures import departures
 from egoview.project.storage.folder import OWN_NAMES
 from egoview.project.suggestions.suggester import Suggester
 
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
     from egoview.formats import Exported, ImportPlan, VideoIdentity, VideoInfo
 
 MEDIA_FORMATS = {"clips": "A clip per segment, in a folder per label", "npy": "Features and timestamps for NumPy"}
+_LINK_TO_FOOTAGE = ("eaf", "boris", "via", "label-studio")
 
 
 class LabelFiles:
@@ -91,11 +91,24 @@ class LabelFiles:
                 classes = tuple(LabelClass(str(number), colour_at(number - 1)) for number in numbers)
                 chosen = (Track(state.track().name, classes),)
             footage = [self._with_sound(video) if format == "boris" else video for video in self._video_infos()]
-            title = current_name(self._history.folder.path, state.videos, departures(self._history.folder.store))
+            title = current_name(self._history.folder.path, state.videos, self._history.folder.store)
             labels = formats.LabelSet(title, footage, chosen, segments)
             if format == "clips":
-                return media.write_clips(labels, self._footage.open_video, path, exporter, tick)
-            return formats.write(format, labels, path, bin_seconds=bin_seconds, exporter=exporter)
+                exported = media.write_clips(labels, self._footage.open_video, path, exporter, tick)
+            else:
+                exported = formats.write(format, labels, path, bin_seconds=bin_seconds, exporter=exporter)
+        exported.problems += self._footage_problems(format, {info.name for info in footage}, segments)
+        return exported
+
+    def _footage_problems(self, format: str, written: set[str], segments: Sequence[Segment]) -> Iterator[str]:
+        for video in self._history.snapshot.videos:
+            if video.name not in written:
+                yield f"{video.name} is left out: it cannot be read, and has no labels."
+            elif format in _LINK_TO_FOOTAGE and (status := self._footage.footage_status(video.name)) != "ready":
+                yield f"The export points to {video.files[0]}, where the footage of {video.name} is {status}."
+            for start, end in self._runner.damage.of(video) if format == "clips" else ():
+                if any(s.video == video.name and s.start < end and start < s.end for s in segments):
+                    yield f"{video.name} is damaged from {start:.1f} to {end:.1f} s, so its clips lack pictures there."
 
     def checked_output(self, path: StrPath) -> Path:
         """The path, unless writing there would replace any video, or a part of the project."""

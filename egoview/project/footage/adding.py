@@ -1,21 +1,22 @@
 """Adding videos: each content once, under a telling name, and none that was taken out."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from pathlib import Path
 
 from egoview.errors import VideoError
 from egoview.files import StrPath, real_path
-from egoview.labels.spans import union
+from egoview.labels import Span
+from egoview.labels.spans import subtract, union
 from egoview.progress import Tick, ignore_tick
 from egoview.project.footage.library import Footage, status_of
 from egoview.project.footage.naming import video_names
-from egoview.project.footage.places import FoundProject, KnownProject, note_place, origin_key
+from egoview.project.footage.places import FoundProject, origin_key
 from egoview.project.footage.recordings import Recording, listed, recordings_in
+from egoview.project.footage.registry import KnownProject, note_place, projects_with
 from egoview.project.history import History
-from egoview.project.snapshot import VideoEntry
-from egoview.project.storage.departures import departures, record
+from egoview.project.snapshot import VideoEntry, content_key
+from egoview.project.storage.departures import VideoRecord, departures, record
 from egoview.project.transaction import Transaction
 
 
@@ -38,16 +39,22 @@ class VideoAdder:
         """Add files and folders as one step. Unreadable files are reported and the rest go on.
 
         Raises VideoError if none can be read. With `scan=False`, frame tables are built when first needed.
-        The same content twice is one video. A removed video comes back only when its file is named, and a purged
-        one only when nothing else is.
+        The same content twice is one video. One that was removed here, or purged in another project, is added only
+        when its file is named; and one that was purged here, only when nothing else is.
         """
         self._history.require_writer()
-        paths, problems, first = (
-            listed(paths),
-            list[str](),
-            not (self._history.snapshot.videos or departures(self._history.folder.store)),
-        )
-        added = self._add(recordings_in(paths, problems), problems, set(map(real_path, paths)), scan, tick)
+        folder, paths, problems = self._history.folder, listed(paths), list[str]()
+        recordings, named, own = recordings_in(paths, problems), set(map(real_path, paths)), departures(folder.store)
+        known = projects_with({key for recording in recordings for key in recording.keys}, (), [])
+        others = [other for other in known if other.path != folder.path and other.reachable]
+        purged = [gone for other in others for gone in other.taken_out if not gone.name]
+
+        def may_return(recording: Recording, gone: VideoRecord) -> bool:
+            alone = bool(gone.name) or gone not in own or len(recordings) == 1
+            return alone and not named.isdisjoint(recording.files)
+
+        first = not (self._history.snapshot.videos or own)
+        added = self._add(recordings, problems, others, [*purged, *own], own, may_return, scan, tick)
         if not added.videos:
             raise VideoError(" ".join(added.problems) or "No video was given.")
         if first:
@@ -55,10 +62,12 @@ class VideoAdder:
         return added
 
     def add_opened(self, found: FoundProject) -> Added:
-        """Add what the project lacks of the footage that was opened. Naming a file does not bring it back here."""
+        """Add what the project lacks of opened footage. What the other projects exclude or took out, it does too."""
         if self._history.folder.read_only:
             return Added((), tuple(found.problems))
-        added = self._add(found.recordings, found.problems, (), False, ignore_tick, found.others)
+        out = [*(gone for other in found.others for gone in other.taken_out), *departures(self._history.folder.store)]
+        private = [*out, *(video for other in found.others for video in other.held)]
+        added = self._add(found.recordings, found.problems, found.others, out, private, lambda *_: False)
         if found.origin:
             self._note_origin(found.origin)
         if found.fresh or not added.new:
@@ -70,46 +79,34 @@ class VideoAdder:
         self,
         recordings: Sequence[Recording],
         problems: list[str],
-        named: Collection[Path],
-        scan: bool,
-        tick: Tick,
-        others: Sequence[KnownProject] = (),
+        others: Sequence[KnownProject],
+        taken_out: Sequence[VideoRecord],
+        private: Sequence[VideoRecord],
+        may_return: Callable[[Recording, VideoRecord], bool],
+        scan: bool = False,
+        tick: Tick = ignore_tick,
     ) -> Added:
-        """`named` are the files that the user named. What `others` exclude or took out, this project does too."""
+        """New videos take over the exclusions in `private`. Any that `others` have beyond those are reported."""
         held = {key: video for video in self._history.snapshot.videos for key in video.keys}
-        own = departures(self._history.folder.store)
-        out = [gone for other in others for gone in other.departed if not any(map(gone.is_of, other.videos))]
-        departed = {key: gone for gone in (*out, *own) for key in gone.keys}
+        departed = {key: gone for gone in taken_out for key in gone.keys}
         found: list[tuple[Recording, str]] = []
         new: list[VideoEntry] = []
         # A file comes before a link to it, so that the video is named after the file.
         for whole in sorted(recordings, key=lambda recording: recording.files[0].is_symlink()):
             for recording in [whole] if whole.content in held else _cut_at_held_chapters(whole, held):
+                gone = next(filter(None, map(departed.get, recording.keys)), None)
                 if video := held.get(recording.content) or held.get(recording.chapters[0]):
                     found.append((recording, video.id))
-                    continue
-                gone = next(filter(None, map(departed.get, recording.keys)), None)
-                if gone and not (
-                    any(file in named for file in recording.files) and (gone.name or len(recordings) == 1)
-                ):
-                    problems.append(
-                        f"{recording.files[0]} was taken out of {'this' if gone in own else 'another'} project. "
-                        "To bring it back, add that file by itself."
-                    )
-                    if gone not in own:
-                        with self._history.lock:
-                            record(self._history.folder.store, replace(gone, name=""))
-                    continue
-                try:
-                    video = self._footage.inspect(recording, scan, tick)
-                except VideoError as error:
-                    problems.append(str(error))
-                    continue
-                earlier = [twin for other in others for twin in other.videos if twin.content == video.content]
-                spans = [*(span for twin in earlier for span in twin.excluded), *(gone.excluded if gone else ())]
-                new.append(replace(video, excluded=tuple(union(spans))))
-                held |= dict.fromkeys(video.keys, video)
-                found.append((recording, video.id))
+                elif gone and not may_return(recording, gone):
+                    problems.append(self._keep_out(recording, gone))
+                else:
+                    try:
+                        video = self._footage.inspect(recording, scan, tick)
+                        new.append(replace(video, excluded=tuple(self._excluded_by(private, video))))
+                        held |= dict.fromkeys(video.keys, video)
+                        found.append((recording, video.id))
+                    except VideoError as error:
+                        problems.append(str(error))
         with self._history.step("Add videos") as edit:
             problems += self._admit(edit, new)
             present = {video.id: video for video in edit.state.videos}
@@ -118,16 +115,46 @@ class VideoAdder:
                     edit.update_video(video.name, files=recording.files)
                 elif not set(recording.files) <= set(video.files):
                     problems.append(
-                        f"{recording.files[0]} is the same footage as {video.name}, so it was not added again."
+                        f"{recording.files[0]} is the same footage as {video.name}, and is not added again."
                     )
-            videos = list({key: present[key] for _, key in found if key in present}.values())
-            problems += filter(None, map(self._footage.shortfall, videos if scan else ()))
+        ids = {key for _, key in found}
+        videos = [video for video in self._history.snapshot.videos if video.id in ids]
+        problems += filter(None, map(self._footage.shortfall, videos if scan else ()))
+        problems += (sentence for other in others for sentence in self._differences(other, videos))
         note_place(self._history.folder.path)
         names = tuple(present[video.id].name for video in new if video.id in present)
-        return Added(tuple(video.name for video in videos), tuple(problems), names)
+        return Added(
+            tuple(dict.fromkeys(present[key].name for _, key in found if key in present)), tuple(problems), names
+        )
 
-    def _note_origin(self, origin: str) -> None:
-        self._history.remember("origins", sorted({*(self._history.setting("origins") or ()), origin}))
+    def _keep_out(self, recording: Recording, gone: VideoRecord) -> str:
+        here = gone in departures(self._history.folder.store)
+        if not here:
+            with self._history.lock:
+                record(self._history.folder.store, replace(gone, name=""))
+        return (
+            f"{recording.files[0]} was taken out of {'this' if here else 'another'} project. "
+            "To bring it back, add that file by itself, as with Project > Add videos."
+        )
+
+    def _excluded_by(self, records: Sequence[VideoRecord], video: VideoEntry) -> list[Span]:
+        """Their excluded time in this video, whichever way its chapters were grouped there."""
+        spans = [span for own in records for span in own.excluded_in(video.content)]
+        chapters = [content_key([fingerprint]) for fingerprint in video.fingerprints]
+        parts = [own for own in records if video.content not in own.keys and any(map(own.excluded_in, chapters))]
+        if parts:
+            table = self._footage.table_of(Recording(video.files, video.fingerprints))
+            for key, offset in zip(chapters, table.edges[table.chapters[:, 0]].tolist(), strict=True):
+                spans += [(start + offset, end + offset) for own in parts for start, end in own.excluded_in(key)]
+        return union(spans)
+
+    def _differences(self, other: KnownProject, videos: Sequence[VideoEntry]) -> Iterator[str]:
+        """What another project keeps private, and this one shows."""
+        for video in (video for video in videos if video.keys & other.keys):
+            if any(gone.keys & video.keys and not gone.name for gone in other.taken_out):
+                yield f"{video.name} is in this project, but is kept out of the one at {other.path}."
+            elif any(subtract(span, video.excluded) for span in self._excluded_by(other.held, video)):
+                yield f"The project at {other.path} excludes time in {video.name} that this one shows."
 
     def _admit(self, edit: Transaction, new: Sequence[VideoEntry]) -> list[str]:
         """Add and name videos. Returns a sentence for each earlier one that needs another name because of them."""
@@ -141,9 +168,10 @@ class VideoAdder:
             edit.rename_videos(renamed)
         named = (replace(video, name=names[video.id]) for video in new)
         edit.state = replace(edit.state, videos=(*edit.state.videos, *named))
-        return [
-            f"{was} is now called {name}, to tell it from a new video of that name." for was, name in renamed.items()
-        ]
+        return [f"{old} is now called {new}, to tell it from another of that name." for old, new in renamed.items()]
+
+    def _note_origin(self, origin: str) -> None:
+        self._history.remember("origins", sorted({*(self._history.setting("origins") or ()), origin}))
 
 
 def _cut_at_held_chapters(recording: Recording, held: Mapping[str, VideoEntry]) -> Iterator[Recording]:

@@ -14,7 +14,7 @@ from egoview.progress import Tick, ignore_tick
 from egoview.project.footage.recordings import Recording, recordings_in
 from egoview.project.history import History
 from egoview.project.snapshot import Snapshot, VideoEntry
-from egoview.project.storage.departures import Departure, departures
+from egoview.project.storage.departures import VideoRecord, departures
 from egoview.project.transaction import OVERSHOOT_SECONDS, clean_name
 from egoview.video import FrameTable, Video, fingerprint
 
@@ -27,7 +27,7 @@ class Footage:
         self._tables: dict[str, FrameTable | bytes] = dict(history.folder.store.frame_tables())
         """By content key. All are read now, so that no later read waits for the store, and unpacked when needed."""
 
-    def removed(self) -> dict[str, Departure]:
+    def removed(self) -> dict[str, VideoRecord]:
         """The videos that were removed but not purged, by a name that no other video has."""
         videos = self._history.snapshot.videos
         removed = [
@@ -104,13 +104,9 @@ class Footage:
     def frame_table(self, video: str, tick: Tick = ignore_tick) -> FrameTable:
         """The video's presentation times. Built once from the footage, then kept in the store."""
         entry = self._history.snapshot.video(video)
-        table = self._known_table(entry.content)
-        if table is None:
+        if (table := self._known_table(entry.content)) is None:
             require_ready(entry)
-            with Video(entry.files) as footage:
-                footage.scan(tick)
-                table = footage.table
-            self._keep_table(entry.content, table)
+            table = self.table_of(Recording(entry.files, entry.fingerprints), tick)
         duration = float(table.edges[-1])
         if entry.duration != duration:
             self._history.amend(lambda state: _with_duration(state, entry.content, duration))
@@ -139,21 +135,23 @@ class Footage:
                 return None  # A damaged table is built again from the footage.
         return table
 
-    def _keep_table(self, content: str, table: FrameTable) -> None:
-        if not self._history.folder.read_only:
-            with self._history.lock:
-                self._history.folder.store.save_frame_table(content, table.to_bytes())
-        self._tables[content] = table
+    def table_of(self, recording: Recording, tick: Tick = ignore_tick) -> FrameTable:
+        if (table := self._known_table(recording.content)) is None:
+            with Video(recording.files) as footage:
+                table = footage.scan(tick)
+            if not self._history.folder.read_only:
+                with self._history.lock:
+                    self._history.folder.store.save_frame_table(recording.content, table.to_bytes())
+            self._tables[recording.content] = table
+        return table
 
     def inspect(self, recording: Recording, scan: bool, tick: Tick) -> VideoEntry:
-        files, table = recording.files, self._known_table(recording.content)
-        with Video(files, table) as footage:
+        table = self._known_table(recording.content)
+        with Video(recording.files, table) as footage:
             facts = footage.facts
-            if table is None and (scan or not facts.duration):
-                footage.scan(tick)
-                self._keep_table(recording.content, table := footage.table)
+        table = self.table_of(recording, tick) if scan or not facts.duration else table
         duration = facts.duration if table is None else float(table.edges[-1])
-        return VideoEntry(new_id(), files[0].name, *recording, duration, facts.size, facts.started)
+        return VideoEntry(new_id(), recording.files[0].name, *recording, duration, facts.size, facts.started)
 
     def shortfall(self, video: VideoEntry) -> str | None:
         table = self._known_table(video.content)

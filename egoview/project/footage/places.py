@@ -1,51 +1,25 @@
-"""Where projects lie, and which of them some footage leads to."""
+"""Which project some footage leads to, and where a new one goes."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from egoview.errors import InputError, ProjectError, VideoError, explained
+from egoview.errors import InputError, VideoError, explained
 from egoview.files import StrPath, real_path
 from egoview.folders import data_folder
 from egoview.project.analysis.cache import digest
 from egoview.project.footage.naming import plain_name, project_name
 from egoview.project.footage.recordings import Recording, listed, recordings_in
+from egoview.project.footage.registry import KnownProject, projects_with
 from egoview.project.snapshot import VideoEntry
-from egoview.project.storage.departures import Departure, departures
+from egoview.project.storage.departures import departures
 from egoview.project.storage.folder import is_project
-from egoview.project.storage.store import STORE_NAME, Store
+from egoview.project.storage.store import Store
 from egoview.video import Video
 
 SUFFIX = ".egoview"
 _CODE = re.compile(r"-[0-9a-f]{8}$")
-
-
-@dataclass(frozen=True)
-class KnownProject:
-    """What a project's store says of its footage."""
-
-    path: Path
-    videos: Sequence[VideoEntry]
-    departed: Sequence[Departure]
-    origins: Sequence[str]
-    """An `origin_key` for the files and folders that it was made from."""
-
-    @property
-    def name(self) -> str:
-        return folder_title(self.path)
-
-    @cached_property
-    def keys(self) -> set[str]:
-        """Of the footage that it holds, and of that which it keeps out."""
-        return {key for video in self.videos for key in video.keys} | {k for gone in self.departed for k in gone.keys}
-
-    def knows(self, recording: Recording) -> bool:
-        return recording.content in self.keys or self.keys.issuperset(recording.chapters)
 
 
 class ChoiceNeeded(InputError):
@@ -54,12 +28,20 @@ class ChoiceNeeded(InputError):
     def __init__(self, paths: Sequence[Path], choices: Sequence[KnownProject], recordings: Sequence[Recording]) -> None:
         self.paths = paths
         self.choices = [choice.path for choice in choices]
-        self.videos = len({recording.content for recording in recordings})
-        self.known = {own.path: len({r.content for r in recordings if own.knows(r)}) for own in choices}
-        """How many of the videos each project holds, or has taken out."""
-        named = "; ".join(f"{path} has {count} of its {self.videos} videos" for path, count in self.known.items())
+        self.away = {choice.path for choice in choices if not choice.reachable}
+        """The choices that are not where they were, as when their drive is unplugged."""
+        distinct = list({recording.content: recording for recording in recordings}.values())
+        out = {key for choice in choices for gone in choice.taken_out for key in gone.keys}
+        self.videos = len(distinct)
+        self.held = {own.path: sum(own.holds(recording) for recording in distinct) for own in choices}
+        self.lacking = {own.path: sum(not (own.knows(r) or r.keys & out) for r in distinct) for own in choices}
+        """How many videos each project would gain."""
+        named = "; ".join(
+            f"{path}{' cannot be reached, and' * (path in self.away)} has {count} of its {self.videos} videos"
+            for path, count in self.held.items()
+        )
         super().__init__(
-            f"This footage does not belong to just one project: {named}. "
+            f"This footage does not lead to just one project: {named}. "
             "Open one of them, add the footage to one with into=, or make a new project with new=True."
         )
 
@@ -100,20 +82,6 @@ def find_project(
     return FoundProject(place, fresh, recordings, problems, others, origin_key(paths) if fresh or into else "")
 
 
-def projects_with(keys: set[str], also: Iterable[StrPath], problems: list[str]) -> list[KnownProject]:
-    """The user's projects, and those in `also`, that know any of these content keys. The latest comes first."""
-    found = []
-    places = {*(data_folder() / "projects").glob("[!.]*"), *_noted_places(), *map(real_path, also)}
-    for folder in filter(is_project, places):
-        try:
-            with closing(Store(folder / STORE_NAME, folder, read_only=True)) as store:
-                found.append(KnownProject(folder, store.videos(), departures(store), store.setting("origins") or []))
-        except ProjectError as error:
-            problems.append(str(error))
-    related = (project for project in found if keys & project.keys)
-    return sorted(related, key=lambda project: (project.path / STORE_NAME).stat().st_mtime, reverse=True)
-
-
 def _best_match(paths: Sequence[Path], recordings: Sequence[Recording], related: Sequence[KnownProject]) -> Path:
     """The related project that was made from this footage, or that alone holds it all. Raises ChoiceNeeded."""
     # A file that no project could read must not make the footage look new.
@@ -122,9 +90,9 @@ def _best_match(paths: Sequence[Path], recordings: Sequence[Recording], related:
     alone, origin = len(related) == 1, origin_key(paths)
     holding_all = [project for project in related if all(map(project.knows, recordings))]
     made_from_it = [project for project in (related if alone else holding_all) if origin in project.origins]
-    holding_no_more = [project for project in holding_all if all(video.keys & keys for video in project.videos)]
+    holding_no_more = [project for project in holding_all if all(video.keys & keys for video in project.held)]
     best = made_from_it or holding_no_more or (holding_all if alone else [])
-    if len(best) != 1:
+    if len(best) != 1 or not best[0].reachable:
         raise ChoiceNeeded(paths, related, recordings)
     return best[0].path
 
@@ -142,15 +110,17 @@ def default_place(name: str, key: object) -> Path:
     return projects / f"{name}-{digest(key)[:8]}{SUFFIX}"
 
 
-def current_name(folder: Path, videos: Sequence[VideoEntry], departed: Sequence[Departure]) -> str:
-    """A project is named by its folder, unless egoview took that name from footage which has been purged since."""
+def current_name(folder: Path, videos: Sequence[VideoEntry], store: Store) -> str:
+    """A project is named by its folder. egoview 0.1.0 left that name as it was after a purge."""
+    purged_by_0_1 = store.setting("origins") is None and any(not gone.name for gone in departures(store))
+    return name_after_purge(folder, videos) if purged_by_0_1 else folder_title(folder)
+
+
+def name_after_purge(folder: Path, videos: Sequence[VideoEntry]) -> str:
+    """A name that egoview took from footage must still be that of a file or folder of the remaining videos."""
     title, files = folder_title(folder), [video.files[0] for video in videos]
-    outdated = (
-        _named_by_default(folder)
-        and any(not gone.name for gone in departed)
-        and not any(title in map(plain_name, (*file.parent.parts, file.stem)) for file in files)
-    )
-    return project_name(files) if outdated else title
+    in_use = any(title in map(plain_name, (*file.parent.parts, file.stem)) for file in files)
+    return title if in_use or not _named_by_default(folder) else project_name(files)
 
 
 def _named_by_default(folder: Path) -> bool:
@@ -161,31 +131,6 @@ def folder_title(folder: Path) -> str:
     """A project folder's name, without its suffix and the code that `default_place` adds."""
     title = folder.name.removesuffix(SUFFIX)
     return _CODE.sub("", title) if _named_by_default(folder) else title
-
-
-def note_place(folder: Path) -> None:
-    """Remember a project outside the default place, so that its footage leads to it."""
-    if folder.parent != data_folder() / "projects":
-        with suppress(OSError):
-            (data_folder(create=True) / "places").mkdir(exist_ok=True)
-            _note_of(folder).write_bytes(os.fsencode(folder))
-
-
-def forget_place(folder: Path) -> None:
-    with suppress(OSError):
-        _note_of(folder).unlink()
-
-
-def _note_of(folder: Path) -> Path:
-    return data_folder() / "places" / digest(str(folder))
-
-
-def _noted_places() -> list[Path]:
-    places = []
-    for note in (data_folder() / "places").glob("*"):
-        with suppress(OSError):
-            places.append(Path(os.fsdecode(note.read_bytes())))
-    return places
 
 
 def _readable(recording: Recording) -> bool:

@@ -1,6 +1,7 @@
 """The footage that some files and folders hold, known by its content."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from egoview.errors import VideoError
 from egoview.files import StrPath, real_path
 from egoview.project.snapshot import content_key
 from egoview.video import find_recordings, fingerprint
+
+_EXPORTED_CLIP = re.compile(r" \d{5,}\.\d{3}-\d{5,}\.\d{3} [a-z]+\.mp4$")
 
 
 class Recording(NamedTuple):
@@ -42,6 +45,10 @@ def recordings_in(paths: StrPath | Iterable[StrPath], problems: list[str]) -> li
     found, recordings = find_recordings(present, problems.append), []
     if not found:
         problems += [f"{path} holds no video." for path in present]
+    clips = {files for files in found if _EXPORTED_CLIP.search(files[0].name) and files[0] not in present}
+    if 0 < len(clips) < len(found):
+        problems.append(f"Clips that egoview exported, such as {min(clips)[0]}, are not taken for footage.")
+        found = [files for files in found if files not in clips]
     for files in found:
         try:
             recordings.append(Recording(files, tuple(map(fingerprint, files))))

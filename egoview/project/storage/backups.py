@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from egoview.errors import ProjectError
-from egoview.project.storage.departures import Departure, record
+from egoview.project.storage.departures import VideoRecord, record
 from egoview.project.storage.store import Store
 from egoview.project.transaction import without_videos
 
@@ -38,7 +38,7 @@ class Backups:
         if time.monotonic() - self._last >= INTERVAL_SECONDS:
             self.take(store)
 
-    def purge(self, gone: Departure) -> None:
+    def purge(self, gone: VideoRecord) -> None:
         """Take a video out of every copy. A copy that cannot be cleaned is deleted."""
         for path in self.folder.glob(".*.partial*"):
             path.unlink()

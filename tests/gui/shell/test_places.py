@@ -28,7 +28,7 @@ def test_the_user_chooses_where_footage_spans_projects(open_window, tmp_path, ch
     user.open(study)
     dialog = user.dialog
     assert dialog.project.count() == 2
-    dialog.project.setCurrentIndex(dialog.project.findText("P02 (2 of these videos)"))
+    dialog.project.setCurrentIndex(dialog.project.findText("P02 (1 of these videos)"))
     getattr(dialog, choice).click()
     user.settle()
     if choice != "cancel":
