@@ -1,14 +1,29 @@
-"""How long jobs report to their caller."""
+"""How long jobs report to their caller.
+
+An inner loop calls a `Report`. `stage_report` names it, which makes it a `Tick`, and the analysis's `ProgressTracker`
+sums the ticks of all stages into a `Progress`. A callback cancels the job by raising `Cancelled`.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
+Report = Callable[[float], None]
+"""Called with the fraction done, from 0 to 1."""
 Tick = Callable[[str, float, float], None]
-"""Called with (stage, done, total) after every batch of work. It raises `Cancelled` to stop the job."""
+"""Called with (stage, done, total) after every batch of work."""
 
 
-def ignore_tick(stage: str, done: float, total: float) -> None:
-    """The `Tick` of a caller who neither watches nor cancels."""
+def ignore_tick(*_: object) -> None:
+    """The `Tick` or `Report` of a caller who neither watches nor cancels."""
+
+
+def stage_report(tick: Tick, stage: str) -> Report:
+    return lambda fraction: tick(stage, fraction, 1)
+
+
+def share(report: Report, index: int, count: int) -> Report:
+    """The report for one of `count` equal parts of the work."""
+    return lambda fraction: report((index + fraction) / count)
 
 
 @dataclass(frozen=True)

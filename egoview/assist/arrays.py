@@ -1,6 +1,4 @@
-"""The array types of this package, and two helpers on them."""
-
-from typing import Any
+"""The array types of this package."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +7,6 @@ Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Classes = NDArray[np.int32]
-
-
-def evenly(values: NDArray[Any], most: int) -> NDArray[Any]:
-    """At most that many of the values, evenly spaced."""
-    if len(values) <= most:
-        return values
-    return values[((np.arange(most) + 0.5) * len(values) / most).astype(np.intp)]
 
 
 def normalised(weights: Floats) -> Floats:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from egoview.assist.arrays import Floats, Mask, Rows, evenly
+from egoview.assist.arrays import Floats, Mask, Rows
+from egoview.numerics import evenly_spaced, principal_axes
 
 DIMENSIONS = 96
 LANDMARKS = 512
@@ -33,11 +34,9 @@ class Corpus:
         self.rows: Rows = np.flatnonzero(visible)
         self._bounds = bounds
         self._videos = videos
-        sample = embedding[evenly(self.rows, BLOCK)].astype(np.float32)
-        self._mean = sample.mean(axis=0)
-        sample -= self._mean
-        self._axes = np.linalg.eigh((sample.T @ sample).astype(np.float64))[1][:, -DIMENSIONS:].astype(np.float32)
-        self._landmarks = _landmarks(self.place(sample + self._mean), LANDMARKS)
+        sample = embedding[self.rows[evenly_spaced(len(self.rows), BLOCK)]]
+        self._mean, self._axes = principal_axes(sample, DIMENSIONS)
+        self._landmarks = _landmarks(self.place(sample), LANDMARKS)
         among = self.likeness_of(self._landmarks).astype(np.float64)
         among[np.diag_indices_from(among)] = 1 + _JITTER
         self.whitening: Floats = np.linalg.inv(np.linalg.cholesky(among)).T.astype(np.float32)

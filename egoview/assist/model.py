@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from egoview.assist.arrays import Classes, Floats, Rows, evenly, normalised
+from egoview.assist.arrays import Classes, Floats, Rows, normalised
 from egoview.assist.chain import Chain
 from egoview.assist.corpus import BLOCK, Corpus
 from egoview.assist.evidence import NONE, Evidence
 from egoview.assist.pace import action_lengths
 from egoview.assist.regression import Regression, WeakLabels
+from egoview.numerics import evenly_spaced
 
 _SCORE_WEIGHT = 11.0
 """The log odds that a score of 1 gives its class, summed over an action, with a single state."""
@@ -53,7 +54,7 @@ class SuggestionModel:
         states = len(self.classes) + 1
         self._transitions = self._with_changes(np.ones((states, states), np.float32))
         if len(self.classes) > 1 and len(said.rows):
-            rows = self.neighbourhood(evenly(said.rows, self.windows))
+            rows = self.neighbourhood(said.rows[evenly_spaced(len(said.rows), self.windows)])
             counts = self.chain(rows, self.scores(rows)).transition_counts()
             self._transitions = self._with_changes(counts + _PRIOR_CHANGES / states)
 

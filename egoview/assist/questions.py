@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from egoview.assist.arrays import Floats, Mask, Rows, evenly
+from egoview.assist.arrays import Floats, Mask, Rows
 from egoview.assist.corpus import Corpus
 from egoview.assist.model import SuggestionModel
+from egoview.numerics import evenly_spaced
 
 _CANDIDATES = 96
 _MOST_COMPARED = 512
@@ -86,7 +87,7 @@ def _answerable(corpus: Corpus, rows: Rows, said: Rows, skipped: Rows) -> Floats
     """Below 1 where a moment is more like a skipped one than like any that the user could name."""
     points = corpus.points(rows)
     to_said, to_skipped = (
-        1.01 - (points @ corpus.points(evenly(known, _MOST_COMPARED)).T).max(axis=1, initial=0)
+        1.01 - (points @ corpus.points(known[evenly_spaced(len(known), _MOST_COMPARED)]).T).max(axis=1, initial=0)
         for known in (said, skipped)
     )
     answerable: Floats = np.minimum(to_skipped / to_said, 1) ** 4

@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 
 from egoview.clip import MOMENT_RATE
 from egoview.cluster.flat import find_centres
-from egoview.cluster.points import Indices, Labels, Points, chunks, compact, group_means, nearest, sample
+from egoview.cluster.points import Indices, Labels, Points, chunks, compact, group_means, nearest
 from egoview.errors import InputError, ProjectError
 from egoview.files import replacing
+from egoview.numerics import stratified
 from egoview.options import MAX_CLUSTERS, Options
 
 _MOST_SPLICES = 5000
@@ -117,7 +118,7 @@ class SpliceClusters(Clusters):
     def _partition(self, rows: Indices, count: int) -> Labels:
         """Clusters of those rows, the largest first."""
         options = self._options
-        vectors = self._embedding[rows[sample(len(rows), _MOST_SPLICES, options.seed)]]
+        vectors = self._embedding[rows[stratified(len(rows), _MOST_SPLICES, options.seed)]]
         centres = find_centres(vectors, count, options.clusterer, options.seed, _KMEANS_RUNS)
         labels = compact(np.concatenate([nearest(self._embedding[rows[part]], centres) for part in chunks(len(rows))]))
         return np.argsort(np.argsort(-np.bincount(labels), kind="stable")).astype(np.int16)[labels]

@@ -4,13 +4,13 @@ import numpy as np
 
 from egoview.cluster.clusters import Clusters, NestedClusters, SpliceClusters, splice_starts
 from egoview.cluster.flat import find_centres
-from egoview.cluster.points import Indices, Points, chunks, compact, group_means, principal_axes, sample
+from egoview.cluster.points import Indices, Points, chunks, compact, group_means
 from egoview.cluster.smoothing import smooth_labels
 from egoview.cluster.tree import grow_tree
+from egoview.numerics import principal_axes, stratified
 from egoview.options import Options
-from egoview.progress import Tick
+from egoview.progress import Report, Tick, share, stage_report
 
-_STAGE = "Finding clusters"
 _SAMPLE = 16_000
 _AXES = 32
 _LEAST_SPREAD = 1e-3
@@ -24,11 +24,12 @@ _WORTHWHILE = 0.02
 
 def fit_clusters(embedding: Points, bounds: Indices, options: Options, tick: Tick) -> Clusters:
     """Cluster an embedding (moments, width). `bounds` holds the edges of its stretches, from 0 to its length."""
-    rows = sample(len(embedding), _SAMPLE, options.seed)
-    points = _main_directions(embedding, rows, tick)
+    report = stage_report(tick, "Finding clusters")
+    rows = stratified(len(embedding), _SAMPLE, options.seed)
+    points = _main_directions(embedding, rows, share(report, 0, 3))
     centres = find_centres(points[rows], _LEAVES, options.clusterer, options.seed)
     price = 0 if options.method == "paper" else _PRICE * options.splice_seconds
-    leaves = compact(smooth_labels(points, bounds, centres, price, lambda done: tick(_STAGE, 2 + done, 3)))
+    leaves = compact(smooth_labels(points, bounds, centres, price, share(report, 2, 3)))
     tree = grow_tree(*group_means(points, leaves))
     leaves = np.argsort(tree.order).astype(np.int16)[leaves]
     suggested = min(max(2, 1 + int(np.sum(tree.gains > _WORTHWHILE * len(points)))), len(tree.order))
@@ -37,7 +38,7 @@ def fit_clusters(embedding: Points, bounds: Indices, options: Options, tick: Tic
     return NestedClusters(points, leaves, suggested, tree.turns)
 
 
-def _main_directions(embedding: Points, rows: Indices, tick: Tick) -> Points:
+def _main_directions(embedding: Points, rows: Indices, report: Report) -> Points:
     """The embedding on its widest axes, with a whole variance of 1."""
     chosen = np.asarray(embedding[rows], np.float32)
     mean, axes = principal_axes(chosen, _AXES)
@@ -45,5 +46,5 @@ def _main_directions(embedding: Points, rows: Indices, tick: Tick) -> Points:
     points = np.empty((len(embedding), axes.shape[1]), np.float16)
     for part in chunks(len(embedding)):
         points[part] = (embedding[part] - mean) @ axes
-        tick(_STAGE, part.stop / len(embedding), 3)
+        report(part.stop / len(embedding))
     return points

@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from egoview.cluster.clusters import Clusters
 from egoview.cluster.flat import one_thread
-from egoview.cluster.points import Points, chunks, group_means, principal_axes, sample
+from egoview.cluster.points import Points, chunks, group_means
+from egoview.numerics import principal_axes, stratified
 from egoview.progress import Tick
 
 _STAGE = "Drawing the map"
@@ -21,7 +22,7 @@ def fit_map(clusters: Clusters, seed: int, tick: Tick) -> NDArray[np.float32]:
     """A place for each moment, (moments, 2), from 0 to 1."""
     tick(_STAGE, 0, 1)
     points, leaves = clusters.points, clusters.leaves
-    rows = sample(len(points), _SAMPLE, seed)
+    rows = stratified(len(points), _SAMPLE, seed)
     centres, _ = group_means(points, leaves)
     anchors = _lay_out(centres + _PULL * (_homes(clusters) - centres), seed)
     offsets = points[rows] - centres[leaves[rows]]

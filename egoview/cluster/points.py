@@ -16,14 +16,6 @@ def chunks(count: int) -> Iterator[slice]:
     return (slice(start, min(start + _ROWS_AT_ONCE, count)) for start in range(0, count, _ROWS_AT_ONCE))
 
 
-def sample(count: int, most: int, seed: int) -> Indices:
-    """Ascending row numbers: all of them, or a random one from each of `most` equal spans."""
-    if count <= most:
-        return np.arange(count)
-    edges = np.arange(most + 1) * count // most
-    return np.random.default_rng(seed).integers(edges[:-1], edges[1:])
-
-
 def distances(points: Points, centres: Points) -> Points:
     """Squared distances (points, centres), less a constant for each point."""
     found: Points = np.asarray(points, np.float32) @ (-2 * centres.T).astype(np.float32)
@@ -49,10 +41,3 @@ def compact(labels: Indices) -> Labels:
     """The same groups, numbered without gaps."""
     numbers: Labels = (np.cumsum(np.bincount(labels) > 0) - 1).astype(np.int16)
     return numbers[labels]
-
-
-def principal_axes(points: Points, most: int) -> tuple[Points, Points]:
-    """The mean, and at most that many axes (width, axes), the widest first."""
-    mean = points.mean(axis=0, dtype=np.float64)
-    centred = points - mean
-    return mean.astype(np.float32), np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :most].astype(np.float32)

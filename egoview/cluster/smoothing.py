@@ -1,11 +1,11 @@
 """Gives each moment a centre, at a price for every change of centre."""
 
-from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
 
 from egoview.cluster.points import Indices, Labels, Points, distances
+from egoview.progress import Report
 
 _PIECE = 1000
 _MARGIN = 100
@@ -13,9 +13,7 @@ _MARGIN = 100
 _PIECES_AT_ONCE = 24
 
 
-def smooth_labels(
-    points: Points, bounds: Indices, centres: Points, price: float, report: Callable[[float], None]
-) -> Labels:
+def smooth_labels(points: Points, bounds: Indices, centres: Points, price: float, report: Report) -> Labels:
     """The labels with the least sum of squared distances and prices. A change between stretches is free.
 
     Stretches are decoded in overlapping pieces, many at once, so that NumPy does the looping.

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from egoview.cluster.points import Indices, Points, principal_axes
+from egoview.cluster.points import Indices, Points
+from egoview.numerics import principal_axes
 
 _STARTS = 4
 _ROUNDS = 10

@@ -13,6 +13,7 @@ from egoview.evaluation.pictures import new_figure, save_figure
 from egoview.evaluation.scores import LabelScores, score_labels
 from egoview.evaluation.steps import RATE, UNLABELLED, Labels, Steps, classes_in, guess_steps, truth_steps
 from egoview.labels import Segment
+from egoview.numerics import evenly_spaced
 from egoview.progress import Tick, ignore_tick
 
 BUDGETS = (0.125, 0.25, 0.5, 1.0, 2.0)
@@ -107,8 +108,7 @@ def simulate_answers(
 
 def copy_nearest_answer(truth: Steps, questions: int) -> dict[str, Labels]:
     """The baseline: questions at even steps through all the videos, each step taking its video's nearest answer."""
-    total = sum(map(len, truth.values()))
-    asked = ((np.arange(questions) + 0.5) * total / questions).astype(int)
+    asked = evenly_spaced(sum(map(len, truth.values())), questions)
     guess = {}
     for video, labels in truth.items():
         own, asked = asked[asked < len(labels)], asked[asked >= len(labels)] - len(labels)

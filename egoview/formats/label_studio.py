@@ -48,7 +48,8 @@ def _task(labels: LabelSet, video: VideoInfo, tags: dict[str, str], names: dict[
     rate = _grid_rate(video)
     results: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for number, segment in enumerate(labels.of(video), 1):
-        first, stop = (round(float(video.edges[frame]) * rate) for frame in video.frame_range(segment))
+        frames = video.frames_in(segment.start, segment.end)
+        first, stop = (round(video.edges.item(frame) * rate) for frame in (frames.start, frames.stop))
         if first == stop:
             continue
         result: dict[str, Any] = {

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egoview.errors import FormatError
+from egoview.frames import FrameTimes
 from egoview.labels import LabelClass, Segment, Source, Span, Track
 from egoview.labels.spans import union
 
@@ -39,7 +40,7 @@ class VideoIdentity:
 
 
 @dataclass(frozen=True, eq=False)
-class VideoInfo(VideoIdentity):
+class VideoInfo(VideoIdentity, FrameTimes):
     """One video, as far as label files need to know it."""
 
     edges: NDArray[np.float64]
@@ -68,17 +69,8 @@ class VideoInfo(VideoIdentity):
     @cached_property
     def excluded_frames(self) -> list[Span]:
         """The excluded time, widened to the whole of each frame that is on screen during it."""
-        spans = []
-        for start, end in self.excluded:
-            first = int(self.edges.searchsorted(start + 1e-6, "right")) - 1
-            stop = int(self.edges.searchsorted(end - 1e-6))
-            spans.append((self.edges.item(max(first, 0)), self.edges.item(min(stop, self.frames))))
-        return union([*self.excluded, *spans])
-
-    def frame_range(self, segment: Segment) -> tuple[int, int]:
-        """The frames that start within the segment, end excluded."""
-        first, stop = self.edges[:-1].searchsorted((segment.start - 1e-6, segment.end - 1e-6)).tolist()
-        return first, stop
+        touched = filter(None, (self.frames_touching(*span) for span in self.excluded))
+        return union([*self.excluded, *((self.edges.item(run.start), self.edges.item(run.stop)) for run in touched)])
 
 
 @dataclass(frozen=True)

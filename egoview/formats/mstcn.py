@@ -57,8 +57,7 @@ def _track_files(labels: LabelSet, track: Track, paths: dict[VideoInfo, Path], m
 
 
 def _frame_spans(video: VideoInfo, segments: list[Segment]) -> list[tuple[int, int, Segment]]:
-    spans = ((*video.frame_range(segment), segment) for segment in segments)
-    return [span for span in spans if span[0] < span[1]]
+    return [(run.start, run.stop, s) for s in segments if (run := video.frames_in(s.start, s.end))]
 
 
 def _plain_name(name: str) -> str:

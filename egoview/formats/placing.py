@@ -116,7 +116,7 @@ class Placer:
         for video, begins in axis:
             start, end = (_snapped(time - begins, video, row.rounding) for time in (row.start, row.end))
             if start == end and 0 <= start <= video.duration:
-                frame = min(int(video.edges.searchsorted(start, "right")), video.frames) - 1
+                frame = video.index_at(start)
                 yield Placed(row, video.name, float(video.edges[frame]), float(video.edges[frame + 1]))
                 return
             if max(start, 0.0) < min(end, video.duration):

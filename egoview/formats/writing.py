@@ -67,7 +67,7 @@ def write(
     exporter = replace(exporter, protected=[*exporter.protected, *protected, *footage])
     labels, problems = prepared(labels, whole_frames=chosen.by_frame)
     for video in labels.videos if chosen.by_frame else ():
-        brief = (segment for segment in labels.of(video) if not range(*video.frame_range(segment)))
+        brief = (segment for segment in labels.of(video) if not video.frames_in(segment.start, segment.end))
         problems += [_left_out(segment, "no frame starts within it") for segment in brief]
     try:
         into_folder = is_folder(path, chosen.suffix) if chosen.per_video else path.is_dir()

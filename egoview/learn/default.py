@@ -12,7 +12,6 @@ from torch.nn import functional
 
 from egoview.clip import MOMENT_RATE, Clip
 from egoview.learn.balance import fuse, motion_variety, weigh_streams, without_set_up
-from egoview.learn.engine import Report, part
 from egoview.learn.ensemble import Ensemble
 from egoview.learn.model import Codes, Model, Stage
 from egoview.learn.networks import Weights
@@ -21,7 +20,7 @@ from egoview.learn.recurrence import SPLICE, Recogniser
 from egoview.learn.runs import Runs, as_tensor, sample_runs
 from egoview.learn.training import offspring
 from egoview.learn.views import Anticipation, Views, motion_targets
-from egoview.progress import Tick
+from egoview.progress import Report, Tick, share, stage_report
 
 _SEQUENCE_ROWS = 9600
 _RUN_ROWS = 600
@@ -33,7 +32,6 @@ _LSTMS_A_LEVEL = 3
 class DefaultModel(Model):
     """An embedding's row holds the pyramid's codes, then those of the frames. Each part has length 1."""
 
-    rows_per_moment = 1
     ensemble = Ensemble(hidden=64, code=32, learning_rate=2e-3, share=0.3)
     pyramid = tuple(Recogniser(round(ratio * SPLICE)) for ratio in LEVELS * _LSTMS_A_LEVEL)
     width = 32
@@ -66,9 +64,7 @@ class DefaultModel(Model):
         return self._run_ensemble(stream, _standardised(views.pictures(stream), self._frames.parts[f"{stream}.scale"]))
 
     def _fit_sequences(self, codes: Sequence[Codes], generator: torch.Generator, tick: Tick) -> Stage:
-        def report(done: float) -> None:
-            tick("Learning what recurs", done, 1)
-
+        report = stage_report(tick, "Learning what recurs")
         report(0)
         sample = [self._paced(run) for run in sample_runs(codes, _RUN_ROWS * self._pace, _SEQUENCE_ROWS * self._pace)]
         variety = motion_variety(Runs.of(sample).rows)
@@ -97,8 +93,9 @@ class DefaultModel(Model):
 
         blocks = []
         for index, level in enumerate(self.pyramid):
-            share = part(report, index, len(self.pyramid))
-            read = partial(level.read, parts[f"level{index}"], frames, self._engine, share)
+            read = partial(
+                level.read, parts[f"level{index}"], frames, self._engine, share(report, index, len(self.pyramid))
+            )
             blocks.append(blurred(self._engine.run(read) / math.sqrt(len(self.pyramid))))
         smooth = torch.cat([*blocks, *map(blurred, frames.rows.tensor_split(8, dim=1))], dim=1)
         rows = torch.split(smooth, [len(stretch) for stretch in stretches])

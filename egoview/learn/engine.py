@@ -1,23 +1,18 @@
 """Runs the networks' work: in which precision, on how many threads, and what to do when a GPU's memory runs out."""
 
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from functools import partial
 from typing import TypeVar
 
 import torch
 
-from egoview.errors import Cancelled
+from egoview.progress import Report, ignore_tick, share
+from egoview.threads import side_by_side
 
 T = TypeVar("T")
-Report = Callable[[float], None]
-"""Takes the fraction done, and may raise to stop the work."""
 _MOST_SHRINK = 16
 _OUT_OF_MEMORY = ("out of memory", "ALLOC_FAILED")
 _MOST_THREADS = 4
-_REPORT_SECONDS = 0.05
 
 
 @contextmanager
@@ -66,17 +61,10 @@ class Engine:
                     raise
             self._retreat()
 
-    def side_by_side(self, jobs: Sequence[Callable[[Report], T]], report: Report = lambda _: None) -> list[T]:
+    def side_by_side(self, jobs: Sequence[Callable[[Report], T]], report: Report = ignore_tick) -> list[T]:
         """The jobs' results. On a CPU each has a thread, but `report` is only ever called from the caller's."""
         if self.device.type != "cpu" or min(self._threads, len(jobs)) < 2:
-            return [job(part(report, index, len(jobs))) for index, job in enumerate(jobs)]
-        done = [0.0] * len(jobs)
-        stopping = threading.Event()
-
-        def note(index: int, fraction: float) -> None:
-            if stopping.is_set():
-                raise Cancelled
-            done[index] = fraction
+            return [job(share(report, index, len(jobs))) for index, job in enumerate(jobs)]
 
         def start() -> None:
             # The first call makes torch set up this thread, which would otherwise undo the second.
@@ -84,19 +72,7 @@ class Engine:
             torch.set_num_threads(1)
 
         with one_thread():
-            pool = ThreadPoolExecutor(self._threads, initializer=start)
-            try:
-                futures = [pool.submit(job, partial(note, index)) for index, job in enumerate(jobs)]
-                waiting = set(futures)
-                while waiting:
-                    finished, waiting = wait(waiting, _REPORT_SECONDS, FIRST_EXCEPTION)
-                    for future in finished:
-                        future.result()
-                    report(sum(done) / len(jobs))
-                return [future.result() for future in futures]
-            finally:
-                stopping.set()
-                pool.shutdown(cancel_futures=True)
+            return list(side_by_side(jobs, self._threads, report, initializer=start))
 
     def _retreat(self) -> None:
         torch.cuda.empty_cache()
@@ -107,8 +83,3 @@ class Engine:
             self.device = torch.device("cpu")
             note = "The GPU ran out of memory even with small batches, so the analysis went on with the CPU."
         self.notes[:] = [note]
-
-
-def part(report: Report, index: int, count: int) -> Report:
-    """The report of one of `count` equal parts of some work."""
-    return lambda fraction: report((index + fraction) / count)

@@ -7,9 +7,10 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
-from egoview.learn.engine import Engine, Report
+from egoview.learn.engine import Engine
 from egoview.learn.networks import FILTERS, Weights, encode, encoder_shapes, fold, new_layers
 from egoview.learn.training import Loss, choose, descend, hold_out, offspring, seeded
+from egoview.progress import Report
 
 _LEAST_SPLICES = 16
 _MOST_HELD_OUT = 128

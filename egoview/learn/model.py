@@ -17,13 +17,13 @@ from torch import Tensor
 from egoview.clip import PICTURE_SIZE, Clip
 from egoview.errors import ProjectError
 from egoview.files import replacing
-from egoview.learn.engine import Engine, Report, one_thread
+from egoview.learn.engine import Engine, one_thread
 from egoview.learn.ensemble import Encoders, Ensemble, Task
 from egoview.learn.networks import Weights
 from egoview.learn.projection import fit_projection, project
 from egoview.learn.training import Loss, named, seeded, spread
 from egoview.options import Options
-from egoview.progress import Tick
+from egoview.progress import Report, Tick, ignore_tick, share, stage_report
 
 VERSION = 7
 """Rises whenever the same footage and options would give other codes."""
@@ -50,7 +50,6 @@ class Model(ABC):
     """The most footage that `fit_frames` wants."""
     clip_seconds = 10.0
     """The length of each clip in that sample: a whole number of splices."""
-    rows_per_moment: int
     ensemble: Ensemble
     width: int
     """Each stream's columns in the frame codes."""
@@ -61,10 +60,6 @@ class Model(ABC):
         self.streams = tuple(STREAM_NAMES) if options.streams == "both" else (options.streams,)
         self._engine = Engine(device)
         self._adopt(Stage(), Stage())
-
-    @property
-    def has_frames(self) -> bool:
-        return bool(self._frames.parts)
 
     @property
     def has_sequences(self) -> bool:
@@ -86,7 +81,7 @@ class Model(ABC):
 
     @one_thread()
     def encode_frames(self, clip: Clip) -> Codes:
-        """(moments * rows_per_moment, streams * width). A row depends on its own moment alone."""
+        """(rows, streams * width): a row a moment, or a row a step in the paper's method, from that moment alone."""
         return torch.cat(self._encode_streams(clip), dim=1).half().numpy()
 
     @one_thread()
@@ -95,9 +90,9 @@ class Model(ABC):
         self._sequences = self._fit_sequences(codes, self._generator("sequences"), tick)
 
     @one_thread()
-    def embed(self, codes: Sequence[Codes], tick: Tick) -> Codes:
+    def embed(self, codes: Sequence[Codes], report: Report = ignore_tick) -> Codes:
         """(moments, columns) from the frame codes of one video's stretches, in order."""
-        return self._embed(codes, lambda done: tick("Describing each moment", done, 1))
+        return self._embed(codes, report)
 
     def save(self, folder: Path) -> None:
         """Write the stages trained so far. Weights and their JSON share a file, so neither can outlive the other."""
@@ -166,8 +161,8 @@ class Model(ABC):
 
     def _reporter(self, tick: Tick, stage: str, stream: str) -> Report:
         """Reports one stream's share of a stage, whose name may have a place for the stream's."""
-        name, before = stage.format(STREAM_NAMES[stream]), self.streams.index(stream)
-        return lambda done: tick(name, before + done, len(self.streams))
+        report = stage_report(tick, stage.format(STREAM_NAMES[stream]))
+        return share(report, self.streams.index(stream), len(self.streams))
 
     def _generator(self, purpose: str) -> torch.Generator:
         """Each stream and stage has its own, so a resumed analysis gives what an unbroken one does."""

@@ -10,7 +10,6 @@ import torch
 from torch import Tensor
 
 from egoview.clip import FLOW_SIZE, STEP_RATE, STEPS_PER_MOMENT, Clip
-from egoview.learn.engine import Report
 from egoview.learn.ensemble import Ensemble
 from egoview.learn.model import STREAM_NAMES, Codes, Model, Stage
 from egoview.learn.networks import Weights, decode, decoder_shapes
@@ -18,7 +17,7 @@ from egoview.learn.projection import fit_projection, project
 from egoview.learn.pyramid import LEVELS, read_states, train_autoencoder
 from egoview.learn.runs import Runs, as_tensor, sample_runs, window
 from egoview.learn.training import named, offspring, spread
-from egoview.progress import Tick
+from egoview.progress import Report, Tick
 
 _FULL_FLOW = 2.0
 """Pixels a step that are scaled to 1."""
@@ -53,7 +52,6 @@ class Reconstruction:
 
 
 class PaperModel(Model):
-    rows_per_moment = STEPS_PER_MOMENT
     ensemble = Ensemble(steps=150)
     width = 128
     whitening = 0

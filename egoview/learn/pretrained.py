@@ -15,13 +15,12 @@ from torch.nn import functional
 from egoview.clip import STEPS_PER_MOMENT, Clip
 from egoview.errors import EgoviewError, InputError
 from egoview.learn.default import DefaultModel
-from egoview.learn.engine import Report
 from egoview.learn.model import Stage
 from egoview.learn.projection import fit_projection, project
 from egoview.learn.training import spread
 from egoview.learn.views import CHANGE, Views, content_area, signed_root
 from egoview.options import Options
-from egoview.progress import Tick
+from egoview.progress import Report, Tick
 
 _REPOSITORY = "facebook/dinov2-small"
 _REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"

@@ -5,10 +5,11 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
-from egoview.learn.engine import Engine, Report
+from egoview.learn.engine import Engine
 from egoview.learn.networks import Weights
 from egoview.learn.runs import Runs, window
 from egoview.learn.training import Loss, choose, descend, hold_out, seeded
+from egoview.progress import Report
 
 LEVELS = (0.5, 1, 2)
 """The windows' lengths, in splices."""

@@ -7,12 +7,13 @@ import torch
 from torch import Tensor, nn
 
 from egoview.learn.balance import fuse
-from egoview.learn.engine import Engine, Report
+from egoview.learn.engine import Engine
 from egoview.learn.matches import describe_windows, find_matches
 from egoview.learn.networks import Weights
 from egoview.learn.pyramid import randomised, restored, weights_of
 from egoview.learn.runs import Runs, unit_rows, window
 from egoview.learn.training import Loss, descend, hold_out, seeded
+from egoview.progress import Report
 
 SPLICE = 10
 """Rows in a splice."""

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from egoview.numerics import evenly_spaced
+
 
 @dataclass(frozen=True)
 class Runs:
@@ -74,7 +76,7 @@ def sample_runs(stretches: Sequence[NDArray[np.float16]], length: int, most: int
         return list(stretches)
     # Short stretches give short runs, so more of them are needed.
     length = min(length, int(np.average(np.diff(edges), weights=np.diff(edges))))
-    middles = ((np.arange(most // length) + 0.5) * edges[-1] / (most // length)).astype(int)
+    middles = evenly_spaced(edges[-1], most // length)
     owners = np.searchsorted(edges, middles, side="right") - 1
     starts = (np.minimum(middles - length // 2, edges[owners + 1] - length) - edges[owners]).clip(0)
     return [stretches[owner][start : start + length] for owner, start in zip(owners, starts, strict=True)]

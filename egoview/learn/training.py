@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
-from egoview.learn.engine import Report
+from egoview.numerics import evenly_spaced
+from egoview.progress import Report
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,7 @@ def choose(values: Tensor, most: int, generator: torch.Generator) -> Tensor:
 
 def spread(count: int, most: int) -> Tensor:
     """At most `most` row numbers, evenly spread over `count` rows."""
-    taken = min(count, most)
-    return torch.arange(taken) * count // taken
+    return torch.from_numpy(evenly_spaced(count, most, offset=0))
 
 
 def offspring(generator: torch.Generator, count: int) -> list[int]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from egoview.clip import FLOW_SIZE, MOMENT_RATE, PICTURE_SIZE, STEP_RATE, STEPS_PER_MOMENT, Clip
 from egoview.video.ahead import run_ahead
-from egoview.video.flow import FlowMeter
+from egoview.video.flow import FlowEstimator
 from egoview.video.hardware import HARDWARE_ERRORS
 from egoview.video.pixels import Image, Size, centred, fit
 from egoview.video.recording import Video
@@ -49,7 +49,7 @@ def _make_clips(
     times = (np.arange(steps.start, steps.stop) + 0.5) / STEP_RATE
     content, flow_content = fit(video.size, size), fit(video.size, FLOW_SIZE)
     picture_area, flow_area = centred(content, size), centred(flow_content, FLOW_SIZE)
-    meter = FlowMeter(flow_content)
+    estimator = FlowEstimator(flow_content)
     with closing(_pictures(video, times, content, hardware)) as source:
         for first in steps[::_STEPS_A_CLIP]:
             length = min(_STEPS_A_CLIP, steps.stop - first)
@@ -63,7 +63,7 @@ def _make_clips(
                     damaged.append(first + step)
                     continue
                 pictures[step][picture_area] = picture
-                flow[step][flow_area] = meter.step(picture)
+                flow[step][flow_area] = estimator.step(picture)
             yield Clip(first, pictures, flow, (content[0] / size[0], content[1] / size[1]), tuple(damaged))
 
 

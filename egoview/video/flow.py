@@ -14,7 +14,7 @@ _OVERSAMPLING = 2
 _MIN_SIDE = 32
 
 
-class FlowMeter:
+class FlowEstimator:
     """Measures each picture's movement since the one before, on a grid of `size` and in that grid's pixels."""
 
     def __init__(self, size: Size) -> None:

@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egoview.errors import VideoError
+from egoview.frames import TIME_TOLERANCE, FrameTimes
 from egoview.labels import Span
 
 MAX_FRAMES = 100_000_000
 _NANOSECONDS = 1e9
-_TIME_TOLERANCE = 1e-6
 _MAGIC = b"EVFT0001"
 _HEADER = struct.Struct("<8sqqqd")
 
 
 @dataclass(frozen=True, eq=False)
-class FrameTable:
+class FrameTable(FrameTimes):
     """When each frame is shown, and where in its files decoding can start."""
 
     edges: NDArray[np.float64]
@@ -41,26 +41,6 @@ class FrameTable:
 
     def __len__(self) -> int:
         return len(self.edges) - 1
-
-    def index_at(self, seconds: float) -> int:
-        """The frame on screen at that time; the first or last frame for a time outside the video."""
-        return int(self.indices_at(np.asarray(seconds)))
-
-    def indices_at(self, seconds: NDArray[np.float64]) -> NDArray[np.intp]:
-        after = np.searchsorted(self.edges, seconds + _TIME_TOLERANCE, side="right")
-        return np.clip(after - 1, 0, len(self) - 1)
-
-    def frames_in(self, start: float, end: float) -> range:
-        """The frames that begin in a span of seconds, its end excluded."""
-        first, stop = np.searchsorted(self.edges[:-1], [start - _TIME_TOLERANCE, end - _TIME_TOLERANCE]).tolist()
-        return range(first, stop)
-
-    def frames_touching(self, start: float, end: float) -> range:
-        """The frames that are on screen during any part of a span of seconds."""
-        within = self.frames_in(start, end)
-        if end <= max(start, 0) or start >= self.edges[-1] - _TIME_TOLERANCE:
-            return range(0)
-        return range(min(within.start, self.index_at(start)), max(within.stop, self.index_at(start) + 1))
 
     def keyframe_row(self, index: int) -> int:
         """The row of the last keyframe at or before a frame."""
@@ -130,7 +110,7 @@ class FrameTable:
             np.all(np.diff(self.edges) >= 0)
             and self.edges[-1] > 0
             and 0 <= self.missing_seconds < np.inf
-            and all(0 <= start <= end <= self.edges[-1] + _TIME_TOLERANCE for start, end in self.damaged)
+            and all(0 <= start <= end <= self.edges[-1] + TIME_TOLERANCE for start, end in self.damaged)
             and keys[0] == starts[0] == 0
             and keys[-1] < len(self)
             and np.all(keys[1:] > keys[:-1])

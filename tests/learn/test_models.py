@@ -5,6 +5,7 @@ import pytest
 import torch
 from sklearn.metrics import adjusted_rand_score
 
+from egoview.clip import STEPS_PER_MOMENT
 from egoview.cluster import fit_clusters
 from egoview.errors import Cancelled, InputError, ProjectError
 from egoview.learn import make_model
@@ -27,7 +28,11 @@ def analyse(options, clips, tick=ignore_tick):
     model.fit_frames(clips, tick)
     codes = [model.encode_frames(clip) for clip in clips]
     model.fit_sequences(codes, tick)
-    return model, codes, np.concatenate([model.embed([own], tick) for own in codes])
+    return model, codes, np.concatenate([model.embed([own]) for own in codes])
+
+
+def rows_per_moment(model):
+    return STEPS_PER_MOMENT if model.options.method == "paper" else 1
 
 
 def cluster(embedding, truths, options):
@@ -82,12 +87,12 @@ def test_a_moments_code_does_not_depend_on_how_the_footage_was_cut(videos, train
     model, codes, _ = trained
     part = model.encode_frames(cut(videos[0][0], 30, 45))
     assert part.dtype == np.float16
-    np.testing.assert_allclose(part, codes[0][10 * model.rows_per_moment : 15 * model.rows_per_moment], atol=0.05)
+    np.testing.assert_allclose(part, codes[0][10 * rows_per_moment(model) : 15 * rows_per_moment(model)], atol=0.05)
 
 
 def test_stretches_of_any_length_get_a_row_for_each_moment(trained):
     model, codes, _ = trained
-    stretches = [np.tile(codes[0], (10, 1))[: moments * model.rows_per_moment] for moments in (1, 1013, 7)]
+    stretches = [np.tile(codes[0], (10, 1))[: moments * rows_per_moment(model)] for moments in (1, 1013, 7)]
     embedding = model.embed(stretches, ignore_tick)
     assert (len(embedding), embedding.dtype) == (1021, np.float16)
     assert np.isfinite(embedding).all()
@@ -113,7 +118,7 @@ def test_a_resumed_analysis_equals_an_unbroken_one_whatever_the_threads(videos, 
         interrupted.fit_frames(clips, ignore_tick)
         interrupted.save(tmp_path)
         resumed.load(tmp_path)
-        assert (resumed.has_frames, resumed.has_sequences) == (True, False)
+        assert (bool(resumed._frames.parts), resumed.has_sequences) == (True, False)
         np.testing.assert_array_equal(resumed.encode_frames(clips[0]), codes[0])
         resumed.fit_sequences(codes, ignore_tick)
         np.testing.assert_array_equal(resumed.embed(codes, ignore_tick), embedding)
@@ -158,7 +163,7 @@ def test_progress_rises_within_a_call_and_cancelling_leaves_the_model_untrained(
         model.fit_frames(videos[0][:1], tick)
     assert fractions == sorted(fractions)
     assert 0.5 in fractions
-    assert not model.has_frames
+    assert not model._frames.parts
 
 
 def test_the_paper_takes_no_pretrained_encoder():

@@ -21,9 +21,9 @@ class Damage:
     """Kept with the codes, since the decoding that makes them again also finds the damage again."""
 
     def __init__(self, project: Path) -> None:
-        self._shelf = CacheFolder(project, "cache", "codes")
+        self._cache = CacheFolder(project, "cache", "codes")
         self._spans: dict[str, list[Span]] = {}
-        for key, path in self._shelf.entries(f"*{_SUFFIX}").items():
+        for key, path in self._cache.entries(f"*{_SUFFIX}").items():
             with suppress(OSError, EOFError, ValueError, TypeError):
                 if is_sound(path):
                     self._spans[key.removesuffix(_SUFFIX)] = union((float(a), float(b)) for a, b in np.load(path))
@@ -34,7 +34,7 @@ class Damage:
     def add(self, owner: str, spans: Iterable[Span], *, afresh: bool = False) -> None:
         known = self._spans.get(owner, [])
         if (joined := union(spans if afresh else [*known, *spans])) != known:
-            with self._shelf.writing(damage_key(owner)) as path, path.open("wb") as file:
+            with self._cache.writing(damage_key(owner)) as path, path.open("wb") as file:
                 np.save(file, np.array(joined))
             self._spans[owner] = joined
 

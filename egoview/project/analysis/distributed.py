@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from egoview.errors import EgoviewError
 from egoview.options import Options
-from egoview.progress import Tick
+from egoview.progress import Tick, ignore_tick
 from egoview.project.analysis.encoding import STAGE, Encoded, Job, encode_part
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def encode_on(
 
 def _encode(job: Job, options: Options, weights: Path, encoder_folder: Path | None) -> Encoded:
     return encode_part(
-        job, _loaded(options, weights, encoder_folder, "auto" if job.hardware else "cpu"), {}, lambda _: None
+        job, _loaded(options, weights, encoder_folder, "auto" if job.hardware else "cpu"), {}, ignore_tick
     )
 
 

@@ -1,6 +1,6 @@
 """The work done for each part of the footage, the same on this machine and on a cluster's workers."""
 
-from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +12,10 @@ from egoview.clip import MOMENT_RATE, STEPS_PER_MOMENT, Clip
 from egoview.errors import VideoError
 from egoview.labels import Span
 from egoview.labels.spans import union
+from egoview.progress import Report
 from egoview.project.analysis.cache import Codes
 from egoview.project.analysis.parts import Part
 from egoview.project.analysis.reading import read_windows
-from egoview.project.analysis.spreading import Advance
 from egoview.video import FrameTable, Video, thumbnails
 
 if TYPE_CHECKING:
@@ -50,19 +50,18 @@ def window_of(model: "Model") -> int:
     return round(model.clip_seconds * MOMENT_RATE)
 
 
-def read_sample(job: Job, model: "Model", sample: Collection[Part], advance: Advance) -> dict[Part, Clip] | str:
-    """The clips of the part's windows that are in the sample, or why they cannot be read."""
-    windows = [window for window in job.part.cut(window_of(model)) if window in sample]
+def read_sample(job: Job, model: "Model", windows: Sequence[Part], report: Report) -> dict[Part, Clip] | str:
+    """The clips of these windows of the job's part, or why they cannot be read."""
     try:
-        return dict(zip(windows, _clips(job, windows, model, {}, advance), strict=True)) if windows else {}
+        return dict(zip(windows, _clips(job, windows, model, {}, report), strict=True)) if windows else {}
     except VideoError as error:
         return str(error)
 
 
-def encode_part(job: Job, model: "Model", held: Mapping[Part, Clip], advance: Advance) -> Encoded:
+def encode_part(job: Job, model: "Model", held: Mapping[Part, Clip], report: Report) -> Encoded:
     codes, jpegs, damaged = [], [], []
     try:
-        with closing(_clips(job, job.part.cut(window_of(model)), model, held, advance)) as clips:
+        with closing(_clips(job, job.part.cut(window_of(model)), model, held, report)) as clips:
             for clip in clips:
                 damaged += damage_in([clip])
                 if damaged:
@@ -82,12 +81,12 @@ def damage_in(clips: Iterable[Clip]) -> list[Span]:
 
 
 def _clips(
-    job: Job, windows: Sequence[Part], model: "Model", held: Mapping[Part, Clip], advance: Advance
+    job: Job, windows: Sequence[Part], model: "Model", held: Mapping[Part, Clip], report: Report
 ) -> Generator[Clip]:
     with (
         Video(job.files, job.table) as video,
         closing(read_windows(video, windows, model.picture_size, held, job.hardware)) as clips,
     ):
-        for clip in clips:
+        for done, clip in enumerate(clips, 1):
             yield clip
-            advance(len(clip) // STEPS_PER_MOMENT)
+            report(done / len(windows))

@@ -9,6 +9,7 @@ from egoview.clip import MOMENT_RATE
 from egoview.cluster import fit_clusters, fit_map
 from egoview.errors import VideoError
 from egoview.labels.lanes import new_id
+from egoview.numerics import principal_axes
 from egoview.options import Options
 from egoview.progress import Tick
 from egoview.project.analysis.cache import Codes
@@ -85,9 +86,9 @@ def _shares(video: VideoEntry, table: FrameTable, keys: Keyframes) -> tuple[Mask
 
 
 def _embedding(pictures: NDArray[np.uint8]) -> Codes:
-    """The main components of coarse colour grids, half whitened."""
+    """PCA of coarse colour grids. Each component is divided by the root of its singular value, to half whiten it."""
     count, height, width, _ = pictures.shape
     grids = pictures.reshape(count, height // _CELL, _CELL, width // _CELL, _CELL, 3).mean((2, 4)).reshape(count, -1)
-    directions, strengths, _ = np.linalg.svd(grids - grids.mean(0), full_matrices=False)
-    codes = (directions * np.sqrt(strengths))[:, :_COMPONENTS]
+    scores = (grids - grids.mean(0)) @ principal_axes(grids, _COMPONENTS)[1]
+    codes = scores / np.sqrt(np.linalg.norm(scores, axis=0) + 1e-12)
     return np.asarray(codes / (codes.std() + 1e-6), np.float16)

@@ -20,8 +20,8 @@ class Pictures:
     """A file starts with the offset of each JPEG and of its own end, and the JPEGs follow."""
 
     def __init__(self, project: Path) -> None:
-        self._shelf = CacheFolder(project, "cache", "pictures")
-        self._files = self._listed(self._shelf.entries())
+        self._cache = CacheFolder(project, "cache", "pictures")
+        self._files = self._listed(self._cache.entries())
 
     def parts(self) -> list[Part]:
         return [part for files in self._files.values() for part, _ in files]
@@ -45,7 +45,7 @@ class Pictures:
             if old.first < part.stop and part.first < old.stop:
                 remove(path)
         self._write(part, jpegs)
-        self._files = self._files | self._listed(self._shelf.entries(part.owner))
+        self._files = self._files | self._listed(self._cache.entries(part.owner))
 
     def keep_only(self, videos: Iterable[VideoEntry]) -> None:
         """Delete every picture that is not of these videos, or is of their excluded time."""
@@ -62,12 +62,12 @@ class Pictures:
                         # On a full disk the rest of the part goes too, and the next analysis draws it again.
                         with suppress(OSError):
                             self._write(piece, _read(path, piece.first - part.first, piece.stop - part.first))
-        self._shelf.keep_only(set(keys))
-        self._files = self._listed(self._shelf.entries())
+        self._cache.keep_only(set(keys))
+        self._files = self._listed(self._cache.entries())
 
     def _write(self, part: Part, jpegs: Sequence[bytes]) -> None:
         offsets = list(accumulate(map(len, jpegs), initial=_OFFSET.itemsize * (len(jpegs) + 1)))
-        with self._shelf.writing(part.key) as path:
+        with self._cache.writing(part.key) as path:
             path.write_bytes(b"".join([np.array(offsets, _OFFSET).tobytes(), *jpegs]))
 
     @staticmethod

@@ -1,8 +1,10 @@
 """The stages of an analysis, in order. Each is skipped where the cache or the stored weights already answer."""
 
+import os
 from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +16,7 @@ from egoview.cluster import fit_clusters, fit_map
 from egoview.errors import VideoError
 from egoview.labels.lanes import new_id
 from egoview.options import Options
-from egoview.progress import Tick
+from egoview.progress import Report, Tick, share, stage_report
 from egoview.project.analysis import distributed
 from egoview.project.analysis.cache import CacheFolder, digest, load_codes
 from egoview.project.analysis.costs import reading_cost, stage_costs
@@ -24,7 +26,6 @@ from egoview.project.analysis.moments import Moments
 from egoview.project.analysis.parts import PART_MOMENTS, Part, keeping_only, owner_of, parts_of, stretches_of
 from egoview.project.analysis.reading import choose_sample
 from egoview.project.analysis.result import EMBEDDING, RESULT_VERSION, save_result
-from egoview.project.analysis.spreading import side_by_side
 from egoview.project.analysis.tracker import ProgressTracker
 from egoview.project.analysis.training import (
     OUTGROWN,
@@ -37,10 +38,14 @@ from egoview.project.analysis.training import (
 )
 from egoview.project.analysis.weights import Stored, Weights, weights_key
 from egoview.project.snapshot import VideoEntry
+from egoview.threads import side_by_side
 from egoview.video import FrameTable
 
 if TYPE_CHECKING:
     from distributed import Client
+
+# A part keeps about two cores busy, between its decoder, its flow and the networks. A second part fills their gaps.
+_THREADS = min(max(2, (os.cpu_count() or 1) // 2), 8)
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,7 @@ class Pipeline:
     def __init__(
         self,
         request: AnalysisRequest,
-        meter: ProgressTracker,
+        tracker: ProgressTracker,
         save_pictures: Callable[[Part, Sequence[bytes]], None],
         retrained: Callable[[str], None],
     ) -> None:
@@ -79,7 +84,7 @@ class Pipeline:
         """Why a video was left out."""
         self.notes: list[str] = []
         self._request = request
-        self._meter = meter
+        self._tracker = tracker
         self._save_pictures = save_pictures
         self._retrained = retrained
         self._pictured = {part.key for part in request.pictured}
@@ -87,7 +92,7 @@ class Pipeline:
         self._weights = Weights(request.project)
         self._codes = CacheFolder(request.project, "cache", "codes")
         self._results = CacheFolder(request.project, "cache", "results")
-        meter.device = self.device.label
+        tracker.device = self.device.label
 
     def run(self) -> Path:
         """Returns the result's folder."""
@@ -202,28 +207,26 @@ class Pipeline:
         request = self._request
         reading = {owner_of(video): reading_cost(video, len(request.tables[video.name])) for video in self._videos}
         schedule = 0 if training and training.whole else request.options.schedule
-        self._meter.plan(stage_costs(reading, sample, jobs, schedule))
+        self._tracker.plan(stage_costs(reading, sample, jobs, schedule))
 
     def _read(self, sample: Sequence[Part]) -> dict[Part, Clip]:
         """The sample's clips. A window that proves damaged gives way to its sound pieces."""
         held: dict[Part, Clip] = {}
         window = window_of(self.model)
-        with self._meter.phase("Reading a sample") as tick:
+        with self._tracker.phase("Reading a sample") as tick:
             while wanted := {piece for piece in sample if piece not in held}:
-                held |= self._read_windows(wanted, tick)
+                held |= self._read_windows(wanted, stage_report(tick, "Reading a sample"))
                 places = {(piece.owner, piece.first // window) for piece in sample}
                 pieces = (piece for part in self._parts() for piece in part.cut(window))
                 sample = [piece for piece in pieces if (piece.owner, piece.first // window) in places] or self._sample()
         return {piece: held[piece] for piece in sample}
 
-    def _read_windows(self, wanted: Collection[Part], tick: Tick) -> dict[Part, Clip]:
+    def _read_windows(self, wanted: Collection[Part], report: Report) -> dict[Part, Clip]:
         held: dict[Part, Clip] = {}
-        jobs, total = self._jobs(None), sum(map(len, wanted))
-        results = side_by_side(
-            lambda job, advance: read_sample(job, self.model, wanted, advance),
-            jobs,
-            lambda done: tick("Reading a sample", done, total),
-        )
+        jobs = self._jobs(None)
+        windows = [[piece for piece in job.part.cut(window_of(self.model)) if piece in wanted] for job in jobs]
+        reads = [partial(read_sample, job, self.model, own) for job, own in zip(jobs, windows, strict=True)]
+        results = side_by_side(reads, _THREADS, report, sizes=[len(own) for own in windows])
         for job, clips in zip(jobs, list(results), strict=True):
             if isinstance(clips, str):
                 self.problems.setdefault(self._name(job.part), clips)
@@ -234,7 +237,7 @@ class Pipeline:
 
     def _train_frames(self, held: Mapping[Part, Clip], replaced: Stored | None) -> Training:
         request = self._request
-        with self._meter.phase("Training on frames") as tick:
+        with self._tracker.phase("Training on frames") as tick:
             self.model.fit_frames(list(held.values()), tick)
             seen = also_seen({}, held, request.videos)
             sources, moments = sources_of(seen, request.videos), moments_in(self._videos)
@@ -246,20 +249,17 @@ class Pipeline:
 
     def _encode(self, training: Training, held: Mapping[Part, Clip], client: "Client | None") -> None:
         """Damage cuts a part into new ones, which take another round."""
-        with self._meter.phase(STAGE) as tick:
+        with self._tracker.phase(STAGE) as tick:
             while self._store(self._encoded(self._jobs(training), held, client, tick), training):
                 pass
 
     def _encoded(
         self, jobs: Sequence[Job], held: Mapping[Part, Clip], client: "Client | None", tick: Tick
     ) -> Generator[Encoded]:
-        request, total = self._request, sum(len(job.part) for job in jobs)
+        request = self._request
         if client is None:
-            return side_by_side(
-                lambda job, advance: encode_part(job, self.model, held, advance),
-                jobs,
-                lambda done: tick(STAGE, done, total),
-            )
+            work = [partial(encode_part, job, self.model, held) for job in jobs]
+            return side_by_side(work, _THREADS, stage_report(tick, STAGE), sizes=[len(job.part) for job in jobs])
         folder = self._weights.shelf.entries()[weights_key(request.options, learn.VERSION)]
         return distributed.encode_on(client, jobs, request.options, folder, request.encoder_folder, tick)
 
@@ -282,7 +282,7 @@ class Pipeline:
         return damaged
 
     def _train_sequences(self, training: Training) -> Training:
-        with self._meter.phase("Training on sequences") as tick:
+        with self._tracker.phase("Training on sequences") as tick:
             stored, parts, videos = self._codes.entries(), self._parts(), self._request.videos
             self.model.fit_sequences([load_codes(stored[_codes_key(training, part)]) for part in parts], tick)
             seen = also_seen(training.frames_seen, parts, videos)
@@ -290,7 +290,7 @@ class Pipeline:
             self._weights.save(self.model, training)
         return training
 
-    def _embed(self, training: Training, tick: Tick) -> list[Path]:
+    def _embed(self, training: Training, report: Report) -> list[Path]:
         videos, stored = self._videos, self._codes.entries()
         done = self._codes.sound_entries({_embedding_key(training, video) for video in videos})
         for index, video in enumerate(videos):
@@ -300,23 +300,23 @@ class Pipeline:
                 np.concatenate([load_codes(stored[_codes_key(training, part)]) for part in stretch.cut(PART_MOMENTS)])
                 for stretch in stretches_of(video)
             ]
-            embedding = self.model.embed(codes, _share(tick, index, len(videos)))
+            embedding = self.model.embed(codes, share(report, index, len(videos)))
             self._codes.save_codes(_embedding_key(training, video), embedding)
         stored = self._codes.entries()
         return [stored[_embedding_key(training, video)] for video in videos]
 
     def _cluster(self, training: Training) -> Path:
         options, videos = self._request.options, self._videos
-        with self._meter.phase("Describing moments") as tick:
-            embeddings = self._embed(training, tick)
+        with self._tracker.phase("Describing moments") as tick:
+            embeddings = self._embed(training, stage_report(tick, "Describing each moment"))
         moments = Moments.over(videos, [self._request.tables[video.name].edges for video in videos])
         with self._results.writing(self._result_key(training)) as folder:
             folder.mkdir()
             embedding = np.concatenate([load_codes(path) for path in embeddings])
             np.save(folder / EMBEDDING, embedding)
-            with self._meter.phase("Clustering") as tick:
+            with self._tracker.phase("Clustering") as tick:
                 clusters = fit_clusters(embedding, moments.bounds, options, tick)
-            with self._meter.phase("Drawing the map") as tick:
+            with self._tracker.phase("Drawing the map") as tick:
                 save_result(folder, options, training.whole, moments, clusters, fit_map(clusters, options.seed, tick))
         return self._results.entries()[self._result_key(training)]
 
@@ -331,7 +331,3 @@ def _codes_key(training: Training, part: Part) -> str:
 
 def _embedding_key(training: Training, video: VideoEntry) -> str:
     return f"{owner_of(video)}-{digest(training.whole, stretches_of(video))}"
-
-
-def _share(tick: Tick, index: int, count: int) -> Tick:
-    return lambda stage, done, total: tick(stage, index + done / (total or 1), count)

@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from egoview.clip import STEPS_PER_MOMENT, Clip
+from egoview.numerics import stratified
 from egoview.project.analysis.parts import Part, joined
 from egoview.video import Video, read_clips
 
@@ -16,11 +17,7 @@ def choose_sample(parts: Sequence[Part], window: int, budget: int, seed: int) ->
     """Windows of up to `window` moments, spread evenly over the parts, and about `budget` moments in all."""
     windows = [piece for part in parts for piece in part.cut(window)]
     wanted = max(1, round(len(windows) * budget / sum(map(len, windows))))
-    if wanted >= len(windows):
-        return windows
-    # One draw from each of equal shares, since a fixed stride could keep missing a periodic action.
-    edges = np.linspace(0, len(windows), wanted + 1).astype(int)
-    return [windows[index] for index in np.random.default_rng(seed).integers(edges[:-1], edges[1:])]
+    return [windows[index] for index in stratified(len(windows), wanted, seed)]
 
 
 def read_windows(
