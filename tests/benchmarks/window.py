@@ -13,7 +13,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -30,7 +31,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 application = QApplication()
 {}
 window.grab()
-print(*(name for name in ("torch", "sklearn", "scipy", "matplotlib") if name in sys.modules), flush=True)
+print(*(name for name in ("torch", "sklearn", "scipy", "matplotlib", "pyqtgraph") if name in sys.modules), flush=True)
 os._exit(0)
 """
 
@@ -109,6 +110,12 @@ def lasso(canvas, index):
     QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=path[-1])
 
 
+def turn_wheel(canvas, notches):
+    place, turn = QPointF(canvas.rect().center()), QPoint(0, 120 * notches)
+    plain = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
+    QApplication.sendEvent(canvas, QWheelEvent(place, place, QPoint(), turn, *plain))
+
+
 def on_long_project(window, path):
     space = opened(window, path, "reopening, to the first picture")
     session, view, timeline = space.session, space.context.view, space.strips.timeline
@@ -126,6 +133,13 @@ def on_long_project(window, path):
     measure("hover on the timeline", lambda index: QTest.mouseMove(timeline, QPoint(200 + 9 * index, row)))
     canvas = space.side.map.childAt(space.side.map.rect().center()) or space.side.map
     measure("hover on the map", lambda index: QTest.mouseMove(canvas, canvas.rect().center() + QPoint(index, 0)))
+    measure("zoom on the map, in and out", lambda index: turn_wheel(canvas, 1 if index % 10 < 5 else -1))
+    turn_wheel(canvas, 3)
+    middle = canvas.rect().center()
+    QTest.mousePress(canvas, Qt.MouseButton.RightButton, pos=middle)
+    measure("pan on the map", lambda index: QTest.mouseMove(canvas, middle + QPoint(2 * index + 2, 0)))
+    QTest.mouseRelease(canvas, Qt.MouseButton.RightButton, pos=middle)
+    turn_wheel(canvas, -10)
     measure("lasso, all views", lambda index: lasso(canvas, index))
     print(f"the last lasso held {len(session.selection.rows):,} moments")
 

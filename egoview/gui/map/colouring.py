@@ -73,7 +73,7 @@ COLOURINGS = {"By cluster": by_cluster, "By label": by_label, "By video": by_vid
 
 
 def blended(colours: list[str], background: QColor, opacity: float) -> NDArray[np.uint32]:
-    """ARGB values of the colours, laid that thickly on the background."""
+    """ARGB values of the colours, blended with the background at that opacity."""
     channels = np.array([QColor(colour).rgb() for colour in colours], np.uint32).view(np.uint8).reshape(-1, 4)
     behind = np.array([background.rgb()], np.uint32).view(np.uint8)
     return np.rint(channels * opacity + behind * (1 - opacity)).astype(np.uint8).view(np.uint32).ravel()

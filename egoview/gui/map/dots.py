@@ -11,8 +11,6 @@ from PySide6.QtGui import QImage
 from egoview.project import Analysis
 
 MOST_DOTS = 24_000
-_MAX_ZOOM = 200.0
-_INSET = 12
 _MOST_SMOOTHED_PIXELS = 150_000
 _TAG_CELLS = 12
 
@@ -20,43 +18,33 @@ Rows = NDArray[np.intp]
 
 
 class Dots:
-    """The visible moments. A bounded sample of those in view is drawn, so zooming in brings out the rest."""
+    """The visible moments. A bounded sample of those in view is drawn, so zooming in shows more of them."""
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
-        # Shuffled, so that any head of the list is a fair sample, and no video lies on top of the others.
+        # Shuffled, so that the first n rows are a random sample, and no video lies on top of the others.
         order = np.random.default_rng(0).permutation(len(analysis.visible))
         self._rows = order[analysis.visible[order]]
         self._low = analysis.map.min(axis=0)
         self._extent = np.maximum(analysis.map.max(axis=0) - self._low, 1e-6)
         self._x, self._y = np.ascontiguousarray(self._unit(self._rows).T)
-        self.zoom = 1.0
-        self.centre = QPointF(0.5, 0.5)
         self.drawn: Rows = self._rows[:0]
-        self._size = QSize(1, 1)
+        self._shown, self._size, self._ratio = QRectF(), QSize(), 1.0
         self._drawn_x = self._drawn_y = self._x[:0]
         self._owners: NDArray[np.intp] = np.zeros((1, 1), np.intp)
 
-    def zoom_at(self, point: QPointF, factor: float) -> None:
-        """What lies under `point` stays there."""
-        factor = min(max(self.zoom * factor, 1), _MAX_ZOOM) / self.zoom
-        self.zoom *= factor
-        self.pan((point - QRectF(QPointF(), self._size).center()) * (1 - factor))
-
-    def pan(self, shift: QPointF) -> None:
-        (width, height), reach = self._scale(), 0.5 - 0.5 / self.zoom
-        x, y = self.centre.x() - shift.x() / width, self.centre.y() - shift.y() / height
-        self.centre = QPointF(*np.clip([x, y], 0.5 - reach, 0.5 + reach))
-
-    def lay_out(self, size: QSize, pixel_ratio: float) -> None:
-        """Choose the dots to draw, and note which of them each pixel shows."""
-        self._size = size
+    def lay_out(self, shown: QRectF, size: QSize, pixel_ratio: float) -> None:
+        """Spread the `shown` part of the unit square over `size`: choose the dots, and note which each pixel shows."""
+        if (shown, size, pixel_ratio) == (self._shown, self._size, self._ratio):
+            return
+        self._shown, self._size, self._ratio = shown, size, pixel_ratio
         x, y = self._on_screen(self._x, self._y)
         inside = np.flatnonzero((x >= 0) & (x < size.width()) & (y >= 0) & (y < size.height()))[:MOST_DOTS]
         self.drawn, self._drawn_x, self._drawn_y = self._rows[inside], x[inside], y[inside]
         area = size.width() * size.height()
         # Drawing at twice the size smooths the dots' edges.
         ratio = max(pixel_ratio, 2 if area <= _MOST_SMOOTHED_PIXELS else 1)
+        # Each dot's number is put in one pixel, and dilation grows that into a disc.
         centres = np.zeros((int(size.height() * ratio) + 1, int(size.width() * ratio) + 1), np.uint16)
         pixels = (self._drawn_y * ratio).astype(np.intp), (self._drawn_x * ratio).astype(np.intp)
         centres[pixels] = np.arange(1, len(inside) + 1)
@@ -91,7 +79,7 @@ class Dots:
         hit = mask[(y[inside] * fineness).astype(np.intp), (x[inside] * fineness).astype(np.intp)]
         return self._rows[inside[hit > 0]]
 
-    def hearts(self, groups: NDArray[np.intp]) -> list[tuple[int, QPointF]]:
+    def densest(self, groups: NDArray[np.intp]) -> list[tuple[int, QPointF]]:
         """Where each group of the drawn dots is densest, the largest group first. Group 0 is left out."""
         if not len(groups):
             return []
@@ -112,14 +100,8 @@ class Dots:
     def _unit(self, rows: Rows) -> NDArray[np.float32]:
         return np.asarray((self.analysis.map[rows] - self._low) / self._extent, np.float32)
 
-    def _scale(self) -> tuple[float, float]:
-        width, height = (max(side - 2 * _INSET, 1) * self.zoom for side in (self._size.width(), self._size.height()))
-        return width, height
-
     def _on_screen(
         self, x: NDArray[np.float32], y: NDArray[np.float32]
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        width, height = self._scale()
-        left = self._size.width() / 2 - self.centre.x() * width
-        top = self._size.height() / 2 - self.centre.y() * height
-        return x * np.float32(width) + np.float32(left), y * np.float32(height) + np.float32(top)
+        across, down = self._size.width() / self._shown.width(), self._size.height() / self._shown.height()
+        return (x - self._shown.left()) * across, (y - self._shown.top()) * down

@@ -1,7 +1,7 @@
-"""The still part of the map: dots, tags and legend."""
+"""Painting the map's dots, tags and legend."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from egoview.gui.common import painting
@@ -20,8 +20,8 @@ Legend = list[tuple[QRectF, str, str | None]]
 """Each entry's place from the legend's corner, its text, and its colour."""
 
 
-def draw_dots(painter: QPainter, size: QSize, dots: Dots, colouring: Colouring, selected: Rows) -> None:
-    background, area = theme.colours.sunken, QRectF(QPointF(), size)
+def draw_dots(painter: QPainter, area: QRectF, dots: Dots, colouring: Colouring, selected: Rows) -> None:
+    background = theme.colours.sunken
     groups, strength = colouring.groups_of(dots.drawn), np.zeros(len(dots.drawn), np.intp)
     if colouring.pale is not None:
         strength[colouring.pale[dots.drawn]] = 1
@@ -32,23 +32,23 @@ def draw_dots(painter: QPainter, size: QSize, dots: Dots, colouring: Colouring, 
     palettes = np.stack([blended(colouring.colours, background, opacity) for opacity in _OPACITIES])
     painter.drawImage(area, dots.picture(palettes[strength, groups], background.rgb()))
     if colouring.tags:
-        _draw_tags(painter, area, dots.hearts(groups), colouring)
+        _draw_tags(painter, area, dots.densest(groups), colouring)
 
 
-def _draw_tags(painter: QPainter, area: QRectF, hearts: list[tuple[int, QPointF]], colouring: Colouring) -> None:
+def _draw_tags(painter: QPainter, area: QRectF, centres: list[tuple[int, QPointF]], colouring: Colouring) -> None:
     """A tag moves a line up or down to find room, and is left out if there is none."""
-    tags = {group: colouring.tags.get(group, "") for group, _ in hearts}
+    tags = {group: colouring.tags.get(group, "") for group, _ in centres}
     budget = _TAGGED_SHARE * area.width() * area.height() / painter.fontMetrics().height()
     if colouring.numbered and sum(painting.tag_size(painter, t, _WIDEST_NAME).width() for t in tags.values()) > budget:
         tags = {group: str(group) for group in tags}
     taken = np.zeros((int(area.height()) + 1, int(area.width()) + 1), bool)
-    for group, heart in hearts:
+    for group, centre in centres:
         text = tags[group]
         size = painting.tag_size(painter, text, _WIDEST_NAME)
         width, height = int(size.width()), int(size.height())
-        left = int(max(min(heart.x() - width / 2, area.width() - width - 2), 2))
+        left = int(max(min(centre.x() - width / 2, area.width() - width - 2), 2))
         for shift in (0, -0.7, 0.7) if text and budget > 0 else ():
-            top = int(max(min(heart.y() + (shift - 0.5) * height, area.height() - height - 2), 2))
+            top = int(max(min(centre.y() + (shift - 0.5) * height, area.height() - height - 2), 2))
             room = taken[top : top + height, left : left + width]
             if not room.any():
                 room[:], budget = True, budget - width

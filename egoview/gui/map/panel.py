@@ -1,6 +1,6 @@
 """The map with its controls."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from egoview.gui.common.files import save_picture
@@ -12,7 +12,6 @@ from egoview.gui.map.canvas import MapCanvas
 from egoview.gui.map.colouring import COLOURINGS
 from egoview.session.wording import length
 
-_PICTURE_SIZE = QSize(800, 600)
 _HELP = """Each dot is a moment, and like moments lie close together.
 Click a dot to see it. Drag around dots to select them; with Shift to add, with Ctrl to take away.
 The wheel zooms, and the right button drags the map."""
@@ -28,7 +27,9 @@ class MapPanel(Panel):
         self.colours.addItems(list(COLOURINGS))
         self.hint = ElidedLabel("muted")
         self.field = LabelField(session)
-        self.fit_button = tool_button("fit-to-screen-outline", "Show the whole map (Home)", self.canvas.show_all)
+        self.fit_button = tool_button(
+            "fit-to-screen-outline", "Show the whole map (Home)", self.canvas.plot.view.show_all
+        )
         self.save_button = tool_button("content-save-outline", "Save the map as a picture", self.save_picture)
         header = row_of(self.colours, self.hint, self.field, self.fit_button, self.save_button, stretch=self.hint)
         header.setStretchFactor(self.field, 1)
@@ -38,7 +39,7 @@ class MapPanel(Panel):
         self.setFocusProxy(self.canvas)
         Keys(self.field, lambda event: None)
         Keys(self.canvas, lambda event: self.field.setFocus if chord(event) == "Return" and self._selects() else None)
-        self.colours.currentTextChanged.connect(lambda name: self.canvas.colour_by(COLOURINGS[name]))
+        self.colours.currentTextChanged.connect(lambda name: self.canvas.plot.recolour(COLOURINGS[name]))
         self.field.entered.connect(self._label)
         for changed in (session.analysis_changed, session.edited, session.selection.changed):
             changed.connect(self.invalidate)
@@ -47,7 +48,7 @@ class MapPanel(Panel):
         if notice := self.missing():
             self.session.told.emit(notice[1])
         else:
-            save_picture(self, self.session, self.canvas.picture(_PICTURE_SIZE, 2, legend_lines=10), "map.png")
+            save_picture(self, self.session, self.canvas.plot.picture(), "map.png")
 
     def missing(self) -> tuple[str, str] | None:
         return self.awaited_analysis("No map yet", "The analysis draws a dot for each moment.")

@@ -1,22 +1,21 @@
 """Starting Qt, and what holds for the whole process while the window is open."""
 
-import gc
 import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.theme import RESOURCES, theme
+from egoview.gui.shell.garbage import GarbageCollector
 from egoview.gui.shell.window import MainWindow
 from egoview.session.workers import sentence
 
-_COLLECT_MS = 250
 _SWITCH_SECONDS = 0.0005
 
 
@@ -29,14 +28,12 @@ def main(paths: Sequence[Path], demo: bool) -> int:
 
 def start(paths: Sequence[Path], demo: bool = False) -> MainWindow:
     """Set the process up and show the window. A QApplication must exist."""
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
     QApplication.setApplicationName("egoview")
     QApplication.setDesktopFileName("egoview")
     QApplication.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     theme.apply(preferences().theme)
     window = MainWindow()
-    Housekeeping(window).install(application)
+    Housekeeping(window).install()
     if demo:
         window.open_demo()
     else:
@@ -46,33 +43,20 @@ def start(paths: Sequence[Path], demo: bool = False) -> MainWindow:
 
 
 class Housekeeping(QObject):
+    """Shows errors that nothing caught, on any thread, and tunes the interpreter for a window with workers."""
+
     _caught = Signal(str)
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
+        self._window = window
         self._caught.connect(window.notice.complain)
 
-    def install(self, application: QApplication) -> None:
+    def install(self) -> None:
         sys.excepthook = self.report
-        # Each of Qt's calls into Python waits this long for the interpreter while a worker computes.
+        # While a worker runs Python code, each call from Qt into Python waits up to this long for the GIL.
         sys.setswitchinterval(_SWITCH_SECONDS)
-        # Qt's objects must be freed on this thread, so no other may collect garbage.
-        gc.disable()
-        gc.freeze()
-        timer = QTimer(self, interval=_COLLECT_MS)
-        timer.timeout.connect(self._collect_new)
-        timer.start()
-        application.applicationStateChanged.connect(self._collect_all)
+        GarbageCollector(self._window, self._window.workspace_deleted)
 
     def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         self._caught.emit(sentence(error))
-
-    def _collect_new(self) -> None:
-        """Survivors are set aside: going through all of torch's objects would stop the window for half a second."""
-        gc.collect()
-        gc.freeze()
-
-    def _collect_all(self, state: Qt.ApplicationState) -> None:
-        if state != Qt.ApplicationState.ApplicationActive:
-            gc.unfreeze()
-            self._collect_new()

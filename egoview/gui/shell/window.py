@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 
@@ -17,20 +18,23 @@ from egoview.gui.dialogs.help import AboutDialog, GuideDialog, KeysDialog
 from egoview.gui.dialogs.projects import ChooseProjectDialog
 from egoview.gui.dialogs.settings import SettingsDialog
 from egoview.gui.shell import opening
-from egoview.gui.shell.menus import commands_of
 from egoview.gui.shell.opening import Opened
 from egoview.gui.shell.status import Notice
 from egoview.gui.shell.welcome import Welcome
-from egoview.gui.shell.workspace import Workspace
 from egoview.project import ChoiceNeeded, Project
 from egoview.project.footage.places import folder_title
 from egoview.session.workers import Worker, sentence
+
+if TYPE_CHECKING:
+    from egoview.gui.shell.workspace import Workspace
 
 _FIRST_SIZE = QSize(1500, 900)
 _LABEL_SUFFIXES = {".csv", ".tsv", ".json", ".eaf", ".boris", ".vtt", ".srt", ".txt"}
 
 
 class MainWindow(QMainWindow):
+    workspace_deleted = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
@@ -74,6 +78,7 @@ class MainWindow(QMainWindow):
         if space is not None:
             space.hide()
             space.shut()
+            space.destroyed.connect(self.workspace_deleted)
             space.deleteLater()
             self.notice.hide()
             self._show_content()
@@ -158,6 +163,12 @@ class MainWindow(QMainWindow):
             return
         before = self.workspace.session.project.path if self.workspace else None
 
+        def load() -> Opened:
+            # The workspace and pyqtgraph are slow to import, so neither the start nor the event loop waits for them.
+            import egoview.gui.shell.menus  # noqa: F401
+
+            return work()
+
         def go_back() -> None:
             if before is not None and not self._closing:
                 self.open_paths([before])
@@ -175,9 +186,12 @@ class MainWindow(QMainWindow):
         self.close_project()
         self.notice.hide()
         self.welcome.show_state(doing)
-        self._opener.submit(work, self._adopt, fail)
+        self._opener.submit(load, self._adopt, fail)
 
     def _adopt(self, opened: Opened) -> None:
+        from egoview.gui.shell.menus import commands_of
+        from egoview.gui.shell.workspace import Workspace
+
         if self._closing:
             opened.project.close()
             return

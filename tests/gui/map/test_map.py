@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QImage, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -29,7 +29,7 @@ def gap_near(view, share):
 
 
 def lasso(user, view, left, right, modifiers=NONE):
-    canvas, bottom = view.canvas, view.canvas.height() - 1
+    canvas, bottom = view.canvas.viewport(), view.canvas.height() - 1
     QTest.mousePress(canvas, LEFT, modifiers, QPoint(left, 1))
     for corner in (QPoint(right, 1), QPoint(right, bottom), QPoint(left, bottom)):
         QTest.mouseEvent(QTest.MouseAction.MouseMove, canvas, Qt.MouseButton.NoButton, modifiers, corner)
@@ -37,9 +37,14 @@ def lasso(user, view, left, right, modifiers=NONE):
     user.settle()
 
 
+def turn_wheel(canvas, point, notches):
+    phase, buttons, turn = Qt.ScrollPhase.NoScrollPhase, Qt.MouseButton.NoButton, QPoint(0, 120 * notches)
+    QApplication.sendEvent(canvas.viewport(), QWheelEvent(point, point, QPoint(), turn, buttons, NONE, phase, False))
+
+
 def test_a_lasso_labels_all_moments_inside_though_few_are_drawn(user, view, monkeypatch):
     monkeypatch.setattr(dots, "MOST_DOTS", 20)
-    view.canvas.dots.lay_out(view.canvas.size(), 1)
+    view.canvas.plot.arrange(pixel_ratio=3)
     edge = gap_near(view, 0.5)
     inside = across(view) < edge
     lasso(user, view, 1, edge)
@@ -65,11 +70,11 @@ def test_hover_previews_and_click_seeks_with_a_trail(user, view):
     canvas = view.canvas
     point = canvas.dots.points([200])[0].toPoint()
     plain = canvas.grab().toImage()
-    QTest.mouseMove(canvas, point)
+    QTest.mouseMove(canvas.viewport(), point)
     row = canvas.hovered
     assert (canvas.dots.points([row])[0] - QPointF(point)).manhattanLength() < 2
     assert canvas.grab().toImage() != plain
-    user.click(canvas, point)
+    user.click(canvas.viewport(), point)
     assert playhead_row(user) == row
     assert canvas.trail[-1] == row and 1 < len(canvas.trail) <= 11
 
@@ -77,15 +82,35 @@ def test_hover_previews_and_click_seeks_with_a_trail(user, view):
 def test_the_wheel_zooms_on_the_pointer_and_the_right_button_pans(user, view):
     canvas, row = view.canvas, int(np.argsort(across(view))[120])
     before = canvas.dots.points([row])[0]
-    phase, buttons = Qt.ScrollPhase.NoScrollPhase, Qt.MouseButton.NoButton
-    QApplication.sendEvent(canvas, QWheelEvent(before, before, QPoint(), QPoint(0, 600), buttons, NONE, phase, False))
-    assert canvas.dots.zoom > 3
+    turn_wheel(canvas, before, 5)
+    assert canvas.plot.view.zoom > 3
     assert (canvas.dots.points([row])[0] - before).manhattanLength() < 0.1
-    user.drag(canvas, QPoint(100, 50), QPoint(110, 50), button=Qt.MouseButton.RightButton)
+    user.drag(canvas.viewport(), QPoint(100, 50), QPoint(110, 50), button=Qt.MouseButton.RightButton)
     assert canvas.dots.points([row])[0].x() == pytest.approx(before.x() + 10, abs=0.1)
     canvas.setFocus()
     user.press("Home")
-    assert canvas.dots.zoom == 1 and not user.session.selection
+    assert canvas.plot.view.zoom == pytest.approx(1) and not user.session.selection
+
+
+def test_the_zoom_stops_without_drifting(view):
+    canvas = view.canvas
+    turn_wheel(canvas, QPointF(50, 30), 30)
+    shown = canvas.plot.view.viewRect()
+    turn_wheel(canvas, QPointF(50, 30), 5)
+    assert canvas.plot.view.zoom == pytest.approx(200)
+    assert canvas.plot.view.viewRect().getRect() == pytest.approx(shown.getRect())
+
+
+def test_the_map_has_no_menu_and_leaves_other_keys_to_the_window(user, view):
+    canvas, point = view.canvas, QPoint(50, 30)
+    user.click(canvas.viewport(), point, button=Qt.MouseButton.RightButton)
+    QApplication.sendEvent(canvas.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point))
+    assert QApplication.activePopupWidget() is None
+    canvas.setFocus()
+    user.press("Right +")
+    assert user.playhead.frame == 1 and canvas.plot.view.zoom > 1.5
+    user.press("Tab")
+    assert not canvas.hasFocus()
 
 
 def test_colours_follow_the_slider_and_the_chosen_scheme(user, view):
@@ -116,6 +141,9 @@ def test_excluded_moments_leave_the_map(user, view):
 
 
 def test_the_map_saves_as_a_picture(user, view, tmp_path):
+    before = view.canvas.grab().toImage()
     user.will_pick(tmp_path / "map.png")
     user.click(view.save_button)
     assert {colour_at(0), colour_at(1)} <= colours_in(QImage(str(tmp_path / "map.png")))
+    assert QImage(str(tmp_path / "map.png")).size().toTuple() == (1600, 1200)
+    assert view.canvas.grab().toImage() == before
