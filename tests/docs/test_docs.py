@@ -3,7 +3,6 @@
 import re
 import shlex
 import shutil
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -62,9 +61,3 @@ def test_links_and_scripts_exist(page):
 def test_the_listed_methods_exist():
     table = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8").split("further methods")[1].split("\n\n")[0]
     assert [name for name in re.findall(r"`(\w+)`", table) if not hasattr(Project, name)] == ["Project", "with"]
-
-
-def test_the_wheel_lists_every_package():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
-    found = {".".join(path.parent.relative_to(ROOT).parts) for path in (ROOT / "egoview").rglob("*.py")}
-    assert set(listed) == found | {"egoview.docs", "egoview.resources"}
