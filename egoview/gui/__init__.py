@@ -1,4 +1,4 @@
-"""The window. It has no logic of its own: every action is a call to `Project`."""
+"""The window. It holds widgets only: the rules are in `session` and `project`."""
 
 import sys
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ __all__ = ["run"]
 def run(paths: Sequence[Path], demo: bool = False) -> int:
     """Show the window on footage, a project or the generated sample. Returns the exit status once it closes."""
     if sys.platform == "win32":
-        # There torch's libraries are reported to fail to start once Qt's are loaded.
+        # On Windows, torch's libraries are reported to fail to load after Qt's, so torch goes first.
         import egoview.learn  # noqa: F401
     from egoview.gui.shell.application import main
 

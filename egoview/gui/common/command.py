@@ -23,7 +23,7 @@ class Command:
     divided: bool = False
     """Whether a line goes above it in its menu."""
     at_once: bool = False
-    """For one that moves the focus: it cannot wait for earlier edits, or the next keys would miss their field."""
+    """Run without waiting for queued edits. For commands that move the focus, so that the next keys reach the field."""
 
     def action(self, owner: QWidget, in_order: Runner | None = None) -> QAction:
         action = QAction(self.text, owner)
@@ -37,7 +37,7 @@ class Command:
 
 
 def menu(title: str) -> Callable[..., Command]:
-    """Makes the commands of one menu, from a name, a text, a function, and keys parted by spaces."""
+    """Makes the commands of one menu, from a name, a text, a function, and keys separated by spaces."""
 
     def command(
         name: str, text: str, run: Callable[[], object], keys: str = "", icon: str = "", **flags: bool

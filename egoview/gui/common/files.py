@@ -38,7 +38,7 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def ask_save_path(parent: QWidget, title: str, name: str, kinds: str = "", *, confirm: bool = True) -> Path | None:
-    """A name typed without a suffix gets that of `name`. With `confirm`, replacing a file needs the user's word."""
+    """A name typed without a suffix gets that of `name`. With `confirm`, it asks before replacing a file."""
     dialog = QFileDialog(parent, title, filter=kinds, acceptMode=QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not confirm)
     dialog.setDefaultSuffix(Path(name).suffix)

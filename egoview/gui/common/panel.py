@@ -1,4 +1,4 @@
-"""What the views have in common: they rest while hidden, and say what to do while empty."""
+"""The base class of the panels, which skip updates while hidden and show a placeholder while empty."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
@@ -78,7 +78,7 @@ class Panel(QWidget):
             self.refresh()
 
     def awaited_analysis(self, heading: str, promise: str, *, final: bool = False) -> tuple[str, str] | None:
-        """The notice of a view that needs an analysis, or a `final` one, while there is none."""
+        """The notice to show until there is an analysis. With `final`, a provisional analysis does not count."""
         analysis = self.session.analysis
         if not self.session.snapshot.videos:
             return heading, f"Add a video. {promise}"

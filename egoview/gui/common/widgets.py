@@ -173,7 +173,7 @@ class LabelField(QLineEdit):
                 popup.hide()
             if event.key() == Qt.Key.Key_Escape:
                 self.escaped.emit()
-                # Unless a listener moved the focus, the window gets the key and takes the focus back.
+                # If no slot moved the focus, pass Esc up to the workspace, which focuses the timeline.
                 event.setAccepted(not self.hasFocus())
             else:
                 if name := self.text().strip():

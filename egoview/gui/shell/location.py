@@ -21,7 +21,7 @@ _COPY = (
 
 class Location(QObject):
     copied = Signal(Path)
-    """A read-only project has a copy at this place, to go on with."""
+    """The path of a writable copy of a read-only project, for the window to open."""
 
     def __init__(self, session: QtSession, analyser: Analyser, parent: QWidget) -> None:
         super().__init__(parent)
@@ -42,7 +42,7 @@ class Location(QObject):
         ask_text(self._parent, "Rename project", "Rename", "Name", self._session.title, submit, hint)
 
     def save_as(self) -> None:
-        """The project moves, since a second one left behind would keep what is later purged from this one."""
+        """Move the project. A copy left behind would keep data that the user later purges."""
         session, read_only = self._session, self._session.project.read_only
         title = "Save a copy to work on" if read_only else "Save as: the project moves there"
         if (path := ask_save_path(self._parent, title, session.title + SUFFIX, confirm=False)) is None:
@@ -74,5 +74,5 @@ class Location(QObject):
     def _finish(self, remark: str) -> None:
         self._session.told.emit("")
         self._session.noted.emit(remark)
-        # An analysis that was under way had to stop.
+        # Moving or copying stops a running analysis, so resume it.
         self._analyser.start_if_needed()

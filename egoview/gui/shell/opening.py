@@ -45,7 +45,7 @@ def open_demo(recent: Sequence[Path]) -> Opened:
     folder = _demo_folder()
     if not folder.is_dir():
         with explained(f"write the demo to {folder}"):
-            # Drawn under another name, so that a folder with this one is always whole.
+            # Written under a temporary name, so that an interrupted demo is not taken for a whole one.
             scratch = data_folder(create=True) / "demo.partial"
             write_sample(scratch)
             scratch.rename(folder)

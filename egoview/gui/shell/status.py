@@ -74,7 +74,7 @@ class StatusLine(QWidget):
 
 
 class Notice(QFrame):
-    """A sentence that stays until it is dismissed, and holds nothing up."""
+    """A message bar that stays until it is dismissed, and does not block the window."""
 
     complained = Signal(str)
 

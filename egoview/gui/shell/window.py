@@ -107,7 +107,7 @@ class MainWindow(QMainWindow):
             self.workspace.footage.add(paths)
 
     def _own_commands(self) -> tuple[list[Command], list[Command]]:
-        """Those that go before an open project's in the menus, and those that go after."""
+        """The commands that need no project: those listed before a project's commands, and those listed after."""
         file, assistance = menu("File"), menu("Help")
         first = [
             file("open", "Open videos…", self._ask_videos, "Ctrl+O", "movie-open-outline"),
@@ -157,7 +157,7 @@ class MainWindow(QMainWindow):
             preferences().note_opened(project.path)
 
     def _open(self, doing: str, work: Callable[[], Opened]) -> None:
-        """If it fails, the project that was open comes back."""
+        """Close the project and run `work` on the opener's thread. If it fails, reopen the earlier project."""
         if self.opening:
             self.notice.complain("Another project is still opening. Try again once it shows.")
             return

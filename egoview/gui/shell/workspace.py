@@ -82,7 +82,7 @@ class Workspace(QWidget):
         self.session.close()
 
     def type_label(self) -> None:
-        # The label is for where the playhead is now, however long it takes to type.
+        # With no selection the label applies at the playhead, so hold that still while the user types.
         if not self.session.selection:
             self.session.playhead.pause()
         self.strips.field.setFocus()
@@ -153,7 +153,7 @@ class Workspace(QWidget):
         self.strips.field.entered.connect(self._enter_label)
 
     def _drop_distant_selection(self) -> None:
-        """A key must not relabel what was left behind in another video. A click on the timeline may add to it."""
+        """Clear a selection in another video, so that no key relabels it unseen. A click may still extend it."""
         selection, video = self.session.selection, self.session.playhead.video
         videos = {selection.mark[0]} if selection.mark else {span[0] for span in selection.spans()}
         if len(videos) == 1 and video not in videos and not len(selection.rows) and not self.context.view.held:

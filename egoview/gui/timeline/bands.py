@@ -1,4 +1,4 @@
-"""Spans of all videos on one axis, as arrays, so that drawing costs by the pixel and not by the segment."""
+"""Spans of all videos on one axis, as arrays, so that drawing time depends on pixels, not on segments."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence

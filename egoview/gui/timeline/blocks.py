@@ -49,7 +49,7 @@ def draw_band(
             block(painter, QRectF(left, top, right - left - 1, height), QColor.fromRgb(rgb), band.items[index])
 
 
-def draw_lit(painter: QPainter, band: Band, area: QRectF, start: float, end: float, colour: QColor) -> None:
+def highlight(painter: QPainter, band: Band, area: QRectF, start: float, end: float, colour: QColor) -> None:
     """Cover a band's spans with one colour."""
     tinted = Band(band.starts, band.ends, np.full(len(band.starts), colour.rgba(), np.uint32))
     draw_band(painter, tinted, area, start, end)
@@ -63,7 +63,7 @@ def cluster_block(painter: QPainter, box: QRectF, colour: QColor, number: int) -
 
 
 def segment_block(painter: QPainter, box: QRectF, colour: QColor, segment: Segment) -> None:
-    """The user's word is solid. A name given in bulk is pale over a bar, and a suggestion is hatched."""
+    """Labels set by hand are solid, those named in bulk are pale with a bar below, and suggestions are hatched."""
     ink = ink_on(colour)
     if segment.source in ("cluster", "suggested"):
         ink = theme.colours.text

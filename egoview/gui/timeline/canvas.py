@@ -64,7 +64,7 @@ class Timeline(QWidget):
         return picture
 
     def abandon_gesture(self) -> bool:
-        """Whether there was one."""
+        """End the gesture without applying it. Returns whether there was one."""
         gesture, self._gesture, self.context.view.held = self._gesture, None, False
         self.update()
         return gesture is not None
@@ -77,7 +77,7 @@ class Timeline(QWidget):
             if self.context.bands.axis.videos:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setClipRect(GUTTER - 1, 0, self.width(), self.height())
-                self._paint_work_in_hand(painter)
+                self._paint_pending_edits(painter)
                 self._paint_playhead(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -165,7 +165,7 @@ class Timeline(QWidget):
         left, right = (min(max(self.context.view.x_of(offset + time), 0), self.width() + 9) for time in (start, end))
         return QRectF(round(left), strip.top, round(right) - round(left), strip.height)
 
-    def _paint_work_in_hand(self, painter: QPainter) -> None:
+    def _paint_pending_edits(self, painter: QPainter) -> None:
         session, colours = self.context.session, theme.colours
         painter.setPen(QPen(colours.accent, 2))
         if mark := session.selection.mark:

@@ -150,14 +150,14 @@ class Drawing:
         track = selection.segments[0].track if selection.segments else self._session.track
         area = self._area(next(strip for strip in self._strips if strip.track == track))
         indices = band.between(view.start, view.end)
-        blocks.draw_lit(
+        blocks.highlight(
             painter, band, QRectF(GUTTER, self._body.top() - 4, view.width, 3), view.start, view.end, accent
         )
         if not selection.segments:
-            blocks.draw_lit(painter, band, self._body, view.start, view.end, painting.faded(accent, 0.27))
-            blocks.draw_lit(painter, band, area, view.start, view.end, painting.faded(accent, 0.27))
+            blocks.highlight(painter, band, self._body, view.start, view.end, painting.faded(accent, 0.27))
+            blocks.highlight(painter, band, area, view.start, view.end, painting.faded(accent, 0.27))
         if len(indices) > _MOST_OUTLINES:
-            blocks.draw_lit(painter, band, area, view.start, view.end, painting.faded(theme.colours.text, 0.43))
+            blocks.highlight(painter, band, area, view.start, view.end, painting.faded(theme.colours.text, 0.43))
         elif not len(selection.rows):
             colour = theme.colours.text if selection.segments else accent
             for index in indices:

@@ -36,7 +36,7 @@ class TimelineContext:
         return None if index is None else band.items[index]
 
     def edge_under(self, x: float, track: str) -> tuple[Segment | None, Segment | None]:
-        """The segments that end and start at an edge near the pointer. A selected one parts from its neighbour."""
+        """The segments that end and start at an edge near the pointer. If one of two is selected, only that one."""
         band, position, reach = self.bands.track(track), self.view.position_at(x), self.view.seconds_in(_GRIP_PIXELS)
         near = band.between(position - reach, position + reach)
         # Where blocks are narrow, a click must still be able to select them.
@@ -85,7 +85,7 @@ class Gesture:
             self.drag(x, modifiers)
 
     def drag(self, x: float, modifiers: Modifiers) -> None:
-        """The pointer has left the place of the press."""
+        """Called on each move, once the pointer is far enough from the press to count as a drag."""
 
     def release(self, modifiers: Modifiers) -> None:
         """The gesture is over."""
@@ -188,7 +188,7 @@ class MoveEdge(Mark):
         left, right, edge = self._left, self._right, self._to
         if edge == self._from:
             return
-        # Of two that touch, the one that grows is the one that the user speaks about.
+        # Of two touching segments, resize the one that grows: that also trims the other.
         if left and (not right or edge > self._from):
             self.context.session.edit(lambda project: project.resize(left, left.start, edge))
         elif right:

@@ -32,7 +32,7 @@ def draw_video_strip(
         left, width = (area.width() * seconds / video.duration for seconds in (first, last - first))
         blocks.draw_excluded(painter, QRectF(area.left() + left, area.top(), width, area.height()), named=False)
     if len(context.session.selection.rows):
-        blocks.draw_lit(painter, context.bands.selected, labels, start, end, theme.colours.accent)
+        blocks.highlight(painter, context.bands.selected, labels, start, end, theme.colours.accent)
 
 
 class Overview(QWidget):

@@ -27,7 +27,7 @@ def least_height(tracks: int) -> int:
 
 
 def strips_in(height: int, tracks: Sequence[str]) -> list[Strip]:
-    """The rows from top to bottom, which share the height beyond their least."""
+    """The rows from top to bottom, each with its minimum height and a share of the rest."""
     spare = max(height - least_height(len(tracks)), 0) // (len(tracks) + 2)
     strips = [Strip("ruler", 0, _RULER)]
     wanted = [Strip("film", 0, 36 + min(spare * 3 // 2, 54)), Strip("clusters", 0, 20 + min(spare // 2, 16))]
