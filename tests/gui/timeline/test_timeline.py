@@ -152,7 +152,7 @@ def test_the_overview_and_the_list_lead_to_other_videos(labelled):
     names = labelled.space.videos.list
     labelled.click(names.viewport(), names.visualItemRect(names.item(0)).center())
     assert labelled.playhead.video == first
-    assert labelled.space.videos.labelled_share(labelled.session.snapshot.video(first)) == pytest.approx(7 / 24)
+    assert labelled.session.labelled_share(labelled.session.snapshot.video(first)) == pytest.approx(7 / 24)
 
 
 def test_sources_look_different_and_a_single_frame_stays_visible(user):
