@@ -1,4 +1,8 @@
-"""Suggestions, questions and an estimate of accuracy, from an embedding and what the user has said."""
+"""Active learning on a fixed embedding: suggestions, questions and an estimate of accuracy.
+
+A Gaussian process (`regression`) scores each moment, and a hidden Markov model (`hmm`) joins the scores over time.
+`model` holds the two together. Time is counted in moments, the rows of the embedding, and a class is a number.
+"""
 
 from egoview.assist.corpus import Corpus
 from egoview.assist.estimate import Estimate, blind_suggestions, doubt_in, estimate_accuracy

@@ -1,4 +1,4 @@
-"""The array types of this package."""
+"""The array types of this package, and normalising probabilities."""
 
 import numpy as np
 from numpy.typing import NDArray

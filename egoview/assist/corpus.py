@@ -1,4 +1,4 @@
-"""The embedding of all the footage, and a fixed set of kernel features over it."""
+"""The Nyström approximation of a Gaussian (RBF) kernel over the embedding of all the footage."""
 
 from functools import cached_property
 from typing import Any
@@ -9,21 +9,25 @@ from numpy.typing import NDArray
 from egoview.assist.arrays import Floats, Mask, Rows
 from egoview.numerics import evenly_spaced, principal_axes
 
+# Set by hand, guided by scores on the gtea, suturing and kth sets.
 DIMENSIONS = 96
 LANDMARKS = 512
-BLOCK = 8192
-"""Rows worked on at once, which bounds both memory and the cost of a question."""
 _SHARPNESS = 1.3
+"""The kernel is exp(_SHARPNESS * (cosine similarity - 1))."""
 _JITTER = 1e-3
+"""Added to the kernel matrix's diagonal, so that its Cholesky factor exists."""
+# Bounds on time and memory, set by hand.
+BLOCK = 8192
+"""Rows worked on at once, which also bounds the cost of a question."""
 _MOST_KEPT_POINTS = 250_000
 
 
 class Corpus:
     """Moments in time order. Hidden ones take no part in anything, and at least one must be visible.
 
-    A moment's *point* is its embedding, centred, reduced and scaled to unit length. Its *likeness* is a Gaussian
-    kernel between that point and each of a few hundred landmarks, and its *features* are the likeness, whitened so that
-    their dot products approximate the kernel (Nyström's method). None of these depends on a label.
+    A moment's *point* is its embedding, reduced by PCA and scaled to unit length. Its *kernel* row holds the kernel
+    between that point and each landmark. Its *features* are that row times `whitening`, and their dot products
+    approximate the kernel between any two moments. None of these depends on a label.
     """
 
     def __init__(self, embedding: NDArray[Any], bounds: Rows, videos: NDArray[Any], visible: Mask, splice: int) -> None:
@@ -36,34 +40,34 @@ class Corpus:
         self._videos = videos
         sample = embedding[self.rows[evenly_spaced(len(self.rows), BLOCK)]]
         self._mean, self._axes = principal_axes(sample, DIMENSIONS)
-        self._landmarks = _landmarks(self.place(sample), LANDMARKS)
-        among = self.likeness_of(self._landmarks).astype(np.float64)
+        self._landmarks = _landmarks(self.points_of(sample), LANDMARKS)
+        among = self.kernel_of(self._landmarks).astype(np.float64)
         among[np.diag_indices_from(among)] = 1 + _JITTER
         self.whitening: Floats = np.linalg.inv(np.linalg.cholesky(among)).T.astype(np.float32)
 
     def __len__(self) -> int:
         return len(self.embedding)
 
-    def place(self, vectors: NDArray[Any]) -> Floats:
+    def points_of(self, vectors: NDArray[Any]) -> Floats:
         """The points of (n, d) embedding vectors."""
         points: Floats = (vectors.astype(np.float32) - self._mean) @ self._axes
         points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-20)
         return points
 
-    def likeness_of(self, points: Floats) -> Floats:
-        """(n, landmarks)."""
-        likeness: Floats = points @ (_SHARPNESS * self._landmarks.T)
-        likeness -= _SHARPNESS
-        return np.exp(likeness, out=likeness)
+    def kernel_of(self, points: Floats) -> Floats:
+        """(n, landmarks): the kernel between each point and each landmark."""
+        kernel: Floats = points @ (_SHARPNESS * self._landmarks.T)
+        kernel -= _SHARPNESS
+        return np.exp(kernel, out=kernel)
 
     def points(self, rows: Rows) -> Floats:
-        return self._points[rows] if len(self) <= _MOST_KEPT_POINTS else self.place(self.embedding[rows])
+        return self._points[rows] if len(self) <= _MOST_KEPT_POINTS else self.points_of(self.embedding[rows])
 
-    def likeness(self, rows: Rows) -> Floats:
-        """Of ascending, distinct rows. The result must not be changed."""
+    def kernel(self, rows: Rows) -> Floats:
+        """The same for ascending, distinct rows. The result may be cached, and must not be changed."""
         if len(self) > BLOCK:
-            return self.likeness_of(self.points(rows))
-        return self._likeness if len(rows) == len(self) else self._likeness[rows]
+            return self.kernel_of(self.points(rows))
+        return self._kernel if len(rows) == len(self) else self._kernel[rows]
 
     def video_of(self, rows: Rows) -> NDArray[Any]:
         return self._videos[self.stretch_of(rows)]
@@ -84,16 +88,16 @@ class Corpus:
     def _points(self) -> Floats:
         points = np.empty((len(self), self._axes.shape[1]), np.float32)
         for first in range(0, len(self), BLOCK):
-            points[first : first + BLOCK] = self.place(self.embedding[first : first + BLOCK])
+            points[first : first + BLOCK] = self.points_of(self.embedding[first : first + BLOCK])
         return points
 
     @cached_property
-    def _likeness(self) -> Floats:
-        return self.likeness_of(self._points)
+    def _kernel(self) -> Floats:
+        return self.kernel_of(self._points)
 
 
 def _landmarks(points: Floats, count: int) -> Floats:
-    """Centres that cover the points, the unusual ones included: k-means, seeded far apart."""
+    """Two rounds of spherical k-means, seeded as in k-means++ but 16 at a time, so that outliers get centres too."""
     if len(points) <= count:
         return points
     random = np.random.default_rng(0)

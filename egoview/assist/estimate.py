@@ -1,4 +1,4 @@
-"""How much of the footage is labelled right, from spot checks."""
+"""The accuracy of the labels, from random spot checks: a cross-validated error rate with a Wilson interval."""
 
 import math
 from dataclasses import dataclass
@@ -9,15 +9,16 @@ from egoview.assist.arrays import Classes, Floats, Mask, Rows
 from egoview.assist.evidence import NONE
 from egoview.assist.model import Predictions, SuggestionModel
 
-_FOLDS = 5
 _Z = 1.645
-"""Of a two-sided 90% interval."""
-_MODEL_SPREAD = 0.46
-"""Over the root of the number of checks: an allowance for the blind models not being the one that suggests."""
-_STEEPNESS = 1.3
-"""Errors fall faster than the model's doubt does."""
+"""The normal quantile of a two-sided 90% interval."""
 _CHANCE_UNEVENNESS = 1.95
-"""Kolmogorov's statistic exceeds this once in a thousand draws."""
+"""The critical value of the Kolmogorov-Smirnov statistic, times the root of the sample size, at p = 0.001."""
+# Set by hand, guided by scores on the gtea, suturing and kth sets.
+_FOLDS = 5
+_MODEL_SPREAD = 0.46
+"""Divided by the root of the number of checks, it widens the interval: each fold's model differs from the full one."""
+_STEEPNESS = 1.3
+"""The error rate is taken to vary as this power of the model's mean doubt."""
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,9 @@ class Estimate:
 
 
 def blind_suggestions(model: SuggestionModel, rows: Rows) -> Predictions:
-    """For each checked row, what a model suggests that knows the present evidence but has not learned from the check.
+    """Cross-validated predictions: each checked row's, from a model fitted to the evidence outside its fold.
 
-    The guess from the day of the check would describe an older and worse model.
+    The prediction stored at the time of the check would describe an older and worse model.
     """
     labels, confidence = np.full(len(rows), NONE, np.int32), np.zeros(len(rows), np.float32)
     folds = np.argsort(np.argsort(rows)) % _FOLDS
@@ -67,7 +68,7 @@ def estimate_accuracy(
     unjudged: Mask | None = None,
     missed: int = 0,
 ) -> Estimate:
-    """The first three and `unjudged` have a value for each check, and the others for each moment.
+    """`rows`, `wrong`, `checked_doubt` and `unjudged` are (checks,). `doubt` and `guessed` are (moments,).
 
     `guessed` is the moment's share of the footage, or 0 where its label is the user's own word, which counts as right.
     `missed` is how many more checks would have fallen on time that was not open to checks when these were drawn.
@@ -76,14 +77,15 @@ def estimate_accuracy(
     judged = np.ones(count, bool) if unjudged is None else ~unjudged
     checks = int(judged.sum())
     weights = guessed / max(share, 1e-12)
-    # Scaling by the doubt makes up for a lucky or unlucky draw, and for what the blind models lacked.
+    # A ratio estimator: the doubt over all guessed time, against that at the checks, corrects for an easy or hard
+    # sample and for the evidence that the folds' models lacked.
     change = float((doubt @ weights + 0.01) / (checked_doubt.mean() + 0.01))
     fewest = min(float(wrong[judged].sum()) * change**_STEEPNESS, checks) / count
     rate = fewest + (count - checks) / count
     allowance = _MODEL_SPREAD / math.sqrt(count)
     least = max(fewest - math.hypot(fewest - _wilson(max(fewest * count - 0.5, 0), count, -_Z), allowance), 0)
     most = min(rate + math.hypot(_wilson(min(rate * count + 0.5, count), count, _Z) - rate, allowance), 1)
-    # Checks say nothing of footage that was added since, which also shows as more unevenness than chance explains.
+    # Footage added after the checks has none. A Kolmogorov-Smirnov test of their uniformity detects that.
     unevenness = np.abs(np.cumsum(weights, dtype=np.float64)[np.sort(rows)] - (np.arange(count) + 0.5) / count).max()
     # Checked moments have left the guessed time, which makes the unreached time a larger share of the rest.
     unreached = min(missed / (count + missed) * (1 + count / max(int(np.count_nonzero(guessed)), 1)), 1)

@@ -1,4 +1,4 @@
-"""What the user has said, and the weighted examples that stand for it."""
+"""The user's labels as weighted training examples, thinned to a bounded number by systematic resampling."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +13,7 @@ from egoview.assist.corpus import Corpus
 NONE = -1
 """In place of a class."""
 _MOST_EXAMPLES = 6000
+"""Bounds the time of a fit. Set by hand."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,7 @@ class Evidence:
             return cls(labels, rows, rows, rows, np.zeros(0, np.float32))
         run = np.cumsum(corpus.breaks(rows) | (np.diff(labels[rows], prepend=NONE) != 0)) - 1
         lengths = np.bincount(run)
-        # Neighbouring moments say much the same, so a span is worth one answer, and two more for each splice.
+        # Neighbouring moments are correlated, so a span counts as one answer, plus two for each splice of its length.
         worth = 1 + 2 * (lengths - 1) / corpus.splice
         kept, weights = _thinned(labels[rows], (worth / lengths).astype(np.float32)[run])
         stops = np.cumsum(lengths)
@@ -62,7 +63,7 @@ class Evidence:
 
     @property
     def classes(self) -> Classes:
-        """Of the sample."""
+        """The class of each row of the sample."""
         return self.labels[self.rows]
 
     @property
@@ -72,20 +73,20 @@ class Evidence:
         return drawn
 
     @cached_property
-    def impartial(self) -> Mask:
-        """The runs that the user did not pick out: answers, and spans that carry on from the one before."""
-        impartial = ~self.drawn
-        impartial[1:] |= self.first[1:] == self.last[:-1] + 1
-        return impartial
+    def unbiased(self) -> Mask:
+        """The runs free of selection bias: answers, and spans that start where the one before ends."""
+        unbiased = ~self.drawn
+        unbiased[1:] |= self.first[1:] == self.last[:-1] + 1
+        return unbiased
 
     @property
-    def impartial_rows(self) -> Mask:
+    def unbiased_rows(self) -> Mask:
         """The same for the rows of the sample."""
-        return self.impartial[np.searchsorted(self.last, self.rows)]
+        return self.unbiased[np.searchsorted(self.last, self.rows)]
 
     def chance_of_new_class(self) -> float:
-        """The Good-Turing estimate that an unlabelled moment is of a class not yet seen. At most even odds."""
-        counts = np.bincount(self.labels[self.first[self.impartial]])
+        """The Good-Turing estimate that an unlabelled moment is of a class not yet seen, capped at 0.5."""
+        counts = np.bincount(self.labels[self.first[self.unbiased]])
         return min(float((np.count_nonzero(counts == 1) + 1) / (counts.sum() + 2)), 0.5)
 
     def distance(self, rows: Rows) -> NDArray[np.float64]:
@@ -100,7 +101,7 @@ class Evidence:
 
 
 def _thinned(classes: Classes, weights: Floats) -> tuple[Rows, Floats]:
-    """Which examples to keep, and their new weights. Common classes and light examples give way first."""
+    """Which examples to keep, and their new weights. Each class gets an equal quota, resampled by weight."""
     if len(classes) <= _MOST_EXAMPLES:
         return np.arange(len(classes)), weights
     order = np.argsort(classes, kind="stable")

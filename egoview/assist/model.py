@@ -1,27 +1,30 @@
-"""Class scores joined over time: a probability for every class at every moment."""
+"""Suggestions from a hidden Markov model whose emissions are a Gaussian process's class scores."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from egoview.assist.arrays import Classes, Floats, Rows, normalised
-from egoview.assist.chain import Chain
 from egoview.assist.corpus import BLOCK, Corpus
+from egoview.assist.durations import action_lengths
 from egoview.assist.evidence import NONE, Evidence
-from egoview.assist.pace import action_lengths
-from egoview.assist.regression import Regression, WeakLabels
+from egoview.assist.hmm import HiddenMarkovModel
+from egoview.assist.regression import GaussianProcess, WeakLabels
 from egoview.numerics import evenly_spaced
 
+# Set by hand, guided by scores on the gtea, suturing and kth sets.
 _SCORE_WEIGHT = 11.0
-"""The log odds that a score of 1 gives its class, summed over an action, with a single state."""
+"""The log odds that a score of 1 gives its class over a whole action, before scaling for the number of states."""
 _SLIP = 1e-3
-"""The odds that what the user said of a moment is wrong."""
+"""The odds that the user's label of a moment is wrong."""
 _PRIOR_CHANGES = 2.0
+"""Pseudo-counts of transitions out of each state."""
 _SURPRISE = 0.1
-"""The share of changes that ignore which class usually follows which."""
+"""The weight of the uniform distribution that is mixed into the learned transitions."""
 _SHORTENING = 0.7
-"""Smoothing over less than an action's mean length keeps the many that are shorter."""
+"""Scales the mean action lengths, so that the many shorter actions are not smoothed away."""
 _SHORTEST, _LONGEST = 10, 200
+"""The limits of those lengths, in moments."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,32 +38,32 @@ class Predictions:
 class SuggestionModel:
     """Immutable, and the same for the same evidence in whatever order it was given.
 
-    The chain's states are the classes that have evidence, and last, one for all that the user has not named yet.
+    The HMM has a state for each class with evidence, and a last one for all classes not yet seen.
     """
 
-    def __init__(self, corpus: Corpus, said: Evidence, weak_labels: WeakLabels) -> None:
+    def __init__(self, corpus: Corpus, evidence: Evidence, weak_labels: WeakLabels) -> None:
         self.corpus = corpus
-        self.said = said
+        self.evidence = evidence
         self.weak_labels = weak_labels
-        # Names given in bulk stand as they are until there is something to overrule them with.
-        self._settled = said.labels if len(said.rows) else weak_labels.named
-        self.regression = Regression(corpus, said, weak_labels)
+        # Until the user gives a label, the weak labels are taken as certain.
+        self._settled = evidence.labels if len(evidence.rows) else weak_labels.named
+        self.regression = GaussianProcess(corpus, evidence, weak_labels)
         self.classes = self.regression.classes
-        self._lengths = np.clip(_SHORTENING * action_lengths(corpus, said, self.classes), _SHORTEST, _LONGEST)
-        self.action = round(float(self._lengths[-1]))
+        self._lengths = np.clip(_SHORTENING * action_lengths(corpus, evidence, self.classes), _SHORTEST, _LONGEST)
+        self.action_length = round(float(self._lengths[-1]))
         """The moments that an action typically lasts."""
-        self.reach = 3 * self.action
-        """How far in time the evidence carries."""
+        self.reach = 3 * self.action_length
+        """The moments over which a label affects the posterior."""
         states = len(self.classes) + 1
         self._transitions = self._with_changes(np.ones((states, states), np.float32))
-        if len(self.classes) > 1 and len(said.rows):
-            rows = self.neighbourhood(said.rows[evenly_spaced(len(said.rows), self.windows)])
-            counts = self.chain(rows, self.scores(rows)).transition_counts()
+        if len(self.classes) > 1 and len(evidence.rows):
+            rows = self.neighbourhood(evidence.rows[evenly_spaced(len(evidence.rows), self.windows)])
+            counts = self.hmm(rows, self.scores(rows)).transition_counts()
             self._transitions = self._with_changes(counts + _PRIOR_CHANGES / states)
 
     @property
     def windows(self) -> int:
-        """How many moments' surroundings make a block."""
+        """How many neighbourhoods of single moments fit in a block."""
         return max(6, BLOCK // (4 * self.reach + 1))
 
     def neighbourhood(self, centres: Rows) -> Rows:
@@ -69,13 +72,13 @@ class SuggestionModel:
         return corpus.rows if len(corpus.rows) <= BLOCK else corpus.around(centres, 2 * self.reach)
 
     def scores(self, rows: Rows) -> Floats:
-        return self.regression.scores(rows, self.corpus.likeness(rows))
+        return self.regression.scores(rows, self.corpus.kernel(rows))
 
-    def chain(self, rows: Rows, scores: Floats) -> Chain:
-        """Over these ascending, visible rows."""
+    def hmm(self, rows: Rows, scores: Floats) -> HiddenMarkovModel:
+        """The HMM over these ascending, visible rows, clamped to the user's labels."""
         emissions = np.ones((len(rows), len(self.classes) + 1), np.float32)
         if len(self.classes):
-            # Among more classes, scores lie closer together and a change to any one is less likely.
+            # With more classes, scores lie closer together and each transition is less likely, so scores weigh more.
             weight = _SCORE_WEIGHT * len(self._lengths) ** (1 / 3)
             scores = scores * (weight / self._lengths[scores.argmax(axis=1), None])
         np.exp(np.clip(scores, -10, 10, out=scores), out=emissions[:, :-1])
@@ -83,10 +86,10 @@ class SuggestionModel:
         known = np.flatnonzero(labels != NONE)
         emissions[known] = _SLIP / len(self._transitions)
         emissions[known, np.searchsorted(self.classes, labels[known])] = 1
-        return Chain(emissions, self.corpus.breaks(rows), self._transitions, self.reach)
+        return HiddenMarkovModel(emissions, self.corpus.breaks(rows), self._transitions, self.reach)
 
     def suggest(self) -> Predictions:
-        """For every moment."""
+        """The likeliest class at every moment."""
         corpus = self.corpus
         labels, confidence = np.full(len(corpus), NONE, np.int32), np.zeros(len(corpus), np.float32)
         for first in range(0, len(corpus.rows), BLOCK):
@@ -97,16 +100,16 @@ class SuggestionModel:
         return Predictions(labels, confidence)
 
     def suggest_at(self, rows: Rows) -> Predictions:
-        """For a few visible moments."""
+        """The likeliest class at a few visible moments."""
         return Predictions(*self._best(self._chances_at(rows)))
 
     def without(self, rows: Rows) -> "SuggestionModel":
-        """The model as it would be had nothing been said of these rows, nor drawn over them."""
-        said, labels = self.said, self.said.labels.copy()
-        runs = np.searchsorted(said.last, rows[labels[rows] != NONE])
+        """The model fitted without the labels of these rows, and without any span drawn over them."""
+        evidence, labels = self.evidence, self.evidence.labels.copy()
+        runs = np.searchsorted(evidence.last, rows[labels[rows] != NONE])
         labels[rows] = NONE
-        for run in runs[said.drawn[runs]]:
-            labels[said.first[run] : said.last[run] + 1] = NONE
+        for run in runs[evidence.drawn[runs]]:
+            labels[evidence.first[run] : evidence.last[run] + 1] = NONE
         return SuggestionModel(self.corpus, Evidence.of(labels, self.corpus), self.weak_labels)
 
     def ranking(self, row: int) -> list[tuple[int, float]]:
@@ -125,15 +128,15 @@ class SuggestionModel:
         return self._chances(around)[np.searchsorted(around, rows)]
 
     def _chances(self, rows: Rows) -> Floats:
-        """(rows, classes)."""
-        # The chain takes neighbouring moments for independent witnesses, and is too sure by about a square.
-        chances = normalised(np.sqrt(self.chain(rows, self.scores(rows)).posterior))[:, :-1]
-        unseen = -np.expm1(-self.said.distance(rows) / self.action)
-        chances *= (1 - unseen * self.said.chance_of_new_class()).astype(np.float32)[:, None]
+        """(rows, classes): the posterior, lowered away from labels by the chance of a class not yet seen."""
+        # Neighbouring moments are correlated, so the HMM posterior is overconfident. Soften it with temperature 2.
+        chances = normalised(np.sqrt(self.hmm(rows, self.scores(rows)).posterior))[:, :-1]
+        unseen = -np.expm1(-self.evidence.distance(rows) / self.action_length)
+        chances *= (1 - unseen * self.evidence.chance_of_new_class()).astype(np.float32)[:, None]
         return chances
 
     def _with_changes(self, changes: Floats) -> Floats:
-        """Transitions under which actions have the typical length, and follow each other in these proportions."""
+        """The transition matrix that gives actions their mean lengths, and successors in the ratios of `changes`."""
         states = len(changes)
         if states == 1:
             return np.ones((1, 1), np.float32)

@@ -1,4 +1,4 @@
-"""Which moment to ask about."""
+"""Active learning: the next question, by expected reduction of uncertainty, and spot checks, by uniform sampling."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,21 +8,24 @@ from egoview.assist.corpus import Corpus
 from egoview.assist.model import SuggestionModel
 from egoview.numerics import evenly_spaced
 
+# Bounds on time and memory, set by hand.
 _CANDIDATES = 96
 _MOST_COMPARED = 512
-_BOLDNESS = 0.25
-"""Questions look at the chain with weaker scores, since the classifier's errors last for whole actions."""
+# Set by hand, guided by scores on the gtea, suturing and kth sets.
+_SCORE_SCALE = 0.25
+"""Questions weaken the HMM's emissions by this factor, since the classifier's errors last for whole actions."""
 _MARGIN_SCALE = 0.25
-_TEACHING = 3.0
-"""What removing a unit of the scores' variance is worth, against settling one moment in the chain."""
-_EXPLORING = 0.1
-"""The same for each moment to the nearest label: a long gap can hide an action that nothing points to."""
+"""The lead of the best score over the second at which a moment's doubt falls to 1/e."""
+_VARIANCE_WEIGHT = 3.0
+"""The gain for each unit of score variance removed, where settling one moment in the HMM gains 1."""
+_GAP_WEIGHT = 0.1
+"""The gain for each moment of distance from the nearest label, since a long gap can hide a short action."""
 
 
 def best_question(model: SuggestionModel, askable: Mask, skipped: Rows, seed: int) -> int | None:
     """The row whose answer should help most, among the askable ones. None if there are none.
 
-    An answer helps twice: it settles the time around it, and it teaches the classifier about like moments elsewhere.
+    An answer helps twice: it settles the time around it, and it teaches the classifier about similar moments elsewhere.
     """
     corpus, pool = model.corpus, np.flatnonzero(askable)
     if not len(pool):
@@ -30,35 +33,35 @@ def best_question(model: SuggestionModel, askable: Mask, skipped: Rows, seed: in
     random = np.random.default_rng([seed, len(pool)])
     centres = random.choice(pool, model.windows)
     rows = model.neighbourhood(centres)
-    likeness = corpus.likeness(rows)
-    scores = model.regression.scores(rows, likeness)
+    kernel = corpus.kernel(rows)
+    scores = model.regression.scores(rows, kernel)
     worth = askable[rows].astype(np.float32)
     if len(skipped):
-        worth *= _answerable(corpus, rows, model.said.rows, skipped)
-    doubt = worth * _closeness(scores)
+        worth *= _answerable(corpus, rows, model.evidence.rows, skipped)
+    doubt = worth * _margin_doubt(scores)
 
     eligible = askable[rows]
     if len(rows) < len(corpus.rows):
-        # At a window's edge the chain cannot see the answers beyond it.
+        # At a window's edge the HMM cannot see the answers beyond it.
         eligible &= np.isin(rows, corpus.around(centres, model.reach))
-    chain = model.chain(rows, _BOLDNESS * scores)
-    unsettled = 1.0001 - chain.posterior[:, :-1].max(axis=1, initial=0)
-    gaps = np.minimum(model.said.distance(rows), 2 * model.action).astype(np.float32)
+    hmm = model.hmm(rows, _SCORE_SCALE * scores)
+    unsettled = 1.0001 - hmm.posterior[:, :-1].max(axis=1, initial=0)
+    gaps = np.minimum(model.evidence.distance(rows), 2 * model.action_length).astype(np.float32)
     candidates = _draw(np.flatnonzero(eligible), (gaps * np.sqrt(doubt * worth * unsettled))[eligible], random)
-    nearby = chain.clarification(candidates, worth, model.reach // 2)
-    elsewhere = len(corpus.rows) / len(rows) * doubt @ model.regression.influence(likeness[candidates], likeness)
-    gains = nearby + _TEACHING * elsewhere + _EXPLORING * (worth * gaps)[candidates]
+    nearby = hmm.expected_gain(candidates, worth, model.reach // 2)
+    elsewhere = len(corpus.rows) / len(rows) * doubt @ model.regression.influence(kernel[candidates], kernel)
+    gains = nearby + _VARIANCE_WEIGHT * elsewhere + _GAP_WEIGHT * (worth * gaps)[candidates]
     return int(rows[candidates[gains.argmax()]])
 
 
 def spot_check(askable: Mask, seed: int) -> tuple[int, float] | None:
     """A row drawn uniformly from the askable ones, and a place within it from 0 to 1. None if there are none.
 
-    One seed shuffles the rows once, so a check stays the next until it is no longer askable.
+    One seed shuffles the rows once, so the same check is offered until it is no longer askable.
     """
     if not askable.any():
         return None
-    row = int(np.where(askable, _turns(len(askable), seed), 2).argmin())
+    row = int(np.where(askable, _priorities(len(askable), seed), 2).argmin())
     return row, check_place(row, seed)
 
 
@@ -68,33 +71,33 @@ def check_place(row: int, seed: int) -> float:
 
 def missed_checks(askable: Mask, checked: Rows, seed: int) -> int:
     """How many askable rows `spot_check` passed over on its way to the checked ones, as they were not askable then."""
-    turns = _turns(len(askable), seed)
-    return int(np.count_nonzero(turns[askable] < turns[checked].max()))
+    priorities = _priorities(len(askable), seed)
+    return int(np.count_nonzero(priorities[askable] < priorities[checked].max()))
 
 
-def _turns(count: int, seed: int) -> NDArray[np.float64]:
+def _priorities(count: int, seed: int) -> NDArray[np.float64]:
     return np.random.default_rng(seed).random(count)
 
 
-def _closeness(scores: Floats) -> Floats:
-    """1 where the two best classes tie or nothing is known, and less as one of them leads."""
+def _margin_doubt(scores: Floats) -> Floats:
+    """Margin uncertainty: 1 where the two best classes tie or nothing is known, and less as one of them leads."""
     second, best = np.partition(np.pad(scores, ((0, 0), (0, 2))), -2, axis=1)[:, -2:].T
-    closeness: Floats = np.exp((second - best) / _MARGIN_SCALE)
-    return closeness
+    doubt: Floats = np.exp((second - best) / _MARGIN_SCALE)
+    return doubt
 
 
-def _answerable(corpus: Corpus, rows: Rows, said: Rows, skipped: Rows) -> Floats:
+def _answerable(corpus: Corpus, rows: Rows, labelled: Rows, skipped: Rows) -> Floats:
     """Below 1 where a moment is more like a skipped one than like any that the user could name."""
     points = corpus.points(rows)
-    to_said, to_skipped = (
+    to_labelled, to_skipped = (
         1.01 - (points @ corpus.points(known[evenly_spaced(len(known), _MOST_COMPARED)]).T).max(axis=1, initial=0)
-        for known in (said, skipped)
+        for known in (labelled, skipped)
     )
-    answerable: Floats = np.minimum(to_skipped / to_said, 1) ** 4
+    answerable: Floats = np.minimum(to_skipped / to_labelled, 1) ** 4
     return answerable
 
 
 def _draw(places: Rows, weights: Floats, random: np.random.Generator) -> Rows:
-    """A weighted sample without replacement."""
+    """A weighted sample without replacement, by the exponential keys of Efraimidis and Spirakis."""
     keys = random.exponential(size=len(places)) / (weights + 1e-12)
     return places[np.argsort(keys)[:_CANDIDATES]]

@@ -1,4 +1,4 @@
-"""A Gaussian process that scores each class from the look of a moment alone."""
+"""Gaussian process regression on one-hot targets, which scores each class from a moment's embedding alone."""
 
 import numpy as np
 
@@ -6,17 +6,21 @@ from egoview.assist.arrays import Classes, Floats, Rows
 from egoview.assist.corpus import Corpus
 from egoview.assist.evidence import NONE, Evidence, Exemplars
 
+# Set by hand, guided by scores on the gtea, suturing and kth sets.
 _NOISE = 0.1
-_FIRST_TRUST = 0.8
-_FIRST_TRUST_WEIGHT = 2.0
+"""The variance of the noise on a target."""
+_PRIOR_TRUST, _PRIOR_TRUST_WEIGHT = 0.8, 2.0
+"""The mean and the precision of the prior on `trust`."""
 _COUNTERWEIGHT = 5
-_EVENING = 0.2
+"""The weight of weak labels that is kept for each unit of weight in spans that the user picked out."""
+_BALANCING = 0.2
+"""A class's scores are scaled by its number of examples to minus this power."""
 
 
 class WeakLabels:
-    """Evidence that the user did not give for this very time: names given in bulk, and a saved classifier.
+    """Labels that nobody checked at this very time: names given to whole clusters, and a saved classifier.
 
-    It is where the scores start from, and the user's own word corrects it.
+    Their fit is the Gaussian process's prior mean, which the user's own labels correct.
     """
 
     def __init__(self, corpus: Corpus, named: Classes, carried: Exemplars | None = None) -> None:
@@ -24,68 +28,75 @@ class WeakLabels:
         """(moments,): the class given in bulk, or NONE."""
         self.exemplars = Exemplars.joined([Evidence.of(named, corpus).exemplars(corpus), *filter(None, [carried])])
         self.classes: Classes = np.unique(self.exemplars.classes)
-        fit = _Fit(corpus, corpus.likeness_of(corpus.place(self.exemplars.vectors)), self.exemplars.weights)
+        fit = _BayesianRegression(
+            corpus, corpus.kernel_of(corpus.points_of(self.exemplars.vectors)), self.exemplars.weights
+        )
         self.coefficients = fit.coefficients(_one_hot(self.exemplars.classes, self.classes))
         self.information = fit.information
 
 
-class Regression:
-    """Scores are near 1 for the class of like examples, and all near 0 where no example is alike."""
+class GaussianProcess:
+    """Scores are near 1 for the class of similar examples, and all near 0 far from every example."""
 
-    def __init__(self, corpus: Corpus, said: Evidence, weak_labels: WeakLabels) -> None:
-        self.classes: Classes = np.union1d(said.classes, weak_labels.classes)
+    def __init__(self, corpus: Corpus, evidence: Evidence, weak_labels: WeakLabels) -> None:
+        self.classes: Classes = np.union1d(evidence.classes, weak_labels.classes)
         self._corpus, self._named = corpus, weak_labels.named
-        self._heard = np.zeros((len(corpus.whitening), len(self.classes)), np.float32)
-        self._heard[:, np.searchsorted(self.classes, weak_labels.classes)] = weak_labels.coefficients
-        likeness = corpus.likeness(said.rows)
-        targets = _one_hot(said.classes, self.classes)
+        self._weak_coefficients = np.zeros((len(corpus.whitening), len(self.classes)), np.float32)
+        self._weak_coefficients[:, np.searchsorted(self.classes, weak_labels.classes)] = weak_labels.coefficients
+        kernel = corpus.kernel(evidence.rows)
+        targets = _one_hot(evidence.classes, self.classes)
         self.trust = 0.0
-        """How far the weak_labels has held, from 0 to 1."""
+        """How well the weak labels agree with the user's, from 0 to 1."""
         counterweight: Floats | float = 0.0
         if len(weak_labels.classes):
-            heard, fair = self._hearsay_at(said.rows, likeness), said.impartial_rows
-            self.trust = _trust(_Fit(corpus, likeness[fair], said.weights[fair]), heard[fair], targets[fair])
-            targets = targets - self.trust * heard
-            # Spans are drawn where the names are wrong. Alone, they would teach that the names are wrong everywhere.
-            picked = _COUNTERWEIGHT * said.weights[~fair].sum()
+            weak, unbiased = self._weak_scores(evidence.rows, kernel), evidence.unbiased_rows
+            self.trust = _trust(
+                _BayesianRegression(corpus, kernel[unbiased], evidence.weights[unbiased]),
+                weak[unbiased],
+                targets[unbiased],
+            )
+            targets = targets - self.trust * weak
+            # Users draw spans where the weak labels are wrong. Offset that selection bias with a prior that holds
+            # the correction near zero on the weakly labelled time.
+            picked = _COUNTERWEIGHT * evidence.weights[~unbiased].sum()
             counterweight = weak_labels.information * min(picked / weak_labels.exemplars.weights.sum(), 1)
-        self._fit = _Fit(corpus, likeness, said.weights, counterweight)
+        self._fit = _BayesianRegression(corpus, kernel, evidence.weights, counterweight)
         self._coefficients = self._fit.coefficients(targets)
         # Regression shrinks a class with few examples most, which would hand its time to the common ones.
-        counts = np.bincount(np.searchsorted(self.classes, said.classes), said.weights, len(self.classes))
+        counts = np.bincount(np.searchsorted(self.classes, evidence.classes), evidence.weights, len(self.classes))
         counts = np.maximum(counts, 1)
-        gains = counts**-_EVENING
+        gains = counts**-_BALANCING
         self._gains = (gains * counts.sum() / max(gains @ counts, 1e-9)).astype(np.float32)
 
-    def scores(self, rows: Rows, likeness: Floats) -> Floats:
-        """(rows, classes), given the rows' likeness."""
-        scores: Floats = likeness @ self._coefficients
+    def scores(self, rows: Rows, kernel: Floats) -> Floats:
+        """(rows, classes), given the rows' kernel with the landmarks."""
+        scores: Floats = kernel @ self._coefficients
         if self.trust:
-            scores += self.trust * self._hearsay_at(rows, likeness)
+            scores += self.trust * self._weak_scores(rows, kernel)
         scores *= self._gains
         return scores
 
     def influence(self, asked: Floats, others: Floats) -> Floats:
-        """(others, asked): the variance that an answer at each asked moment would remove. Both are likenesses."""
+        """(others, asked): the variance that an answer at each asked moment would remove. Both are kernel rows."""
         features = asked @ self._corpus.whitening
         spread = (self._fit.covariance @ features.T).astype(np.float32)
         variance = (features * spread.T).sum(axis=1) + _noise(features)
         influence: Floats = (others @ (self._corpus.whitening @ spread)) ** 2 / variance
         return influence
 
-    def _hearsay_at(self, rows: Rows, likeness: Floats) -> Floats:
-        heard: Floats = likeness @ self._heard
+    def _weak_scores(self, rows: Rows, kernel: Floats) -> Floats:
+        weak: Floats = kernel @ self._weak_coefficients
         named = np.flatnonzero(self._named[rows] != NONE)
-        heard[named] = _one_hot(self._named[rows[named]], self.classes)
-        return heard
+        weak[named] = _one_hot(self._named[rows[named]], self.classes)
+        return weak
 
 
-class _Fit:
-    """Bayesian linear regression on the corpus's features."""
+class _BayesianRegression:
+    """Bayesian linear regression on the Nyström features: the Gaussian process in its weight-space form."""
 
-    def __init__(self, corpus: Corpus, likeness: Floats, weights: Floats, prior: Floats | float = 0.0) -> None:
+    def __init__(self, corpus: Corpus, kernel: Floats, weights: Floats, prior: Floats | float = 0.0) -> None:
         self._whitening = corpus.whitening
-        features = likeness @ corpus.whitening
+        features = kernel @ corpus.whitening
         self._scale = np.sqrt(weights / _noise(features))[:, None]
         self._features = features * self._scale
         self.information: Floats = self._features.T @ self._features
@@ -94,27 +105,27 @@ class _Fit:
         self.covariance = np.linalg.inv(precision)
 
     def coefficients(self, targets: Floats) -> Floats:
-        """(landmarks, columns): what turns a likeness into predicted targets."""
+        """(landmarks, columns): the weights that map a kernel row to predicted targets."""
         return self._whitening @ self._solved(targets)
 
-    def unexplained(self, targets: Floats) -> Floats:
+    def precision_times(self, targets: Floats) -> Floats:
         """The targets times the inverse of their covariance."""
-        unexplained: Floats = self._scale * (self._scale * targets - self._features @ self._solved(targets))
-        return unexplained
+        product: Floats = self._scale * (self._scale * targets - self._features @ self._solved(targets))
+        return product
 
     def _solved(self, targets: Floats) -> Floats:
         return np.asarray(self.covariance @ (self._features.T @ (self._scale * targets)), np.float32)
 
 
-def _trust(fit: _Fit, heard: Floats, targets: Floats) -> float:
-    """The generalised least-squares slope of the answers on the weak_labels."""
-    unexplained = fit.unexplained(heard)
-    agreement = (unexplained * targets).sum() + _FIRST_TRUST_WEIGHT * _FIRST_TRUST
-    return float(np.clip(agreement / ((unexplained * heard).sum() + _FIRST_TRUST_WEIGHT), 0, 1))
+def _trust(fit: _BayesianRegression, weak: Floats, targets: Floats) -> float:
+    """The generalised least-squares slope of the answers on the weak labels' scores."""
+    weighted = fit.precision_times(weak)
+    agreement = (weighted * targets).sum() + _PRIOR_TRUST_WEIGHT * _PRIOR_TRUST
+    return float(np.clip(agreement / ((weighted * weak).sum() + _PRIOR_TRUST_WEIGHT), 0, 1))
 
 
 def _noise(features: Floats) -> Floats:
-    """What the landmarks miss of a moment counts as noise."""
+    """The variance that the Nyström features miss counts as noise, as in the FITC approximation."""
     noise: Floats = _NOISE + np.maximum(1 - np.einsum("ij,ij->i", features, features), 0)
     return noise
 

@@ -1,12 +1,14 @@
-"""Moments that look like a given one."""
+"""Nearest neighbours by cosine similarity, with non-maximum suppression in time and a penalty on crowded videos."""
 
 import numpy as np
 
 from egoview.assist.corpus import BLOCK, Corpus
 
+# Both set by hand.
 _SHORTLIST = 20
+"""Splices' worth of the most similar moments that are considered for each result."""
 _CROWDING = 0.03
-"""How much cosine similarity a video loses each time that its number of places doubles."""
+"""How much cosine similarity a video loses each time that its number of results doubles."""
 
 
 def similar_moments(corpus: Corpus, row: int, count: int) -> list[int]:

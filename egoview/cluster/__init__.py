@@ -1,4 +1,7 @@
-"""From an embedding to clusters and a 2D map. scikit-learn is imported only to fit, since it is slow to load."""
+"""From an embedding to clusters and a 2D map: PCA, k-means, Viterbi smoothing, a divisive tree, and t-SNE.
+
+scikit-learn is slow to load, so it is imported only to fit.
+"""
 
 from egoview.cluster.clusters import Clusters, load_clusters, splice_starts
 from egoview.cluster.fitting import fit_clusters

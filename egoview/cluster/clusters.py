@@ -1,4 +1,4 @@
-"""Fitted clusters, which answer for every count, and their file."""
+"""Fitted clusters for every count: cuts of a tree, or the paper's flat k-means over splices. Also their file."""
 
 import json
 import zipfile
@@ -20,6 +20,7 @@ from egoview.files import replacing
 from egoview.numerics import stratified
 from egoview.options import MAX_CLUSTERS, Options
 
+# Bounds on the time of a step of the slider, set by hand.
 _MOST_SPLICES = 5000
 _KMEANS_RUNS = 5
 
@@ -29,7 +30,7 @@ class Clusters(ABC):
 
     def __init__(self, points: Points, leaves: Labels, suggested_count: int) -> None:
         self.points = points
-        """(moments, few): the embedding's main directions, as the clusters see it."""
+        """(moments, few): the embedding's principal components."""
         self.leaves = leaves
         """(moments,): the finest groups, numbered from left to right of the tree."""
         self.suggested_count = suggested_count
@@ -41,7 +42,7 @@ class Clusters(ABC):
         return self._labels(count, splits)
 
     def can_split(self, cluster: int, count: int, splits: Sequence[int] = ()) -> bool:
-        """A split of a cluster that cannot be split is skipped."""
+        """Whether a split would add a cluster. `labels` skips one that would not."""
         return bool(self.labels(count, [*splits, cluster]).max() > self.labels(count, splits).max())
 
     def typicality(self, labels: Indices) -> NDArray[np.float32]:
@@ -66,7 +67,7 @@ class NestedClusters(Clusters):
     """Cuts of one tree: one more cluster splits one, whose larger half keeps its id."""
 
     def __init__(self, points: Points, leaves: Labels, suggested_count: int, turns: Indices) -> None:
-        """`turns` says when the gap after each leaf opens."""
+        """`turns` is (leaves - 1,): the number of the split that parts each leaf from the next."""
         super().__init__(points, leaves, suggested_count)
         self._turns = turns
 
@@ -89,7 +90,7 @@ class NestedClusters(Clusters):
 
 
 class SpliceClusters(Clusters):
-    """The paper's: splices are clustered anew for each count, when it is first asked for."""
+    """The paper's method: splices are clustered anew for each count, when it is first asked for."""
 
     def __init__(
         self, points: Points, leaves: Labels, suggested_count: int, embedding: Points, starts: Indices, options: Options

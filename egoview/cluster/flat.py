@@ -1,4 +1,4 @@
-"""One partition of some vectors, by k-means or by a self-organising map."""
+"""Flat clustering, by k-means (scikit-learn) or by a self-organising map (MiniSom)."""
 
 import math
 import warnings
@@ -12,6 +12,7 @@ from egoview.cluster.points import Labels, Points, compact, nearest
 from egoview.options import Clusterer
 
 _SOM_STEPS = 5000
+"""Set by hand."""
 
 
 def kmeans_labels(vectors: Points, count: int, seed: int) -> Labels:
@@ -20,7 +21,7 @@ def kmeans_labels(vectors: Points, count: int, seed: int) -> Labels:
 
 
 def find_centres(vectors: Points, count: int, clusterer: Clusterer, seed: int, runs: int = 1) -> Points:
-    """At most `count` centres. Of several k-means runs, the tightest is kept."""
+    """At most `count` centres. Of several k-means runs, the one with the least inertia is kept."""
     vectors = np.ascontiguousarray(vectors, np.float32)
     distinct = list({row.tobytes(): row for row in vectors}.values())
     if len(distinct) <= count:

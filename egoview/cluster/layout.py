@@ -1,4 +1,4 @@
-"""The 2D map: t-SNE lays out the leaves, and each moment is placed around its own."""
+"""The 2D map: t-SNE lays out the leaves, and each moment lies around its leaf by the PCA of its residual."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +10,14 @@ from egoview.numerics import principal_axes, stratified
 from egoview.progress import Tick
 
 _STAGE = "Drawing the map"
+# All set by hand.
 _SAMPLE = 16_000
 _PULL = 0.25
-"""How far each leaf is drawn to the middle of its cluster, which opens water between the islands."""
+"""The share of the way that each leaf moves to its cluster's mean, which widens the gaps between clusters."""
 _NEIGHBOURS = 3
+"""A leaf's radius is half the median distance from a leaf to its neighbour of this rank."""
 _FARTHEST = 3
-"""Deviations from its leaf that a moment can lie, so that no outlier shrinks the rest of the map."""
+"""The most standard deviations that a moment lies from its leaf, so that no outlier shrinks the rest of the map."""
 
 
 def fit_map(clusters: Clusters, seed: int, tick: Tick) -> NDArray[np.float32]:
@@ -24,7 +26,7 @@ def fit_map(clusters: Clusters, seed: int, tick: Tick) -> NDArray[np.float32]:
     points, leaves = clusters.points, clusters.leaves
     rows = stratified(len(points), _SAMPLE, seed)
     centres, _ = group_means(points, leaves)
-    anchors = _lay_out(centres + _PULL * (_homes(clusters) - centres), seed)
+    anchors = _lay_out(centres + _PULL * (_cluster_means(clusters) - centres), seed)
     offsets = points[rows] - centres[leaves[rows]]
     axes = principal_axes(offsets, 2)[1]
     axes = axes / ((offsets @ axes).std(axis=0) + 1e-6)
@@ -39,14 +41,14 @@ def fit_map(clusters: Clusters, seed: int, tick: Tick) -> NDArray[np.float32]:
     return places / (2 * np.abs(places).max() or np.float32(1)) + np.float32(0.5)
 
 
-def _homes(clusters: Clusters) -> Points:
+def _cluster_means(clusters: Clusters) -> Points:
     """For each leaf, the mean of its moments' cluster means."""
     coarse = clusters.labels(clusters.suggested_count)
     means, _ = group_means(clusters.points, coarse)
     shared = np.zeros((clusters.leaves.max() + 1, len(means)))
     np.add.at(shared, (clusters.leaves, coarse), 1)
-    homes: Points = shared / shared.sum(axis=1, keepdims=True) @ means
-    return homes
+    cluster_means: Points = shared / shared.sum(axis=1, keepdims=True) @ means
+    return cluster_means
 
 
 def _lay_out(centres: Points, seed: int) -> Points:

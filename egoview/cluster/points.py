@@ -1,4 +1,4 @@
-"""Arithmetic on rows of points, in memory that is bounded however many there are."""
+"""Nearest centres and group means, computed in chunks so that memory stays bounded."""
 
 from collections.abc import Iterator
 from typing import Any

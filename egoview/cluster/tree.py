@@ -1,4 +1,4 @@
-"""One binary tree over the leaves, which every level of the slider cuts."""
+"""Divisive hierarchical clustering of the leaves, by bisecting k-means. Each count on the slider is a cut of it."""
 
 import heapq
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from egoview.cluster.points import Indices, Points
 from egoview.numerics import principal_axes
 
+# Each 2-means starts from this many principal axes, and takes at most this many rounds. Set by hand.
 _STARTS = 4
 _ROUNDS = 10
 
@@ -20,9 +21,9 @@ class Tree:
     order: Indices
     """The leaves, from left to right. The larger half of every split is on the left."""
     turns: Indices
-    """For each gap, the turn at which it opens, from 0."""
+    """For each gap between neighbouring leaves, the number of the split that opens it, from 0."""
     gains: Points
-    """For each turn, how much it lowers the sum of squared distances."""
+    """For each split, how much it lowers the sum of squared distances."""
 
 
 def grow_tree(centres: Points, sizes: Indices) -> Tree:
@@ -66,7 +67,7 @@ def _best_split(centres: Points, sizes: Indices) -> tuple[float, NDArray[np.bool
 
 
 def _best_cut(centred: Points, sizes: Indices, direction: Points) -> tuple[float, NDArray[np.bool_]]:
-    """The best of all cuts across a direction."""
+    """The threshold along a direction that explains most variance. Returns that gain, and the leaves below it."""
     order = np.argsort(centred @ direction, kind="stable")
     sums = np.cumsum(centred[order] * sizes[order, None], axis=0)[:-1]
     below = np.cumsum(sizes[order])[:-1]

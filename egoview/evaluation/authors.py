@@ -1,4 +1,4 @@
-"""The protocol behind the paper's tables. It lets the true labels pick a k-means run, so it flatters."""
+"""The protocol behind the paper's tables. It lets the true labels pick a k-means run, so its scores are optimistic."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -12,6 +12,7 @@ from egoview.evaluation.matching import confusion, f1_table, greedy_pairs
 from egoview.evaluation.steps import RATE, UNLABELLED, Labels, Steps
 
 RUNS = 400
+"""As in the code that the paper's authors published."""
 
 ClusterRun = Callable[[str, int, int], NDArray[np.integer]]
 """Given a video, a number of clusters and a seed, returns the cluster of each of that video's splices."""

@@ -1,4 +1,8 @@
-"""From small pictures and flow to an embedding: weak learners for single frames, then a pyramid of LSTMs."""
+"""Self-supervised embedding of footage, after Bhatnagar, Singh, Arora and Jawahar (IJCAI 2017).
+
+An ensemble of small convolutional networks encodes single frames, and a temporal pyramid of LSTMs encodes windows of
+those codes. `paper` is the method as published, and `default` our own. `views` says what the default's networks see.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Makes frame codes comparable between videos, and weighs appearance against motion, all without labels.
+"""Per-video mean normalisation of frame codes, and late fusion of the streams, both without labels.
 
 Rows are (count, streams, width). Where there are two streams, appearance comes first.
 """
@@ -14,34 +14,34 @@ from egoview.learn.matches import describe_windows, find_matches
 from egoview.learn.projection import TINY
 from egoview.learn.runs import Runs, unit_rows
 
-_SET_UP_ROWS = 1200
-"""A long video's set-up may drift, so its mean is taken over pieces of at most this many rows."""
+_MEAN_ROWS = 1200
+"""A long video's mean may drift, so it is taken over pieces of at most this many rows (4 minutes). Set by hand."""
 
 
-def motion_variety(rows: Tensor) -> Tensor:
-    """How much the last stream varies from one second to another."""
+def motion_variance(rows: Tensor) -> Tensor:
+    """The total variance of the last stream, after smoothing over about a second."""
     return Runs.of([rows[:, -1]]).smoothed(5).rows.var(0, correction=0).sum()
 
 
-def without_set_up(video: Runs, usual_variety: Tensor) -> Runs:
-    """Takes out a video's mean, which holds its wearer, its place and how its camera sits.
+def subtract_video_mean(video: Runs, usual_variance: Tensor) -> Runs:
+    """Subtract a video's mean code, which reflects the wearer, the place and the camera's mounting.
 
-    That is true only of a video that shows many actions. The mean of one with under a third of the footage's
-    variety is the action itself, and stays; from two thirds, all of it goes.
+    In a video of a single action, the mean is the action itself. So none of it is subtracted where the motion has
+    under a third of the usual variance, and all of it from two thirds up. Those limits are set by hand.
     """
     means = [
-        piece.mean(0) * (3 * motion_variety(piece) / (usual_variety + TINY) - 1).clamp(0, 1)
-        for piece in video.rows.tensor_split(math.ceil(len(video) / _SET_UP_ROWS))
+        piece.mean(0) * (3 * motion_variance(piece) / (usual_variance + TINY) - 1).clamp(0, 1)
+        for piece in video.rows.tensor_split(math.ceil(len(video) / _MEAN_ROWS))
     ]
-    set_up = functional.interpolate(torch.stack(means, dim=2), len(video), mode="linear")
-    return replace(video, rows=video.rows - set_up.permute(2, 0, 1))
+    mean = functional.interpolate(torch.stack(means, dim=2), len(video), mode="linear")
+    return replace(video, rows=video.rows - mean.permute(2, 0, 1))
 
 
 def weigh_streams(runs: Runs) -> Tensor:
-    """A weight for each stream. Motion has 1, and appearance has what it knows of motion.
+    """(streams,) weights. Motion has 1, and appearance from 0 to 1, by how well it predicts motion.
 
-    Where moments that look alike also move alike, looks show the action. Where they do not, they show the scenery.
-    Where nothing moves, they are all there is.
+    That is the similarity in motion of nearest neighbours by appearance, over that of nearest neighbours by motion.
+    It is near 0 where appearance only tells the scenery, and 1 where nothing moves.
     """
     if runs.rows.shape[1] == 1:
         return torch.ones(1)
@@ -51,5 +51,5 @@ def weigh_streams(runs: Runs) -> Tensor:
 
 
 def fuse(runs: Runs, sigma: float, weights: Tensor) -> Runs:
-    """Smoothed rows (count, streams * width) of length 1, which the streams share by their weights."""
+    """Smooth by `sigma` rows, and join the weighted streams into rows (count, streams * width) of unit length."""
     return replace(runs, rows=(unit_rows(runs.smoothed(sigma).rows) * unit_rows(weights)[:, None]).flatten(1))

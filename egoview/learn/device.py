@@ -11,9 +11,9 @@ from egoview.errors import InputError
 @dataclass(frozen=True)
 class Device:
     name: str
-    """As torch knows it."""
+    """For torch, such as cuda:0."""
     label: str
-    """As the user knows it."""
+    """For people, such as the GPU's model."""
     advice: str = ""
     """Why an NVIDIA GPU that is present goes unused, and how to mend that."""
 

@@ -11,6 +11,7 @@ from egoview.threads import side_by_side
 
 T = TypeVar("T")
 _MOST_SHRINK = 16
+"""The factor by which batches may shrink before the work moves to the CPU."""
 _OUT_OF_MEMORY = ("out of memory", "ALLOC_FAILED")
 _MOST_THREADS = 4
 
@@ -19,8 +20,8 @@ _MOST_THREADS = 4
 def one_thread() -> Iterator[None]:
     """Keeps each of torch's operators to the calling thread.
 
-    Its own threads spin at a barrier after every small operator, which costs dearly while a decoder shares the cores.
-    Their sums also differ with their number.
+    torch's own threads busy-wait after every small operator, which is slow while a decoder shares the cores.
+    Their sums also depend on the number of threads, so results would not repeat.
     """
     before = torch.get_num_threads()
     torch.set_num_threads(1)
@@ -47,7 +48,7 @@ class Engine:
         return torch.bfloat16 if native else torch.float32
 
     def batch(self, cpu: int, gpu: int) -> int:
-        """How much to take at once: a CPU wants what fits its cache, and a GPU wants few launches."""
+        """The batch size: a CPU wants what fits its cache, and a GPU wants few launches."""
         return cpu if self.device.type == "cpu" else max(1, gpu // self._shrink)
 
     def run(self, work: Callable[[], T]) -> T:
@@ -59,7 +60,7 @@ class Engine:
                 # cuDNN, cuBLAS and MPS report it as a plain RuntimeError.
                 if self.device.type == "cpu" or not any(sign in str(error) for sign in _OUT_OF_MEMORY):
                     raise
-            self._retreat()
+            self._reduce_memory()
 
     def side_by_side(self, jobs: Sequence[Callable[[Report], T]], report: Report = ignore_tick) -> list[T]:
         """The jobs' results. On a CPU each has a thread, but `report` is only ever called from the caller's."""
@@ -67,14 +68,14 @@ class Engine:
             return [job(share(report, index, len(jobs))) for index, job in enumerate(jobs)]
 
         def start() -> None:
-            # The first call makes torch set up this thread, which would otherwise undo the second.
+            # torch sets a thread up at its first call, and resets the count then. So make a call before setting it.
             torch.get_num_threads()
             torch.set_num_threads(1)
 
         with one_thread():
             return list(side_by_side(jobs, self._threads, report, initializer=start))
 
-    def _retreat(self) -> None:
+    def _reduce_memory(self) -> None:
         torch.cuda.empty_cache()
         if self._shrink < _MOST_SHRINK:
             self._shrink *= 4

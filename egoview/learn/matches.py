@@ -1,4 +1,4 @@
-"""Finds where the footage repeats itself."""
+"""Nearest-neighbour mining: where the footage repeats itself. The matches are the contrastive LSTMs' positives."""
 
 import math
 
@@ -9,24 +9,26 @@ from torch.nn import functional
 from egoview.learn.projection import fit_projection, project
 from egoview.learn.runs import Runs, unit_rows
 
+# Set by hand, guided by scores on the gtea, suturing and kth sets.
 _MATCHES = 4
 _BLOCK = 25
-"""Rows that count as one occurrence."""
+"""Rows in a block. A row has at most one match in each."""
 _SAME_BOUT = 0.6
+"""The mean cosine similarity from which a neighbouring block counts as the same occurrence of an action."""
 _ROWS_AT_ONCE = 500
 
 
 def describe_windows(runs: Runs, reach: int) -> Tensor:
-    """A short vector of length 1 for each row, with what comes `reach` rows before and after it."""
+    """A unit vector for each row: the PCA of that row joined with those `reach` rows before and after it."""
     context = runs.with_context(reach)
     return unit_rows(project(fit_projection(context, 32, whitening=0.5), context))
 
 
 def find_matches(rows: Tensor) -> Tensor:
-    """For each row of length 1, the row most like it in each of a few other blocks: (rows, few).
+    """(rows, matches): for each unit row, its nearest neighbour in each of a few other blocks.
 
-    A row's own bout is left out: the blocks beside it, and beyond for as long as they go on looking like it.
-    A row with nothing like it matches itself. The work is quadratic, so give a bounded sample.
+    A row's own bout is left out: the blocks beside it, and further ones for as long as they stay similar.
+    A row with no similar row matches itself. The work is quadratic, so give a bounded sample.
     """
     blocks = math.ceil(len(rows) / _BLOCK)
     padded = rows[torch.arange(blocks * _BLOCK).clamp(max=len(rows) - 1)]
@@ -37,8 +39,8 @@ def find_matches(rows: Tensor) -> Tensor:
         unlike = (rows[own] @ block_means.T < _SAME_BOUT) & ((torch.arange(blocks) - home).abs() > 1)
         breaks = unlike.cumsum(1)
         bout = ~unlike & (breaks == breaks.gather(1, home))
-        likeness, place = functional.max_pool1d(rows[own] @ padded.T, _BLOCK, return_indices=True)
-        best = likeness.masked_fill(bout, -1).topk(min(_MATCHES, blocks), dim=1)
+        similarity, place = functional.max_pool1d(rows[own] @ padded.T, _BLOCK, return_indices=True)
+        best = similarity.masked_fill(bout, -1).topk(min(_MATCHES, blocks), dim=1)
         found = place.gather(1, best.indices).clamp(max=len(rows) - 1)
         matches.append(torch.where(best.values > 0, found, own[:, None]))
     return torch.cat(matches)

@@ -1,4 +1,4 @@
-"""What both methods share: their two stages, and keeping them on disk."""
+"""The two-stage model that both methods share, frames and then sequences, and its safetensors file."""
 
 import json
 import zlib
@@ -31,11 +31,12 @@ STREAM_NAMES = {"frame": "appearance", "flow": "motion"}
 Codes = NDArray[np.float16]
 _FILE = "model.safetensors"
 _PROJECTION_ROWS = 1500
+"""Rows on which the PCA of an ensemble's codes is fitted. Set by hand."""
 
 
 @dataclass
 class Stage:
-    """What training a stage gave. It has no parts until then."""
+    """A stage's weights and losses; empty until it is trained. The parts' names are stored in saved models."""
 
     parts: dict[str, Weights] = field(default_factory=dict)
     losses: list[Loss] = field(default_factory=list)
@@ -54,6 +55,7 @@ class Model(ABC):
     width: int
     """Each stream's columns in the frame codes."""
     whitening: float
+    """Of the PCA that reduces an ensemble's codes to `width`."""
 
     def __init__(self, options: Options, device: str) -> None:
         self.options = options
@@ -95,7 +97,7 @@ class Model(ABC):
         return self._embed(codes, report)
 
     def save(self, folder: Path) -> None:
-        """Write the stages trained so far. Weights and their JSON share a file, so neither can outlive the other."""
+        """Write the stages trained so far. Weights and their JSON share a file, so they cannot get out of step."""
         folder.mkdir(parents=True, exist_ok=True)
         stages = {"frames": self._frames, "sequences": self._sequences}
         tensors = {
@@ -165,7 +167,7 @@ class Model(ABC):
         return share(report, self.streams.index(stream), len(self.streams))
 
     def _generator(self, purpose: str) -> torch.Generator:
-        """Each stream and stage has its own, so a resumed analysis gives what an unbroken one does."""
+        """Each stream and stage has its own generator, so a resumed analysis equals an uninterrupted one."""
         return seeded(zlib.crc32(f"{purpose} {self.options.seed}".encode()))
 
     def _identity(self) -> list[object]:

@@ -1,8 +1,8 @@
-"""The weak learners' layers, computed for many learners at once.
+"""The weak learners' convolutional encoder and decoder, as grouped convolutions for many learners at once.
 
 Weights are plain tensors whose first axis is the learner. Maps are (batch, learners * channels, height, width).
 Eight or eighteen channels would leave vector units and tensor cores idle, so each 5x5 convolution works on blocks of
-pixels folded into channels. The arithmetic is that of the plain layers.
+pixels folded into channels (space-to-depth). The results are those of the plain layers.
 """
 
 from collections.abc import Mapping
@@ -13,6 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 
 Weights = dict[str, Tensor]
+# From the paper.
 FILTERS = (8, 18)
 KERNEL = 5
 _REACH = KERNEL // 2
@@ -80,7 +81,7 @@ def encode(folded: Weights, pictures: Tensor) -> Tensor:
 def decode(weights: Weights, codes: Tensor, height: int, width: int) -> Tensor:
     """Pictures (batch, learners, channels, height, width) from codes (learners, batch, code).
 
-    Doubling a map and filtering it 5x5 is a 3x3 convolution to four times the channels, which are then unfolded.
+    Each upsampling by two is a sub-pixel convolution: 3x3 to four times the channels, then a pixel shuffle.
     """
     learners, batch, _ = codes.shape
     features = dense(weights, "dense4", dense(weights, "dense3", codes).tanh()).tanh()

@@ -1,4 +1,4 @@
-"""The method of Bhatnagar, Singh, Arora and Jawahar (IJCAI 2017), as published."""
+"""The method of Bhatnagar, Singh, Arora and Jawahar (IJCAI 2017): convolutional, then LSTM, autoencoders."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,12 +16,14 @@ from egoview.learn.networks import Weights, decode, decoder_shapes
 from egoview.learn.projection import fit_projection, project
 from egoview.learn.pyramid import LEVELS, read_states, train_autoencoder
 from egoview.learn.runs import Runs, as_tensor, sample_runs, window
-from egoview.learn.training import named, offspring, spread
+from egoview.learn.training import named, spawn_seeds, spread
 from egoview.progress import Report, Tick
 
+# The paper leaves these open, like the model's steps and width below. All are set by hand.
 _FULL_FLOW = 2.0
 """Pixels a step that are scaled to 1."""
 _FUSION = {"frame": 1.0, "flow": 0.5}
+"""Each stream's weight in the late fusion."""
 _LSTM_STEPS = 300
 _SEQUENCE_ROWS = 30_000
 _ROWS_AT_ONCE = 3000
@@ -29,7 +31,7 @@ _ROWS_AT_ONCE = 3000
 
 @dataclass(frozen=True)
 class Reconstruction:
-    """The task of giving a picture back."""
+    """The autoencoder's task: the target is the input."""
 
     pictures: Tensor
 
@@ -43,7 +45,7 @@ class Reconstruction:
     def to(self, device: torch.device) -> "Reconstruction":
         return Reconstruction(self.pictures.to(device))
 
-    def examples(self, rows: Tensor, dice: Tensor | None) -> tuple[Tensor, Tensor]:
+    def examples(self, rows: Tensor, noise: Tensor | None) -> tuple[Tensor, Tensor]:
         pictures = self.pictures[rows]
         return pictures, pictures
 
@@ -77,7 +79,7 @@ class PaperModel(Model):
             runs = Runs.of([torch.split(run, self.width, dim=1)[index] for run in sample])
             jobs = [
                 partial(train_autoencoder, runs, round(ratio * self._splice), steps, seed, engine)
-                for ratio, seed in zip(LEVELS, offspring(generator, len(LEVELS)), strict=True)
+                for ratio, seed in zip(LEVELS, spawn_seeds(generator, len(LEVELS)), strict=True)
             ]
             report = self._reporter(tick, "Learning how {} changes", stream)
             for level, (weights, loss) in enumerate(engine.run(partial(engine.side_by_side, jobs, report))):

@@ -1,4 +1,4 @@
-"""DINOv2-small in place of the appearance learners. Only `download_encoder` uses the network."""
+"""DINOv2-small's pooled patch tokens in place of the appearance learners. Only `download_encoder` is online."""
 
 import importlib.util
 import math
@@ -25,9 +25,11 @@ from egoview.progress import Report, Tick
 _REPOSITORY = "facebook/dinov2-small"
 _REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
 _FILES = ("config.json", "model.safetensors")
+# DINOv2's patch size in pixels, and the ImageNet statistics that it was trained with.
 _PATCH = 14
-_GRID = (3, 4)
 _COLOUR_MEAN, _COLOUR_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+# Set by hand.
+_GRID = (3, 4)
 _PROJECTION_PICTURES = 600
 _POOLING_WIDTH = 64
 
@@ -133,14 +135,14 @@ class PretrainedModel(DefaultModel):
             pictures = functional.interpolate(colour, [side * _PATCH for side in shape], mode="bilinear")
             with torch.no_grad():
                 tokens = network(pictures.to(engine.device, engine.dtype)).last_hidden_state[:, 1:].cpu().float()
-            return _pool(torch.unflatten(tokens.mT, 2, shape), views.motion[batch])
+            return _pool(torch.unflatten(tokens.mT, 2, shape), views.streams["flow"][batch])
 
         jobs = [partial(describe, batch) for batch in torch.split(moments, engine.batch(cpu=5, gpu=64))]
         return [torch.cat(pooling) for pooling in zip(*engine.side_by_side(jobs), strict=True)]
 
 
 def _pool(tokens: Tensor, motion: Tensor) -> list[Tensor]:
-    """What lies where, what changes, and what moves which way, from tokens (moments, width, rows, columns)."""
+    """Pool tokens (moments, width, rows, columns) on a grid, by change of brightness, and by each motion channel."""
     amounts = functional.adaptive_avg_pool2d(
         motion[:, : CHANGE + 1].float().square(), (tokens.shape[2], tokens.shape[3])
     )

@@ -1,4 +1,8 @@
-"""Principal components, to keep codes small."""
+"""PCA with partial whitening, which keeps codes small.
+
+It stays in torch, apart from `egoview.numerics`: its results feed training, where a flipped sign or a sum that varies
+with NumPy's threads would give other weights for the same seed.
+"""
 
 import torch
 from torch import Tensor

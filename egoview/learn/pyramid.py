@@ -8,12 +8,14 @@ from torch import Tensor, nn
 from egoview.learn.engine import Engine
 from egoview.learn.networks import Weights
 from egoview.learn.runs import Runs, window
-from egoview.learn.training import Loss, choose, descend, hold_out, seeded
+from egoview.learn.training import Loss, choose, hold_out, optimise, seeded
 from egoview.progress import Report
 
 LEVELS = (0.5, 1, 2)
-"""The windows' lengths, in splices."""
+"""The windows' lengths, in splices, from the paper."""
 _CODE = 100
+"""Hidden units, from the code that the paper's authors published."""
+# Set by hand.
 _BATCH = 32
 _MOST_HELD_OUT = 256
 Network = TypeVar("Network", bound=nn.Module)
@@ -22,7 +24,7 @@ Network = TypeVar("Network", bound=nn.Module)
 def train_autoencoder(
     runs: Runs, length: int, steps: int, seed: int, engine: Engine, report: Report
 ) -> tuple[Weights, Loss]:
-    """Learn to read a window and write it out in reverse. Returns the encoder's weights, and its loss."""
+    """Train an LSTM autoencoder to rebuild a window in reverse. Returns the encoder's weights, and its loss."""
     generator = seeded(seed)
     training, held_out = hold_out(runs.blocks(2 * length), generator)
     centres = training[torch.randint(len(training), (steps, _BATCH), generator=generator)]
@@ -30,9 +32,9 @@ def train_autoencoder(
     rows = runs.rows.to(engine.device)
     with torch.device("meta"):
         network = _Autoencoder(rows.shape[1])
-    randomised(network, _CODE, generator).to(engine.device)
+    initialised(network, _CODE, generator).to(engine.device)
     optimizer = torch.optim.RMSprop(network.parameters(), 3e-3, alpha=0.9, foreach=True)
-    descend(optimizer, lambda step: network(rows[batches[step]]), steps, report)
+    optimise(optimizer, lambda step: network(rows[batches[step]]), steps, report)
     windows = runs.rows[runs.around(choose(held_out, _MOST_HELD_OUT, generator), window(length))]
     with torch.no_grad():
         error = network(windows.to(engine.device)).item()
@@ -49,7 +51,7 @@ def read_states(weights: Weights, windows: Tensor, engine: Engine) -> Tensor:
         return torch.cat([encoder(batch.to(engine.device))[0].cpu() for batch in batches])
 
 
-def randomised(network: Network, hidden: int, generator: torch.Generator) -> Network:
+def initialised(network: Network, hidden: int, generator: torch.Generator) -> Network:
     """Fills a network that was built on the meta device, so as to leave torch's global random numbers alone."""
     for weight in network.to_empty(device="cpu").parameters():
         nn.init.uniform_(weight, -(hidden**-0.5), hidden**-0.5, generator=generator)

@@ -1,4 +1,4 @@
-"""Runs of consecutive rows, and looking along them in time."""
+"""Sliding windows and Gaussian smoothing in time, over runs of rows whose ends they never cross."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -49,13 +49,13 @@ class Runs:
         return replace(self, rows=blurred.view(self.rows.shape))
 
     def clock(self) -> Tensor:
-        """Time that runs as fast as the rows change, and at one a row on average. A blur on it keeps edges sharp."""
+        """Arc length along the rows, scaled to one a row on average. Smoothing over it preserves edges."""
         before = self.around(torch.arange(len(self)), torch.tensor([-1]))[:, 0]
         change = (self.rows - self.rows[before]).norm(dim=1).double()
         return torch.cumsum(change / change.mean().clamp(min=1e-6), 0)
 
     def with_context(self, reach: int) -> Tensor:
-        """Each row between those `reach` rows before and after it."""
+        """(rows, 3 * width): each row, joined with the rows `reach` before and after it."""
         return self.rows[self.around(torch.arange(len(self)), reach * window(3))].flatten(1)
 
 
@@ -65,7 +65,7 @@ def window(length: int) -> Tensor:
 
 
 def unit_rows(rows: Tensor) -> Tensor:
-    """Rows of length 1. One that is next to nothing stays so, rather than have its noise blown up."""
+    """L2-normalise the rows. One that is near zero stays so, to avoid amplifying its noise."""
     return functional.normalize(rows, dim=-1, eps=1e-2)
 
 

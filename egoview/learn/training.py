@@ -1,4 +1,4 @@
-"""What training the ensemble and the pyramid have in common."""
+"""Gradient descent with warm-up and decay, held-out splits and seeding, for the ensemble and the pyramid alike."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from egoview.progress import Report
 
 @dataclass(frozen=True)
 class Loss:
-    """A learner's loss on splices that it never trained on, beside that of always giving the mean."""
+    """A learner's loss on splices that it never trained on, beside that of always predicting the mean."""
 
     learner: str
     held_out: float
@@ -23,7 +23,7 @@ def named(prefix: str, losses: Iterable[Loss]) -> list[Loss]:
     return [replace(loss, learner=f"{prefix} {loss.learner}") for loss in losses]
 
 
-def descend(optimizer: torch.optim.Optimizer, loss_at: Callable[[int], Tensor], steps: int, report: Report) -> None:
+def optimise(optimizer: torch.optim.Optimizer, loss_at: Callable[[int], Tensor], steps: int, report: Report) -> None:
     """The learning rate rises over the first tenth, so that tanh does not saturate, and falls over the last third."""
     settings = optimizer.param_groups[0]
     peak = settings["lr"]
@@ -52,7 +52,7 @@ def spread(count: int, most: int) -> Tensor:
     return torch.from_numpy(evenly_spaced(count, most, offset=0))
 
 
-def offspring(generator: torch.Generator, count: int) -> list[int]:
+def spawn_seeds(generator: torch.Generator, count: int) -> list[int]:
     """Seeds for work that runs in no fixed order, or may be begun again."""
     return torch.randint(2**31, (count,), generator=generator).tolist()
 

@@ -68,7 +68,10 @@ def _make_clips(
 
 
 def _pictures(video: Video, times: NDArray[np.float64], size: Size, hardware: bool) -> Generator[Image | None]:
-    """A device and a proxy each serve until their first fault. Only the footage itself, in software, shows damage."""
+    """Use hardware decoding and the proxy file, each until its first fault, and then decode the footage in software.
+
+    Only that last way yields None for a damaged frame.
+    """
 
     def from_here(footage: Video, on_device: bool) -> closing[Generator[Image | None]]:
         return closing(footage.rough_pictures(footage.table.indices_at(times[done:]).tolist(), size, on_device))

@@ -125,7 +125,7 @@ class Decoder:
             found = int(edges.searchsorted(seconds - slack))
             return span.start + found if found < len(edges) and edges[found] < seconds + slack else -1
 
-        # Only in H.264 is a frame marked as no reference sure to be none, and only without fields is a packet a frame.
+        # Skipping is safe only in progressive H.264: there the non-reference flag is reliable, and a packet is a frame.
         may_skip = stream.codec_context.name == "h264" and not source.first_frame.interlaced_frame
 
         def feed() -> Iterator[Packet]:
@@ -144,7 +144,7 @@ class Decoder:
                 yield Decoded(index, frame, source.geometry)
 
     def _seek(self, chapter: int, row: int) -> tuple[av.VideoStream, Iterator[Packet]] | None:
-        """The packets from a keyframe on, or None if it proves to be none.
+        """The packets from a keyframe on, or None if it proves not to be a keyframe.
 
         Some containers land late, so its byte offset is checked.
         """

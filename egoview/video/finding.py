@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from egoview.files import real_path
+from egoview.files import StrPath, real_path
 from egoview.video.source import reading
 
 VIDEO_SUFFIXES = frozenset(
@@ -20,7 +20,7 @@ _BLOCK_BYTES = 64 * 1024
 
 
 def find_recordings(
-    paths: Iterable[str | os.PathLike[str]], report: Callable[[str], object] = lambda _: None
+    paths: Iterable[StrPath], report: Callable[[str], object] = lambda _: None
 ) -> list[tuple[Path, ...]]:
     """The recordings among files and folders, each as its chapters in order.
 
@@ -88,7 +88,7 @@ def find_proxy(path: Path) -> Path | None:
     return next((file for file in candidates if file.name != path.name and file.is_file()), None)
 
 
-def fingerprint(path: str | os.PathLike[str]) -> str:
+def fingerprint(path: StrPath) -> str:
     """A digest of a file's size and a megabyte sampled evenly from it. Its name and dates play no part."""
     with reading(Path(path)), Path(path).open("rb") as file:
         size = os.fstat(file.fileno()).st_size

@@ -35,7 +35,7 @@ def intact_frames(decoder: Decoder, table: FrameTable, indices: Sequence[int]) -
     frames = wanted_frames(decoder, indices, indices[0])
     head = list(itertools.islice(frames, 1))
     if keyframe and not (head and head[0].number <= keyframe):
-        # With gradual intra refresh, a sound keyframe shows only if decoding starts at the one before.
+        # With gradual intra refresh, an intact keyframe shows only if decoding starts at the one before.
         head, frames = [], wanted_frames(decoder, indices, keyframe - 1)
     garbled = False
     for decoded in itertools.chain(head, frames):

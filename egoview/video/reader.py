@@ -47,7 +47,7 @@ class FrameReader:
                 self._none_skipped_from = self._next
                 self._run = self._decoder.frames(self._next, lambda number: number >= self._wanted_from)
             self._none_skipped_from = max(self._none_skipped_from, self._wanted_from)
-            # A run that raises is finished, and must not be taken up again.
+            # A generator that has raised is exhausted, and must not be resumed.
             run, self._run = self._run, None
             decoded = next(run, None)
             reached = len(self._table) if decoded is None else decoded.number
@@ -60,7 +60,7 @@ class FrameReader:
         return self._cache.get(index)
 
     def latest_in(self, frames: range) -> Decoded | None:
-        """The last of these frames that is at hand."""
+        """The last of these frames that is cached."""
         number = max((number for number in self._cache if number in frames), default=None)
         return None if number is None else self._cache[number]
 

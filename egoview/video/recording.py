@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egoview.errors import InputError, VideoError
+from egoview.files import StrPath
 from egoview.progress import Tick, ignore_tick
 from egoview.video.decoder import Decoder
 from egoview.video.finding import find_proxy
@@ -22,8 +23,6 @@ from egoview.video.reader import FrameReader
 from egoview.video.scan import scan_file
 from egoview.video.source import Source, unreadable
 from egoview.video.table import FrameTable
-
-StrPath = str | os.PathLike[str]
 
 _PROXY_TOLERANCE_SECONDS = 0.1
 
@@ -117,11 +116,11 @@ class Video:
         return self.table.index_at(seconds)
 
     def reader(self, cache_bytes: int = 0) -> FrameReader:
-        """Random access of the caller's own, to be closed."""
+        """A new reader for random access. The caller must close it."""
         return FrameReader(self.sources, self.table, cache_bytes)
 
     def decoder(self, rough: bool = False, hardware: bool = False) -> Decoder:
-        """A new read position of the caller's own, to be closed."""
+        """A new decoder. The caller must close it."""
         return Decoder(self.sources, self.table, rough, hardware)
 
     def frame(self, index: int) -> Image:
@@ -138,7 +137,7 @@ class Video:
         return self._convert(decoded.frame, decoded.geometry)
 
     def pictures(self, indices: Sequence[int], size: Size) -> Generator[Image, None, None]:
-        """A picture for each of the ascending frame indices, in one pass. The last good one stands in for damage."""
+        """A picture for each of the ascending frame indices, in one pass. A damaged frame repeats the last good one."""
         convert = Converter(size)
         picture, shown = np.zeros((size[1], size[0], 3), np.uint8), -1
         with self.decoder() as decoder:

@@ -44,7 +44,7 @@ _MAX_STREAM_GAP_SECONDS = 10
 _MIN_MISSING_SECONDS = 0.5
 _DEFAULT_RATE = 30
 _MIN_LOST_SECONDS = 0.2
-# Sound files have packets that show no frame: tiny ones that repeat a picture, and a few hidden frames or fields.
+# Intact files have packets that show no frame: tiny ones that repeat a picture, and a few hidden frames or fields.
 _MAX_EMPTY_PACKET_BYTES = 12
 _MIN_LOST_PACKETS = 4
 _MIN_TS_FRAME_BYTES = 188
@@ -96,7 +96,7 @@ class _PacketLog:
         gaps = np.diff(np.array(self.stamps)[packets]) * float(self.source.time_base)
         jumps: NDArray[np.bool_] = (np.abs(gaps) > _MAX_STREAM_GAP_SECONDS) | (gaps < -_CLOCK_RESET_SECONDS)
         jumps &= self._clock_may_jump
-        # The clock ran on through overwritten bytes, if they had room for the missing frames.
+        # A jump is no restart if the bytes between had room for the missing frames: those were overwritten.
         for place in np.flatnonzero(jumps & (gaps > 0)):
             start, stop = self._offsets[packets[place]], self._offsets[packets[place + 1]]
             has_room = stop - start >= _MIN_TS_FRAME_BYTES * gaps[place] / float(self._nominal_duration)
@@ -127,7 +127,7 @@ class _PacketLog:
     def _damage(
         self, shown: NDArray[np.int64], edges: NDArray[np.float64], keyframes: NDArray[np.int64], is_short: bool
     ) -> tuple[Span, ...]:
-        """Tells a loss from a frame that is held: it leaves broken bytes, or packets that show nothing."""
+        """The spans of lost frames. Unlike a held frame, a loss leaves malformed bytes or undecodable packets."""
         unshown = np.array(self._sizes) > _MAX_EMPTY_PACKET_BYTES
         unshown[shown] = False
         # Both lists count the file's two ends as packets.

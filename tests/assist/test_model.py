@@ -80,7 +80,7 @@ def test_correcting_a_few_spans_leaves_the_other_names_standing():
 def test_the_length_of_actions_is_learned(length):
     embedding, truth = generate(moments=50 * length, length=length, noise=5)
     model = model_of(corpus_of(embedding), only(truth, np.arange(0, len(truth), length // 2)))
-    assert length / 3 < model.action < 3 * length
+    assert length / 3 < model.action_length < 3 * length
     assert changes(model.suggest().labels) < 1.2 * changes(truth)
 
 
@@ -104,7 +104,7 @@ def test_hours_of_spans_do_not_drown_a_rare_class():
     rare = np.isin(np.arange(len(truth)) // 12, [100, 700, 1900])
     embedding[rare], truth[rare] = np.random.default_rng(5).normal(size=(36, 24)) + 1.5, 4
     model = model_of(corpus_of(embedding), only(truth, np.arange(2 * BLOCK)))
-    assert len(model.said.rows) < BLOCK
+    assert len(model.evidence.rows) < BLOCK
     labels = model.suggest().labels
     assert np.mean((labels == truth)[2 * BLOCK :]) > 0.95
     assert np.mean(labels[1900 * 12 : 1901 * 12] == 4) > 0.6

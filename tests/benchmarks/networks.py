@@ -22,7 +22,7 @@ from egoview.learn.ensemble import Encoders
 from egoview.learn.networks import encoder_shapes, new_layers
 from egoview.learn.paper import PaperModel, Reconstruction, stream_input
 from egoview.learn.runs import Runs
-from egoview.learn.training import descend, hold_out, seeded
+from egoview.learn.training import hold_out, optimise, seeded
 from egoview.options import Options
 from egoview.progress import ignore_tick
 from egoview.video import Video, read_clips
@@ -57,7 +57,7 @@ def train_plainly(ensemble, pictures, splices, device):
     """The mean held-out loss, with the batched version's splices, batches, schedule and scale of first weights."""
     generator = seeded(0)
     training, held_out = hold_out(splices, generator)
-    batches = ensemble.deal(training, splices[training], generator)
+    batches = ensemble.draw_batches(training, splices[training], generator)
     pictures = pictures.to(device).float()
     first = new_layers(encoder_shapes(pictures.shape[1:], ensemble.hidden, ensemble.code), ensemble.learners, generator)
     losses = []
@@ -74,7 +74,7 @@ def train_plainly(ensemble, pictures, splices, device):
             return nn.functional.mse_loss(network(pictures[rows]), pictures[rows])
 
         optimizer = torch.optim.Adam(network.parameters(), ensemble.learning_rate)
-        descend(optimizer, lambda step, own=batches[:, :, learner]: error(own[step]), ensemble.steps, lambda _: None)
+        optimise(optimizer, lambda step, own=batches[:, :, learner]: error(own[step]), ensemble.steps, lambda _: None)
         with torch.no_grad():
             losses.append(error(held_out).item())
     return np.mean(losses)

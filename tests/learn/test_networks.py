@@ -80,10 +80,10 @@ def test_each_learner_trains_on_its_own_whole_splices():
         def to(self, device):
             return self
 
-        def examples(self, rows, dice):
-            if dice is not None:
+        def examples(self, rows, noise):
+            if noise is not None:
                 seen.append(rows)
-            return super().examples(rows, dice)
+            return super().examples(rows, noise)
 
     splices = torch.arange(800) // 2
     task = Watched(torch.zeros(800, 1, 4, 4))

@@ -1,4 +1,4 @@
-"""A folder of files that can be rebuilt. Each name carries a checksum, so damage reads as absence."""
+"""A folder of files that can be rebuilt. Each name carries a checksum, so a damaged entry counts as missing."""
 
 import hashlib
 import shutil

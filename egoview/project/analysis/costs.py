@@ -14,7 +14,7 @@ _EMBED_COST_A_MOMENT = 2e-5
 
 
 def reading_cost(video: VideoEntry, frames: int) -> float:
-    """Of one moment."""
+    """The seconds that it takes to decode one moment."""
     pixels = video.size[0] * video.size[1] * frames
     return _READ_COST_A_MOMENT + _DECODE_COST_A_PIXEL * pixels / max(1, video.duration * MOMENT_RATE)
 

@@ -18,7 +18,7 @@ _SPANS_LISTED = 5
 
 
 class Damage:
-    """Kept with the codes, since the decoding that makes them again also finds the damage again."""
+    """Cached with the codes: if those are deleted, encoding again also finds the damage again."""
 
     def __init__(self, project: Path) -> None:
         self._cache = CacheFolder(project, "cache", "codes")
@@ -52,7 +52,7 @@ def excluding(video: VideoEntry, spans: Iterable[Span]) -> VideoEntry:
 
 
 def describe_damage(name: str, decoded: Iterable[Span], scanned: Iterable[Span]) -> str:
-    """Empty for a sound video. An empty span in `scanned` is footage that is lost beyond a file's frames."""
+    """Empty for an intact video. An empty span in `scanned` is footage that is lost beyond a file's frames."""
     scanned, sentences = list(scanned), []
     if spans := union([*decoded, *scanned]):
         listed = [f"from {start:.1f} to {end:.1f} s" for start, end in spans[:_SPANS_LISTED]]

@@ -42,7 +42,7 @@ class Encoded:
     jpegs: Sequence[bytes] = ()
     problem: str = ""
     damaged: Sequence[Span] = ()
-    """A part with damage gives nothing else. What is sound in it is encoded as parts of its own."""
+    """If any, there are no codes or thumbnails. The part's intact pieces are encoded as new parts."""
 
 
 def window_of(model: "Model") -> int:

@@ -40,7 +40,7 @@ class Part:
 
 
 def owner_of(video: VideoEntry) -> str:
-    """Stands for a video, with the footage that it holds, in the cache's names."""
+    """The key of a video and its present content, as used in the cache's file names."""
     return digest(video.id, video.content)
 
 

@@ -1,4 +1,4 @@
-"""The stages of an analysis, in order. Each is skipped where the cache or the stored weights already answer."""
+"""The stages of an analysis, in order. Each is skipped if its result is cached or its weights are stored."""
 
 import os
 from collections.abc import Callable, Collection, Generator, Mapping, Sequence
@@ -131,11 +131,11 @@ class Pipeline:
         damage = {damage_key(owner_of(video)) for video in self._request.videos}
         self._codes.keep_only(codes | damage | {_embedding_key(training, video) for video in videos})
         self._results.keep_only({self._result_key(training)})
-        self._weights.shelf.keep_only({weights_key(training.options, training.version)})
+        self._weights.cache.keep_only({weights_key(training.options, training.version)})
 
     @property
     def _footage(self) -> list[VideoEntry]:
-        """The videos that have time to analyse. One that is away stays as it was analysed, since that is cached."""
+        """The videos that have time to analyse. An unreadable one keeps the time that is cached for it."""
         request, away = self._request, self._away
         return [
             keeping_only(video, self._analysed) if video.name in away else video
@@ -210,7 +210,7 @@ class Pipeline:
         self._tracker.plan(stage_costs(reading, sample, jobs, schedule))
 
     def _read(self, sample: Sequence[Part]) -> dict[Part, Clip]:
-        """The sample's clips. A window that proves damaged gives way to its sound pieces."""
+        """The sample's clips. A window that proves damaged is replaced by its intact pieces."""
         held: dict[Part, Clip] = {}
         window = window_of(self.model)
         with self._tracker.phase("Reading a sample") as tick:
@@ -248,7 +248,7 @@ class Pipeline:
         return training
 
     def _encode(self, training: Training, held: Mapping[Part, Clip], client: "Client | None") -> None:
-        """Damage cuts a part into new ones, which take another round."""
+        """Repeats until no new damage is found, since damage splits a part into new parts."""
         with self._tracker.phase(STAGE) as tick:
             while self._store(self._encoded(self._jobs(training), held, client, tick), training):
                 pass
@@ -260,7 +260,7 @@ class Pipeline:
         if client is None:
             work = [partial(encode_part, job, self.model, held) for job in jobs]
             return side_by_side(work, _THREADS, stage_report(tick, STAGE), sizes=[len(job.part) for job in jobs])
-        folder = self._weights.shelf.entries()[weights_key(request.options, learn.VERSION)]
+        folder = self._weights.cache.entries()[weights_key(request.options, learn.VERSION)]
         return distributed.encode_on(client, jobs, request.options, folder, request.encoder_folder, tick)
 
     def _store(self, encoded: Generator[Encoded], training: Training) -> bool:

@@ -30,7 +30,7 @@ def read_windows(
             yield from map(held.__getitem__, waiting)
             continue
         for run in joined(waiting):
-            # The moment before the run gives its first step a flow.
+            # Decode the moment before the run too, since the first step's flow needs the picture before it.
             lengths = [int(run.continues), *(len(w) for w in waiting if run.first <= w.first < run.stop)]
             with closing(read_clips(video, run.first - run.continues, run.stop, size, hardware)) as clips:
                 pieces = _regrouped(clips, [length for length in lengths if length])

@@ -142,9 +142,9 @@ class AnalysisRunner:
             self._unread, self.last_hardware = None, (device, folder)
             while True:
                 footage = self._history.snapshot.footage
-                meter = ProgressTracker(progress, partial(self._check, cancelled, footage))
+                tracker = ProgressTracker(progress, partial(self._check, cancelled, footage))
                 with suppress(_FootageChanged), explained(f"write the analysis to {self._history.folder.path}"):
-                    return self._analyze(meter, footage, preview, chosen, device, retrain, folder, scheduler)
+                    return self._analyze(tracker, footage, preview, chosen, device, retrain, folder, scheduler)
         finally:
             self._running.release()
 
@@ -230,7 +230,7 @@ class AnalysisRunner:
 
     def _analyze(
         self,
-        meter: ProgressTracker,
+        tracker: ProgressTracker,
         footage: object,
         preview: Callable[[Analysis], object] | None,
         options: Options,
@@ -239,7 +239,7 @@ class AnalysisRunner:
         encoder_folder: Path | None,
         scheduler: str | None,
     ) -> Report:
-        tables, unreadable = self._survey(meter)
+        tables, unreadable = self._survey(tracker)
         with self._unchanged(footage):
             entries = self._footage.with_whole_frames(self._history.snapshot)
         scanned = [video for video in entries if video.name in tables]
@@ -253,7 +253,7 @@ class AnalysisRunner:
                 self.discard()
             raise VideoError(" ".join(unreadable.values()) or "The project has no footage to analyse.")
         if preview and (self.analysis is None or self.analysis.provisional):
-            with meter.phase(STAGE) as tick:
+            with tracker.phase(STAGE) as tick:
                 readable = self.damage.left_out(video for video in videos if video.name not in unreadable)
                 early = first_look(readable, tables, device != "cpu", tick)
             if early:
@@ -261,7 +261,7 @@ class AnalysisRunner:
                     self.analysis = early
                 preview(early)
 
-        with meter.phase("Starting the learners"):
+        with tracker.phase("Starting the learners"):
             from egoview.project.analysis.pipeline import AnalysisRequest, Pipeline
 
             def save_pictures(part: Part, jpegs: Sequence[bytes]) -> None:
@@ -272,9 +272,9 @@ class AnalysisRunner:
             request = AnalysisRequest(
                 self._history.folder.path, entries, *known, options, device, retrain, encoder_folder, scheduler
             )
-            pipeline = Pipeline(request, meter, save_pictures, partial(self._history.remember, "retrained"))
+            pipeline = Pipeline(request, tracker, save_pictures, partial(self._history.remember, "retrained"))
         had_applied = self.has_applied_model()
-        if self._history.setting("result") and not Weights(self._history.folder.path).shelf.entries():
+        if self._history.setting("result") and not Weights(self._history.folder.path).cache.entries():
             self._history.remember("retrained", "its weights were gone, as they are after a purge")
         self._history.remember("options", asdict(options))
         self._history.remember("pictures_cleared", False)
@@ -287,7 +287,7 @@ class AnalysisRunner:
             self.analysis = analysis.following(self._history.snapshot.videos)
             self.follow_footage()
         pipeline.tidy()
-        meter.finish()
+        tracker.finish()
         unread = pipeline.unreadable | pipeline.problems
         self._unread = _Unread(footage, self._statuses(unread)) if unread else None
         damage = (describe_damage(v.name, self.damage.of(v), tables[v.name].damaged) for v in videos)
@@ -300,12 +300,12 @@ class AnalysisRunner:
             self._history.remember("retrained", None)
         for message in (*problems, *notes):
             log.warning(message)
-        return Report(pipeline.device.label, problems, tuple(notes), pipeline.model.losses, dict(meter.seconds))
+        return Report(pipeline.device.label, problems, tuple(notes), pipeline.model.losses, dict(tracker.seconds))
 
-    def _survey(self, meter: ProgressTracker) -> tuple[dict[str, FrameTable], dict[str, str]]:
+    def _survey(self, tracker: ProgressTracker) -> tuple[dict[str, FrameTable], dict[str, str]]:
         """The frame table of each video that has one, and why some videos cannot be read now."""
         tables, unreadable = {}, {}
-        with meter.phase("Counting frames") as tick:
+        with tracker.phase("Counting frames") as tick:
             for video in self._history.snapshot.videos:
                 try:
                     tables[video.name] = self._footage.frame_table(video.name, tick)

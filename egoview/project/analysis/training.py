@@ -16,7 +16,7 @@ from egoview.video import moment_count
 RECORD = "training.json"
 WITHDRAWN = "some of the footage that it had learned from was excluded, removed or replaced"
 OUTGROWN = "the footage has more than doubled since it was trained"
-# Past this factor most of the footage is unseen. Doubling also bounds all the encoding that is redone by the total.
+# Past this factor most of the footage is unseen. Doubling also keeps the total of repeated encoding linear.
 _GROWTH = 2
 _WHOLE_VIDEO = (0, 2**31)
 
@@ -28,7 +28,7 @@ Seen = Mapping[str, Sequence[Span]]
 class Training:
     options: Options
     version: int
-    """Of the learners."""
+    """`learn.VERSION` at the time of training."""
     frames: str
     """Identifies the frame stage's weights."""
     whole: str = ""

@@ -29,11 +29,11 @@ def weights_key(options: Options, version: int) -> str:
 
 class Weights:
     def __init__(self, project: Path) -> None:
-        self.shelf = CacheFolder(project, "models")
+        self.cache = CacheFolder(project, "models")
 
     def load(self, model: "Model", options: Options, version: int) -> Stored | None:
         """Fill `model` with the weights trained under these options, if sound ones are stored."""
-        folder = self.shelf.find(weights_key(options, version))
+        folder = self.cache.find(weights_key(options, version))
         if folder is None:
             return None
         stored = _read(folder)
@@ -41,7 +41,7 @@ class Weights:
         return stored
 
     def save(self, model: "Model", training: Training) -> None:
-        with self.shelf.writing(weights_key(training.options, training.version)) as folder:
+        with self.cache.writing(weights_key(training.options, training.version)) as folder:
             folder.mkdir()
             model.save(folder)
             (folder / RECORD).write_text(training.to_json())
@@ -54,11 +54,11 @@ class Weights:
 
     def discard_trained_on(self, sources: set[str]) -> None:
         clean = [stored.folder for stored in self._readable() if sources.isdisjoint(stored.training.sources)]
-        self.shelf.keep_only({folder.stem for folder in clean})
+        self.cache.keep_only({folder.stem for folder in clean})
 
     def _readable(self) -> list[Stored]:
         readable = []
-        for folder in self.shelf.entries().values():
+        for folder in self.cache.entries().values():
             with suppress(ProjectError):
                 readable.append(_read(folder))
         return readable

@@ -132,7 +132,7 @@ class SavedModels:
                     own = tuple(edit.state.label_class(each.name.strip(), name) for each in saved.classes)
                     tracks.append(replace(edit.state.track(name), classes=own))
                 (unpacked / CLASSIFIER).write_bytes(replace(classifier, tracks=tuple(tracks)).to_bytes())
-                with Weights(self._history.folder.path).shelf.writing(
+                with Weights(self._history.folder.path).cache.writing(
                     weights_key(training.options, training.version)
                 ) as folder:
                     shutil.copytree(unpacked, folder)

@@ -120,7 +120,7 @@ class Advice:
         """All the evidence, less the names given in bulk that have been overruled."""
         corpus, named = self.model.corpus, self.marks.named
         named = np.where((named == self._suggested.labels) & (self.marks.said == NONE), named, NONE)
-        own = [evidence.exemplars(corpus) for evidence in (self.model.said, Evidence.of(named, corpus))]
+        own = [evidence.exemplars(corpus) for evidence in (self.model.evidence, Evidence.of(named, corpus))]
         return Exemplars.joined([*own, *filter(None, [carried])])
 
     @cached_property

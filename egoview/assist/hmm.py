@@ -1,4 +1,4 @@
-"""A hidden Markov chain over moments."""
+"""A hidden Markov model (HMM) over moments, solved with the forward-backward algorithm."""
 
 from functools import cached_property
 
@@ -7,44 +7,47 @@ import numpy as np
 from egoview.assist.arrays import Floats, Mask, Rows, normalised
 
 
-class Chain:
-    """The forward-backward algorithm, run on overlapping pieces side by side, so that its loop is short."""
+class HiddenMarkovModel:
+    """Forward-backward, vectorised over overlapping pieces of the sequence to keep the Python loop short."""
 
     def __init__(self, emissions: Floats, breaks: Mask, transitions: Floats, reach: int) -> None:
-        """`emissions` are (moments, states) and `transitions` (from, to). Nothing carries over into a break.
+        """`emissions` are (moments, states) and `transitions` (from, to). The chain restarts wherever `breaks` is set.
 
-        Each moment sees at least `reach` moments to either side.
+        Each moment's posterior takes in at least `reach` moments to either side.
         """
         self._emissions, self._breaks, self._transitions = emissions, breaks, transitions
         self._ends = np.append(breaks[1:], True)
-        self._before = _sweep(emissions, breaks, transitions, reach)
-        self._after = _sweep(emissions[::-1], self._ends[::-1], np.ascontiguousarray(transitions.T), reach)[::-1]
+        self._forward = _messages(emissions, breaks, transitions, reach)
+        self._backward = _messages(emissions[::-1], self._ends[::-1], np.ascontiguousarray(transitions.T), reach)[::-1]
 
     @cached_property
     def posterior(self) -> Floats:
-        """(moments, states)."""
-        posterior = self._before * self._emissions
-        posterior *= self._after
+        """(moments, states): the probability of each state, given all the emissions."""
+        posterior = self._forward * self._emissions
+        posterior *= self._backward
         return normalised(posterior)
 
     def transition_counts(self) -> Floats:
-        """(from, to): how often each step is expected to have been taken."""
-        left = normalised(self._before[:-1] * self._emissions[:-1])
-        right = self._emissions[1:] * self._after[1:]
+        """(from, to): the expected count of each transition, as in the E step of Baum-Welch."""
+        left = normalised(self._forward[:-1] * self._emissions[:-1])
+        right = self._emissions[1:] * self._backward[1:]
         total = np.einsum("ij,ij->i", left @ self._transitions, right)
         counts: Floats = (left * (~self._breaks[1:] / total)[:, None]).T @ right * self._transitions
         return counts
 
-    def clarification(self, moments: Rows, worth: Floats, reach: int, outcomes: int = 3) -> Floats:
-        """How much Gini impurity, weighted by `worth`, knowing each moment's state would remove within `reach`."""
+    def expected_gain(self, moments: Rows, weights: Floats, reach: int, outcomes: int = 3) -> Floats:
+        """For each moment, the expected fall in weighted Gini impurity within `reach` if its state were revealed.
+
+        The expectation is over its likeliest `outcomes` states.
+        """
         posterior = self.posterior
         likeliest = np.argsort(-posterior[moments], axis=1)[:, :outcomes]
         chances = normalised(np.take_along_axis(posterior[moments], likeliest, axis=1))
         purity = np.einsum("ij,ij->i", posterior, posterior)
-        gains: Floats = (1 - purity[moments]) * worth[moments]
+        gains: Floats = (1 - purity[moments]) * weights[moments]
         for step, transitions, beyond, barrier in (
-            (1, self._transitions, self._after, self._ends),
-            (-1, self._transitions.T, self._before, self._breaks),
+            (1, self._transitions, self._backward, self._ends),
+            (-1, self._transitions.T, self._forward, self._breaks),
         ):
             at, linked = moments, np.ones(len(moments), bool)
             belief = np.eye(len(transitions), dtype=np.float32)[likeliest]
@@ -53,12 +56,12 @@ class Chain:
                 at = at + step * linked
                 belief = normalised((belief @ transitions) * self._emissions[at, None])
                 informed = normalised(belief * beyond[at, None])
-                gains += linked * worth[at] * (np.einsum("ck,cks,cks->c", chances, informed, informed) - purity[at])
+                gains += linked * weights[at] * (np.einsum("ck,cks,cks->c", chances, informed, informed) - purity[at])
         return gains
 
 
-def _sweep(emissions: Floats, breaks: Mask, transitions: Floats, reach: int) -> Floats:
-    """(moments, states): the weight of each state given the moments before it, up to a factor."""
+def _messages(emissions: Floats, breaks: Mask, transitions: Floats, reach: int) -> Floats:
+    """(moments, states): unnormalised forward messages, which leave out each moment's own emission."""
     count, states = emissions.shape
     length = 2 * reach
     pieces = -(-count // length)
