@@ -2,10 +2,11 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 from egoview.errors import InputError
 from egoview.options import Actions, Clusterer, Encoder, Method, Streams
@@ -121,18 +122,23 @@ def analyze(
         console.show_report(opened, report, verbose=verbose)
 
 
-@app.command("export")
+class _ExportCommand(TyperCommand):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        """List the formats only now, since loading them would slow every other command's start."""
+        from egoview.formats import FORMATS
+        from egoview.project import MEDIA_FORMATS
+
+        *names, last = *FORMATS, *MEDIA_FORMATS
+        option: Any = next(option for option in self.params if option.name == "format")
+        option.help = f"{', '.join(names)} or {last}. By default the suffix of PATH says."
+        super().format_help(ctx, formatter)
+
+
+@app.command("export", cls=_ExportCommand)
 def export(
     project: ProjectFolder,
     out: Annotated[Path, Option(metavar="PATH", help="The file, or the folder for a format that writes several.")],
-    format: Annotated[
-        str,
-        Option(
-            metavar="F",
-            help="csv, json, eaf, boris, via, label-studio, activitynet, mstcn, vtt, srt, bins, npy or clips. "
-            "By default the suffix of PATH says.",
-        ),
-    ] = "",
+    format: Annotated[str, Option(metavar="F")] = "",
     clusters: Annotated[int | None, Option(metavar="K", help="Export K clusters instead of the labels.")] = None,
     suggested: Annotated[bool, Option("--suggested", help="Include suggestions, marked by their source.")] = False,
     track: Annotated[list[str] | None, Option(help="Only this track. May be repeated.")] = None,

@@ -1,18 +1,22 @@
-"""Label files: ours, and those of other tools."""
+"""Label files: ours, and those of other tools. Each format has a module, and `catalogue` lists those to export.
 
+An export goes through `writing` to `folders`. An import is read by `reading`, and planned by `plan`: `videos` looks up
+one name, `matching` settles conflicts between the names of a file, and `placing` puts its rows on frames.
+"""
+
+from egoview.formats.catalogue import FORMATS
 from egoview.formats.folders import Exported, Exporter, FilesInTheWay
 from egoview.formats.model import FrameRateNeeded, LabelFile, LabelSet, VideoIdentity, VideoInfo
 from egoview.formats.names import safe_names
 from egoview.formats.plan import ImportPlan, plan_import
-from egoview.formats.reading import read, read_segments, read_truth, read_vocabulary
-from egoview.formats.writing import FORMATS, Format, write, write_table
+from egoview.formats.reading import read, read_truth, read_vocabulary
+from egoview.formats.writing import write, write_table
 
 __all__ = [
     "FORMATS",
     "Exported",
     "Exporter",
     "FilesInTheWay",
-    "Format",
     "FrameRateNeeded",
     "ImportPlan",
     "LabelFile",
@@ -21,7 +25,6 @@ __all__ = [
     "VideoInfo",
     "plan_import",
     "read",
-    "read_segments",
     "read_truth",
     "read_vocabulary",
     "safe_names",

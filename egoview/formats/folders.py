@@ -12,14 +12,14 @@ from pathlib import Path
 
 from egoview.errors import FormatError
 from egoview.files import real_path, replacing
+from egoview.formats.catalogue import FORMATS
 
 Content = bytes | Callable[[Path], object]
 """A file's bytes, or a function that writes it to the path given."""
 
-# A manifest may come from anywhere, so it is believed only about the kinds of file that exports hold.
-_EXPORTED = re.compile(
-    r"\.(csv|json|eaf|boris|xml|txt|vtt|srt|npy)$| \d+\.\d{3}-\d+\.\d{3} [a-z]+\.mp4$", re.IGNORECASE
-)
+# A manifest may come from anywhere, so it can only have files deleted that are of a kind that exports hold.
+_SUFFIXES = (*(entry.suffix for entry in FORMATS.values()), ".xml", ".npy")
+_CLIP = re.compile(r" \d+\.\d{3}-\d+\.\d{3} [a-z]+\.mp4$", re.IGNORECASE)
 _NAMED = 5
 
 
@@ -87,7 +87,7 @@ class Exporter:
         try:
             manifests = {path: _read_manifest(path) for path in folder.glob(".egoview-*.json")}
             first = manifests.keys().isdisjoint(own)
-            earlier = self._trusted(folder, [unlisted or {}] if first else [manifests.pop(m, {}) for m in own])
+            earlier = self._listed_files(folder, [unlisted or {}] if first else [manifests.pop(m, {}) for m in own])
             others = {folder / entry for manifest in manifests.values() for entry in manifest}
             stale = [path for path in earlier if path not in files and path not in others]
             for path in files:
@@ -97,7 +97,7 @@ class Exporter:
 
             def check() -> None:
                 touched = [path for path in (*files, *stale) if not (path == target and path in files)]
-                if not self.overwrite and (lost := [p for p in touched if _is_work(p, earlier.get(p), files.get(p))]):
+                if not self.overwrite and (lost := [p for p in touched if _is_edited(p, earlier.get(p), files.get(p))]):
                     raise FilesInTheWay(lost, folder)
 
             check()
@@ -116,12 +116,12 @@ class Exporter:
             if path.exists() and not path.is_file():
                 raise FormatError(f"{path} cannot be written: something other than a file is in its place.")
 
-    def _trusted(self, folder: Path, manifests: Iterable[Mapping[str, str]]) -> dict[Path, str]:
+    def _listed_files(self, folder: Path, manifests: Iterable[Mapping[str, str]]) -> dict[Path, str]:
         listed = {folder / name: digest for manifest in manifests for name, digest in manifest.items()}
         return {
             path: digest
             for path, digest in listed.items()
-            if _EXPORTED.search(path.name)
+            if (path.name.lower().endswith(_SUFFIXES) or _CLIP.search(path.name))
             and path.is_file()
             and _is_within(path.parent, folder)
             and not self._is_protected(path)
@@ -179,7 +179,7 @@ def _swap(
                 (folder / parent).rmdir()
 
 
-def _is_work(path: Path, exported: str | None, new: Content | None) -> bool:
+def _is_edited(path: Path, exported: str | None, new: Content | None) -> bool:
     """Whether the file holds something other than what was exported, or is about to be."""
     return path.is_file() and file_hash(path) not in (exported, _hash(new) if isinstance(new, bytes) else None)
 
@@ -197,7 +197,7 @@ def _is_within(inner: Path, folder: Path) -> bool:
 
 
 def _identity(path: Path) -> object:
-    """The same for every name of one file, be it a link or another case."""
+    """Equal for all paths to one file, whether through links or in another letter case."""
     try:
         status = path.stat()
     except OSError:

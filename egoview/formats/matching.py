@@ -36,7 +36,7 @@ def mentions_in(found: LabelFile, path: Path) -> list[Mention]:
 def match_videos(
     mentions: Iterable[Mention], videos: Sequence[VideoIdentity], chosen: VideoIdentity | None = None
 ) -> dict[Mention, Match]:
-    """If nothing else is for the `chosen` video, it takes what bears its name, whatever speaks against that."""
+    """Each mention's video. If none matches the `chosen` video, a doubtful one that has its name is given to it."""
     finder, distinct = VideoFinder(videos), list(dict.fromkeys(mentions))
     per_file = Counter(mention.file for mention in distinct)
     matches = {mention: _match(mention, finder, per_file[mention.file] == 1, videos) for mention in distinct}
@@ -75,15 +75,19 @@ def _match(mention: Mention, finder: VideoFinder, whole_file: bool, videos: Sequ
     return named
 
 
+def _has_folder(mention: Mention) -> bool:
+    return "/" in mention.name or "\\" in mention.name
+
+
 def _doubt_namesakes(matches: dict[Mention, Match], certain: set[Mention]) -> None:
-    """Beside P02/a.mp4, a plain a.mp4 is someone else's video, and the project need not hold it."""
+    """If the files also name P02/a.mp4, a plain a.mp4 is another video, which the project may not have."""
     namesakes: dict[tuple[str, str], list[Mention]] = defaultdict(list)
     for mention in matches:
         namesakes[mention.format, file_part(mention.name)].append(mention)
     for mention, (place, _) in list(matches.items()):
-        if place and mention.name and mention not in certain and not {"/", "\\"} & set(mention.name):
+        if place and mention.name and mention not in certain and not _has_folder(mention):
             for other in namesakes[mention.format, file_part(mention.name)]:
-                if {"/", "\\"} & set(other.name) and matches[other].place in (None, place):
+                if _has_folder(other) and matches[other].place in (None, place):
                     matches[mention] = Match(doubt=f"cannot be told from {other.name}")
 
 
@@ -98,7 +102,7 @@ def _doubt_namesake_files(matches: dict[Mention, Match], certain: set[Mention]) 
 
 
 def _doubt_shared_places(matches: dict[Mention, Match], certain: set[Mention]) -> None:
-    """Two names from one tool are two videos, so only a fingerprint can put both in one place."""
+    """Two names in one format mean two videos, so both may match the same video only by fingerprint."""
     sharing: dict[tuple[str, Place], list[Mention]] = defaultdict(list)
     for mention, (place, _) in matches.items():
         if place and mention.name:

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from egoview.errors import FormatError, InputError
 from egoview.formats import mstcn
+from egoview.formats.catalogue import FORMATS
 from egoview.formats.loading import reading
 from egoview.formats.model import MAX_SEGMENTS, MILLISECOND, TOO_MANY, LabelFile, VideoIdentity
 from egoview.formats.placing import NoVideoFound, Placed, Placer
 from egoview.formats.reading import read
 from egoview.formats.values import GUESSES
-from egoview.formats.writing import FORMATS
 from egoview.labels import LabelClass, Segment, Track
 
 MAX_TRACKS = 500
@@ -124,9 +124,8 @@ def _read_all(path: Path, frame_rate: float | None, footage: set[str], problems:
                 file for file in path.iterdir() if file.suffix.lower() in _SUFFIXES or path.name == mstcn.FOLDER
             )
             paths = [file for file in paths if file.is_file() and not file.name.startswith(".")]
-            others = {entry for entry in path.iterdir() if entry.name[0] != "." and entry.name not in footage} - {
-                *paths
-            }
+            unread = set(path.iterdir()) - set(paths)
+            others = [entry for entry in unread if entry.name[0] != "." and entry.name not in footage]
             if paths and paths[0].parent == path and others:
                 first = ", ".join(sorted(entry.name for entry in others)[:3])
                 problems.append(f"{_counted(len(others), 'other file')} in {path.name} went unread, such as {first}.")

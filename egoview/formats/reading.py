@@ -78,16 +78,12 @@ def _read_json(text: str, path: Path, frame_rate: float | None) -> LabelFile:
     raise Unreadable("it is JSON, but not from egoview, BORIS, VIA 3, Label Studio or ActivityNet")
 
 
-def read_segments(path: Path, *, frame_rate: float | None = None) -> list[Segment]:
-    """A file's segments as they stand, with no footage to fit them to. Points stay without length.
-
-    The video is the one that the file names, or else the file's own stem. A row that cannot be used is an error.
-    """
-    return [segment for segment, _ in read_with_mentions(path, frame_rate)]
-
-
 def read_with_mentions(path: Path, frame_rate: float | None = None) -> list[tuple[Segment, Mention]]:
-    """As `read_segments`, each with all that the file says about its video."""
+    """A file's segments, not fitted to any footage, each with what the file says about its video.
+
+    The video is the one that the file names, or else the file's own stem. Points stay without length. A row that
+    cannot be used is an error.
+    """
     found = read(path, frame_rate=frame_rate)
     if found.frames is not None:
         raise FrameRateNeeded(f"{path} has a label per frame and does not say at what rate. Give its frame rate.")

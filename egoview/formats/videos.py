@@ -17,13 +17,15 @@ from egoview.formats.names import folded, video_stems, without_suffix
 _TOOL_PREFIX = re.compile(r"^(v_|[0-9a-f]{8}-)")
 # A path or URL, as opposed to a video's name, whose folders were chosen to tell it apart.
 _PATH = re.compile(r"[/\\]|\.\.?[/\\]|\w+:")
-# A camera's counter starts again on each card.
+# A camera's counter starts again on each card, so a file name that holds one does not identify a video.
 _CAMERA_COUNTER = re.compile(r"\d{4}")
 # Version 0.1.0 called namesakes a.mp4, FOLDER/a.mp4 and "FOLDER 2/a.mp4", in the order of adding.
 _ORDINAL = re.compile(r" \d+$")
 
 
 class Place(NamedTuple):
+    """A video, and the one of its files that was named."""
+
     video: VideoIdentity
     chapter: int = 0
 
@@ -31,7 +33,7 @@ class Place(NamedTuple):
 class Match(NamedTuple):
     place: Place | None = None
     doubt: str = ""
-    """Words that follow the name: why it has no place although a video is called so, or why to check its place."""
+    """A phrase such as "is in another folder than ...": why a namesake was refused, or why to check the match."""
 
 
 class VideoFinder:
@@ -77,7 +79,7 @@ class VideoFinder:
             match = self.by_name(str(folder / (file_part(video.name) if video else path.stem)), path)
         else:
             match = Match(Place(video)) if "/" in video.name else _by_path([Place(video)], _parts(str(folder)))
-        # Labels are often kept away from their footage, so that alone is nothing to point out.
+        # Labels are often kept away from their footage, so another folder is no reason for a warning.
         return Match(match.place) if match.place else match
 
     def _is_unambiguous(self, video: VideoIdentity) -> bool:

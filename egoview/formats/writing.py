@@ -1,13 +1,13 @@
-"""The formats that can be exported, and writing their files safely."""
+"""Exporting labels in any of the `FORMATS`: leaving excluded time out, and choosing the files to replace."""
 
 import glob
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from egoview.errors import InputError
-from egoview.formats import activitynet, bins, boris, eaf, label_studio, mstcn, plain_csv, plain_json, srt, via, vtt
+from egoview.formats.catalogue import FORMATS
 from egoview.formats.folders import Exported, Exporter, unwritable
 from egoview.formats.model import LabelSet
 from egoview.formats.names import file_name, is_folder
@@ -15,37 +15,6 @@ from egoview.formats.table import dump_table
 from egoview.formats.values import milliseconds
 from egoview.labels import LabelClass, Segment, Span, Track
 from egoview.labels.spans import subtract, union
-
-
-@dataclass(frozen=True)
-class Format:
-    name: str
-    description: str
-    suffix: str
-    per_video: bool
-    """Whether each video gets a file of its own."""
-    render: Callable[..., dict[Path, str]] = field(repr=False)
-    """Given the labels and the path, the text of each file."""
-    by_frame: bool = False
-    """Whether it labels whole frames rather than time."""
-
-
-FORMATS: Mapping[str, Format] = {
-    entry.name: entry
-    for entry in (
-        Format("csv", "CSV, a row per segment", ".csv", False, plain_csv.render),
-        Format("json", "JSON, with classes and notes", ".json", False, plain_json.render),
-        Format("eaf", "ELAN", ".eaf", True, eaf.render),
-        Format("boris", "BORIS project", ".boris", False, boris.render),
-        Format("via", "VIA 3 project", ".json", False, via.render),
-        Format("label-studio", "Label Studio tasks", ".json", False, label_studio.render, by_frame=True),
-        Format("activitynet", "ActivityNet", ".json", False, activitynet.render),
-        Format("mstcn", "MS-TCN, a label per frame", ".txt", True, mstcn.render, by_frame=True),
-        Format("vtt", "WebVTT subtitles", ".vtt", True, vtt.render),
-        Format("srt", "SRT subtitles", ".srt", True, srt.render),
-        Format("bins", "CSV, a row per time bin, for R and SPSS", ".csv", False, bins.render),
-    )
-}
 
 
 def write(
@@ -74,7 +43,7 @@ def write(
         if not path.is_dir():
             exporter.require_writable(path)
         target = path / (file_name(labels.name) + chosen.suffix) if into_folder and not chosen.per_video else path
-        texts = chosen.render(labels, target, *([bin_seconds] if format == "bins" else []))
+        texts = chosen.render(labels, target, *([bin_seconds] if chosen.binned else []))
     except OSError as error:
         raise unwritable(path, error) from error
     files = {file: text.encode(errors="replace") for file, text in texts.items()}
@@ -82,7 +51,7 @@ def write(
         exporter.write_file(path, files[path])
         return Exported(files, problems=problems)
     if into_folder:
-        pattern = f"{mstcn.FOLDER}*/*.txt" if format == "mstcn" else f"*{chosen.suffix}"
+        pattern = f"{chosen.subfolders}*{chosen.suffix}"
         exported = exporter.replace_export(format, path, files, lookalikes=[pattern] * chosen.per_video)
     else:
         # MS-TCN's notes can lie beside the folder of the file that was named.

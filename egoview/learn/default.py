@@ -33,7 +33,7 @@ _LSTMS_A_LEVEL = 3
 
 
 class DefaultModel(Model):
-    """An embedding's row holds the pyramid's codes, then those of the frames. Each part has unit length before smoothing."""
+    """An embedding's row holds the pyramid's codes, then the frame codes. Both have unit length before smoothing."""
 
     ensemble = Ensemble(hidden=64, code=32, learning_rate=2e-3, share=0.3)
     pyramid = tuple(ContrastiveLSTM(round(ratio * SPLICE)) for ratio in LEVELS * _LSTMS_A_LEVEL)

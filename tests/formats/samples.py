@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 
 from egoview.formats import FORMATS, LabelSet, VideoInfo, plan_import, write
+from egoview.formats.reading import read_with_mentions
 from egoview.labels import LabelClass, Segment, Track
 
 READABLE = [name for name in FORMATS if name != "bins"]
@@ -30,6 +31,10 @@ def segments_on(video, cuts, names=("take", "pour tea"), sources=("manual",), tr
 
 def label_set(videos, segments):
     return LabelSet("kitchen", videos, [Track("action", (LabelClass("take", "#aa0011", "1", "Pick up"),))], segments)
+
+
+def read_segments(path, frame_rate=None):
+    return [segment for segment, _ in read_with_mentions(path, frame_rate)]
 
 
 def export(format, folder, videos, segments):

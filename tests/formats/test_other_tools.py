@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from egoview.formats import read, read_segments
-from tests.formats.samples import footage, plan
+from egoview.formats import read
+from tests.formats.samples import footage, plan, read_segments
 
 
 @pytest.fixture

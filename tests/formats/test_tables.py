@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from egoview.errors import FormatError
-from egoview.formats import read_segments, read_truth, read_vocabulary
+from egoview.formats import read_truth, read_vocabulary
 from egoview.labels import LabelClass, Segment
-from tests.formats.samples import footage, plan_text, spans
+from tests.formats.samples import footage, plan_text, read_segments, spans
 
 VIDEOS = [footage(frames=20_000, rate=10)]
 

@@ -61,7 +61,7 @@ class ExportDialog(JobForm):
         """Empty for a format that fills a folder."""
         known = FORMATS.get(self.format.currentData())
         several = len(self._session.snapshot.videos) > 1
-        return "" if known is None or known.name == "mstcn" or (known.per_video and several) else known.suffix
+        return "" if known is None or known.subfolders or (known.per_video and several) else known.suffix
 
     def _offer_place(self) -> None:
         if self.place.text() == self._offered:
@@ -79,7 +79,8 @@ class ExportDialog(JobForm):
         self.fields.setRowVisible(self.track, labels and self.track.count() > 2)
         self.fields.setRowVisible(self.suggested, labels)
         self.fields.setRowVisible(self.differs, labels and self._session.suggestions_shown)
-        self.fields.setRowVisible(self.bin_seconds, self.format.currentData() == "bins")
+        known = FORMATS.get(self.format.currentData())
+        self.fields.setRowVisible(self.bin_seconds, bool(known and known.binned))
 
     def _browse(self) -> None:
         if suffix := self._suffix():

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from egoview.formats import Exported, ImportPlan, VideoIdentity, VideoInfo
 
 MEDIA_FORMATS = {"clips": "A clip per segment, in a folder per label", "npy": "Features and timestamps for NumPy"}
-_LINK_TO_FOOTAGE = ("eaf", "boris", "via", "label-studio")
 
 
 class LabelFiles:
@@ -101,10 +100,13 @@ class LabelFiles:
         return exported
 
     def _footage_problems(self, format: str, written: set[str], segments: Sequence[Segment]) -> Iterator[str]:
+        from egoview.formats import FORMATS
+
+        links = format in FORMATS and FORMATS[format].links
         for video in self._history.snapshot.videos:
             if video.name not in written:
                 yield f"{video.name} is left out: it cannot be read, and has no labels."
-            elif format in _LINK_TO_FOOTAGE and (status := self._footage.footage_status(video.name)) != "ready":
+            elif links and (status := self._footage.footage_status(video.name)) != "ready":
                 yield f"The export points to {video.files[0]}, where the footage of {video.name} is {status}."
             for start, end in self._runner.damage.of(video) if format == "clips" else ():
                 if any(s.video == video.name and s.start < end and start < s.end for s in segments):

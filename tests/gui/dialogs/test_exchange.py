@@ -4,9 +4,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from egoview.formats import FORMATS, read_segments
+from egoview.formats import FORMATS
 from egoview.gui.common.preferences import preferences
 from egoview.project import MEDIA_FORMATS
+from tests.formats.samples import read_segments
 
 
 @pytest.fixture
