@@ -17,6 +17,7 @@ from egoview.formats.placing import NoVideoFound, Placed, Placer
 from egoview.formats.reading import read
 from egoview.formats.values import GUESSES
 from egoview.labels import LabelClass, Segment, Track
+from egoview.wording import counted
 
 MAX_TRACKS = 500
 MAX_OVERLAPS = 100
@@ -43,21 +44,21 @@ class ImportPlan:
         kind = FORMATS[self.format].description if self.format in FORMATS else _IMPORT_ONLY[self.format]
         per_track = Counter(segment.track for segment in self.segments)
         per_video = Counter(segment.video for segment in self.segments)
-        lines = [f"Format: {kind}", f"{_counted(len(self.segments), 'segment')} in {_counted(len(per_video), 'video')}"]
-        lines += _listed([f"{video}: {_counted(number, 'segment')}" for video, number in per_video.items()])
-        lines += [_counted(len(self.tracks), "track")]
+        lines = [f"Format: {kind}", f"{counted(len(self.segments), 'segment')} in {counted(len(per_video), 'video')}"]
+        lines += _listed([f"{video}: {counted(number, 'segment')}" for video, number in per_video.items()])
+        lines += [counted(len(self.tracks), "track")]
         lines += _listed(
             [
-                f"{track.name}: {_counted(per_track[track.name], 'segment')}, {_counted(len(track.classes), 'label')}"
+                f"{track.name}: {counted(per_track[track.name], 'segment')}, {counted(len(track.classes), 'label')}"
                 for track in self.tracks
             ]
         )
         if guesses := Counter(segment.source for segment in self.segments if segment.source in GUESSES):
             lines += ["Marked as guesses: " + ", ".join(f"{number:,} {source}" for source, number in guesses.items())]
         if self.covered:
-            lines += [f"Replaces {_counted(self.covered, 'segment')} that the project has, in whole or in part"]
+            lines += [f"Replaces {counted(self.covered, 'segment')} that the project has, in whole or in part"]
         if self.problems:
-            lines += [f"{_counted(len(self.problems), 'thing')} to check", *_listed(self.problems)]
+            lines += [f"{counted(len(self.problems), 'thing')} to check", *_listed(self.problems)]
         return "\n".join(lines)
 
 
@@ -128,7 +129,7 @@ def _read_all(path: Path, frame_rate: float | None, footage: set[str], problems:
             others = [entry for entry in unread if entry.name[0] != "." and entry.name not in footage]
             if paths and paths[0].parent == path and others:
                 first = ", ".join(sorted(entry.name for entry in others)[:3])
-                problems.append(f"{_counted(len(others), 'other file')} in {path.name} went unread, such as {first}.")
+                problems.append(f"{counted(len(others), 'other file')} in {path.name} went unread, such as {first}.")
     if not paths:
         raise FormatError(f"{path} is a folder with no label files in it.")
     files = {}
@@ -178,10 +179,6 @@ def _tracks(
         stated = known[parents.get(track, track)].get(label, LabelClass(label))
         known.setdefault(track, {}).setdefault(label, stated)
     return tuple(Track(track, tuple(own.values())) for track, own in known.items() if own)
-
-
-def _counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def _listed(lines: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ from egoview.project import Project
 from egoview.session.playhead import INSTANT
 from egoview.session.selection import VideoSpan
 from egoview.session.session import Session
-from egoview.session.wording import counted, length
+from egoview.wording import counted, length
 
 _NOTHING = "Select a segment or mark a span first: drag on the timeline, or press I and O."
 

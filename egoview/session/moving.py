@@ -9,7 +9,7 @@ from egoview.errors import InputError
 from egoview.labels import Segment
 from egoview.session.playhead import INSTANT
 from egoview.session.session import Session
-from egoview.session.wording import timecode
+from egoview.wording import timecode
 
 SPEEDS = (0.25, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0)
 

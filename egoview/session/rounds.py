@@ -10,7 +10,7 @@ from egoview.labels.lanes import layer_of
 from egoview.project import Project, Question
 from egoview.session.session import Session
 from egoview.session.shot import Shot
-from egoview.session.wording import counted
+from egoview.wording import counted
 
 SPOT_CHECKS = 20
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from egoview.labels import Segment
 from egoview.session.session import Session
-from egoview.session.wording import percent
+from egoview.wording import percent
 
 
 def with_suggestions(session: Session, then: Callable[[list[Segment]], None]) -> None:

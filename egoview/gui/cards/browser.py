@@ -9,7 +9,7 @@ from egoview.gui.common.widgets import LabelField, button, row_of, text_label
 from egoview.gui.dialogs.forms import Form
 from egoview.session.editing import Editing
 from egoview.session.members import Members
-from egoview.session.wording import counted
+from egoview.wording import counted
 
 
 class MemberBrowser(Form):

@@ -13,7 +13,7 @@ from egoview.gui.common.widgets import GAP, LabelField, row_of, tool_button, too
 from egoview.labels.colours import colour_at
 from egoview.session.coverage import ClusterCover
 from egoview.session.loop import Loop
-from egoview.session.wording import percent
+from egoview.wording import percent
 
 PLAY_KEY, SPLIT_KEY, MEMBERS_KEY = "Ctrl+P", "Ctrl+D", "Ctrl+B"
 TYPICAL_CLIPS = 3

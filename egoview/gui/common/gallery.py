@@ -17,7 +17,7 @@ from egoview.gui.common.theme import INK, theme
 from egoview.gui.common.widgets import Index
 from egoview.session.coverage import Coverage
 from egoview.session.loop import Loop
-from egoview.session.wording import timecode
+from egoview.wording import timecode
 
 _NARROWEST = 112
 _PAD = 3

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from egoview.gui.common.theme import INK, theme
 from egoview.project import Moments
-from egoview.session.wording import timecode
+from egoview.wording import timecode
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

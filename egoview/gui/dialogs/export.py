@@ -15,7 +15,7 @@ from egoview.gui.dialogs.forms import Form, choice, confirm
 from egoview.gui.dialogs.job import JobForm
 from egoview.progress import Tick
 from egoview.project import MEDIA_FORMATS
-from egoview.session.wording import counted
+from egoview.wording import counted
 
 _DIFFERS = "The timeline and the estimate count suggestions in. Without them, clusters keep the names that you gave."
 _REPLACED = (

@@ -9,7 +9,7 @@ from egoview.formats import FrameRateNeeded, ImportPlan
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.dialogs.forms import Form, choice
 from egoview.project import Project
-from egoview.session.wording import counted
+from egoview.wording import counted
 
 _CHANNEL = "import"
 

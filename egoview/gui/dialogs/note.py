@@ -6,7 +6,7 @@ from egoview.gui.common.qt_session import QtSession
 from egoview.gui.dialogs.forms import Form, PairsBox, text_box
 from egoview.labels import Segment
 from egoview.session.editing import Editing
-from egoview.session.wording import timecode
+from egoview.wording import timecode
 
 
 class NoteDialog(Form):

@@ -8,7 +8,7 @@ from egoview.gui.common.widgets import literal, text_label
 from egoview.gui.dialogs.forms import Form, choice
 from egoview.project import ChoiceNeeded
 from egoview.project.footage.places import folder_title
-from egoview.session.wording import counted
+from egoview.wording import counted
 
 _APART = "Labels stay in the project where they were made. Excluded spans and purged videos stay out in any case."
 

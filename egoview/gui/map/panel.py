@@ -10,7 +10,7 @@ from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import GAP, MARGIN, ElidedLabel, LabelField, row_of, tool_button, tooltip
 from egoview.gui.map.canvas import MapCanvas
 from egoview.gui.map.colouring import COLOURINGS
-from egoview.session.wording import length
+from egoview.wording import length
 
 _HELP = """Each dot is a moment, and like moments lie close together.
 Click a dot to see it. Drag around dots to select them; with Shift to add, with Ctrl to take away.

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from egoview.gui.dialogs.forms import Form, ask_text
 from egoview.session import Session
 from egoview.session.moving import Moving
-from egoview.session.wording import timecode
+from egoview.wording import timecode
 
 
 def ask_where(parent: QWidget, session: Session) -> None:

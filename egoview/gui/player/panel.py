@@ -14,7 +14,7 @@ from egoview.gui.dialogs.forms import choice
 from egoview.gui.player import PictureView, Playback
 from egoview.labels import Segment
 from egoview.session.moving import SPEEDS
-from egoview.session.wording import clock_time, timecode
+from egoview.wording import clock_time, timecode
 
 
 class PlayerPanel(Surface):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from egoview.gui.common import painting
 from egoview.gui.common.theme import theme
 from egoview.labels.summary import Tally
-from egoview.session.wording import length
+from egoview.wording import length
 
 _PICTURE_WIDTH = 640
 _PICTURE_MARGIN = 16

@@ -8,7 +8,7 @@ from egoview.gui.common.widgets import text_label
 from egoview.gui.dialogs.forms import Form
 from egoview.labels import Segment
 from egoview.labels.lanes import at_least
-from egoview.session.wording import counted, length, percent
+from egoview.wording import counted, length, percent
 
 _FIRST_THRESHOLD = 90
 

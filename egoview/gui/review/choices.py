@@ -9,7 +9,7 @@ from egoview.gui.common.keys import native
 from egoview.gui.common.theme import theme
 from egoview.gui.common.widgets import tooltip
 from egoview.session.choices import MOST_CHOICES, Choice
-from egoview.session.wording import percent
+from egoview.wording import percent
 
 _ROWS = 3
 _GAP = 4

@@ -11,7 +11,7 @@ from egoview.gui.common import painting
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
 from egoview.gui.common.widgets import column_in, text_label, tooltip
-from egoview.session.wording import counted, percent
+from egoview.wording import counted, percent
 
 _METHOD = (
     "Spot checks fall on random moments that you have not labelled. Each is compared with the label accepted there, "

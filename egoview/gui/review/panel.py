@@ -27,7 +27,7 @@ from egoview.session import suggestions
 from egoview.session.choices import choices_for, own_key
 from egoview.session.review import ReviewFlow
 from egoview.session.rounds import EverySegment, Questions, Round, SpotChecks
-from egoview.session.wording import length
+from egoview.wording import length
 
 _MODES: dict[type[Round], tuple[str, str]] = {
     Questions: ("Questions", "The moments whose answers teach the model most"),

@@ -9,7 +9,7 @@ from egoview.folders import data_folder
 from egoview.project import Project, is_project
 from egoview.project.footage.registry import note_place
 from egoview.project.storage.store import STORE_NAME
-from egoview.session.wording import counted
+from egoview.wording import counted
 
 _DEMO_REMARK = "This footage is synthetic: egoview drew it, so that you can try everything. Your own videos work alike."
 _READ_ONLY = "This project cannot be written to, so it is open for viewing. File > Save as makes a copy to work on."

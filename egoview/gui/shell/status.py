@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QWidget
 from egoview.gui.common.theme import icon, theme
 from egoview.gui.common.widgets import ElidedLabel, button, literal, row_of, text_label, tool_button, tooltip
 from egoview.session.analyser import Analyser
-from egoview.session.wording import counted, length
+from egoview.wording import counted, length
 
 _REMARK_MS = 8000
 _LONGEST_NOTICE = 600

@@ -6,7 +6,7 @@ from egoview.gui.common.files import ask_open_path
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.dialogs.forms import Form, ask_text, confirm
 from egoview.gui.sidebar.label_dialog import LabelDialog
-from egoview.session.wording import counted
+from egoview.wording import counted
 
 
 class LabelCommands:

@@ -11,7 +11,7 @@ from egoview.gui.dialogs.forms import confirm
 from egoview.gui.sidebar.video_dialogs import PurgeDialog, VideoDialog
 from egoview.project import Added, Project
 from egoview.session.analyser import Analyser
-from egoview.session.wording import counted
+from egoview.wording import counted
 
 
 class VideoCommands:

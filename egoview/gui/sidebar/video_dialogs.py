@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.dialogs.forms import Form, PairsBox, choice
 from egoview.project import Project, VideoEntry
-from egoview.session.wording import length
+from egoview.wording import length
 
 _PURGE = (
     "This erases the video and its labels from the project, its backups and its cache. It cannot be undone, and it "

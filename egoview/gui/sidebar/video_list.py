@@ -12,7 +12,7 @@ from egoview.gui.sidebar.name_list import NameList, menu_button
 from egoview.gui.timeline.gestures import TimelineContext
 from egoview.gui.timeline.overview import draw_video_strip
 from egoview.project import Project
-from egoview.session.wording import length
+from egoview.wording import length
 
 
 class VideoList(Surface):

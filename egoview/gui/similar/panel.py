@@ -26,7 +26,7 @@ from egoview.gui.common.widgets import (
 from egoview.project import Analysis, Project
 from egoview.session.editing import Editing
 from egoview.session.loop import Loop
-from egoview.session.wording import counted
+from egoview.wording import counted
 
 PAGE = 60
 _REACH = 2

@@ -23,7 +23,7 @@ from egoview.gui.timeline.drawing import Drawing
 from egoview.gui.timeline.gestures import Gesture, Mark, MoveEdge, Pan, Scrub, TimelineContext
 from egoview.gui.timeline.viewport import GUTTER, Strip, least_height, strips_in
 from egoview.labels import Segment
-from egoview.session.wording import timecode
+from egoview.wording import timecode
 
 _ZOOM_PER_NOTCH = 1.35
 _NOTCH = 120

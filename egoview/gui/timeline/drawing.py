@@ -13,7 +13,7 @@ from egoview.gui.timeline import blocks
 from egoview.gui.timeline.bands import Bands
 from egoview.gui.timeline.viewport import GUTTER, Strip, Viewport
 from egoview.project import Analysis, VideoEntry
-from egoview.session.wording import timecode
+from egoview.wording import timecode
 
 _STEPS = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 18000, 36000, 360000)
 _TICK_PIXELS = 86

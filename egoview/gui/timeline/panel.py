@@ -12,7 +12,7 @@ from egoview.gui.timeline.canvas import Timeline
 from egoview.gui.timeline.gestures import TimelineContext
 from egoview.gui.timeline.overview import Overview
 from egoview.gui.timeline.viewport import GUTTER, least_height
-from egoview.session.wording import counted, length, timecode
+from egoview.wording import counted, length, timecode
 
 _TRACKS_IN_SIGHT = 3
 _SCROLL_STEPS = 1_000_000_000

@@ -1,4 +1,4 @@
-"""Times and amounts as the window writes and reads them."""
+"""Times and amounts in words."""
 
 from datetime import datetime, timedelta
 
