@@ -15,3 +15,8 @@ def covering(starts: ArrayLike, ends: ArrayLike, times: NDArray[np.float64]) -> 
     for index in np.flatnonzero(first < stop).tolist():
         found[first[index] : stop[index]] = index
     return found
+
+
+def nearest(edges: NDArray[np.float64], times: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The nearest of the ascending edges to each time."""
+    return edges[np.searchsorted((edges[1:] + edges[:-1]) / 2, times)]

@@ -1,6 +1,6 @@
 """Time, count and mean length per label."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -22,22 +22,13 @@ class Tally:
 
 
 def summarize(segments: Iterable[Segment]) -> list[Tally]:
-    """A tally per label over all videos, then one per video and label. Ordered segments are expected.
+    """A tally per label over all videos, then one per video and label.
 
-    Touching pieces of one label that differ in source, such as an answer inside a named cluster, count as one.
+    An action that excluded time interrupts counts once, and a point event counts with no time.
     """
-    bouts: defaultdict[tuple[str | None, str, str], list[float]] = defaultdict(list)
-    before = None
+    lengths: defaultdict[tuple[str | None, str, str], Counter[object]] = defaultdict(Counter)
     for segment in segments:
-        continues = (
-            before is not None
-            and (before.video, before.track, before.label) == (segment.video, segment.track, segment.label)
-            and before.end == segment.start
-            and before.source != segment.source
-        )
         for video in (None, segment.video):
-            lengths = bouts[video, segment.track, segment.label]
-            lengths.append(segment.end - segment.start + (lengths.pop() if continues else 0))
-        before = segment
-    tallies = [Tally(*key, sum(lengths), len(lengths)) for key, lengths in bouts.items()]
+            lengths[video, segment.track, segment.label][segment.id or segment] += segment.end - segment.start  # type: ignore[assignment]
+    tallies = [Tally(*key, sum(actions.values()), len(actions)) for key, actions in lengths.items()]
     return sorted(tallies, key=lambda tally: (tally.video is not None, tally.video or "", tally.track, -tally.seconds))

@@ -8,7 +8,7 @@ from egoview.project.footage.adding import Added
 from egoview.project.footage.library import require_ready
 from egoview.project.footage.places import ChoiceNeeded
 from egoview.project.project import Project
-from egoview.project.snapshot import Answer, Snapshot, VideoEntry
+from egoview.project.snapshot import Snapshot, VideoEntry
 from egoview.project.storage.folder import is_project
 from egoview.project.suggestions.advice import Question
 
@@ -16,7 +16,6 @@ __all__ = [
     "MEDIA_FORMATS",
     "Added",
     "Analysis",
-    "Answer",
     "ChoiceNeeded",
     "Moments",
     "Project",

@@ -1,4 +1,4 @@
-"""Drawing and correcting segments.
+"""Drawing and correcting actions. Whatever is edited here becomes checked.
 
 Methods take segments as `labels()` returned them, and act on what the project now holds at that time.
 """
@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from egoview.errors import InputError
-from egoview.labels import Segment, Span
-from egoview.labels.lanes import Layer, coalesce, layer_of, new_id, overlapping, spans_of
+from egoview.labels import NOTHING, Segment, Span
+from egoview.labels.lanes import overlapping, spans_of
 from egoview.labels.spans import subtract, union
 from egoview.project.footage.library import Footage
 from egoview.project.history import History
@@ -24,26 +24,30 @@ class Edits:
         self._footage = footage
 
     def set_label(self, video: str, start: float, end: float, label: str, *, track: str | None = None) -> None:
-        """Label a span by hand, over whatever it had."""
+        """Label a span by hand, over whatever it had. With `egoview.NOTHING`, it is checked and blank."""
         self.label_spans([(video, start, end)], label, track=track)
+
+    def add_point(self, video: str, time: float, label: str, *, track: str | None = None) -> None:
+        """Mark a point event. A new label joins the scheme as one."""
+        self._footage.frame_table(video)
+        with self._history.step("Add point event") as edit:
+            label, time = edit.ensure_class(label, track, "point"), edit.checked_time(video, time)
+            edit.store([Segment(video, time, time, label, track=edit.state.track(track).name)])
 
     def label_spans(
         self, spans: Iterable[VideoSpan], label: str, *, track: str | None = None, bulk: bool = False
     ) -> None:
         """Label (video, start, end) spans in one step.
 
-        `bulk` is for time that the user did not watch: it gets the source `cluster`, and lies under their own work.
+        `bulk` is for time that the user did not watch: it is draft, and covers nothing that is checked or answered.
         """
         with self._history.step("Name in bulk" if bulk else "Set label") as edit:
-            track = edit.state.track(track).name
-            label = edit.ensure_class(label, track)
-            for video, joined in self._by_video(edit, spans).items():
-                edit.paint(
-                    edit.stamped(Segment(video, start, end, label, "cluster" if bulk else "manual", track))
-                    for start, end in joined
-                )
-                if bulk:
-                    edit.set_lanes({(video, track, "cluster"): coalesce(edit.state.lane(video, track, "cluster"))})
+            track, label = edit.state.track(track).name, edit.ensure_class(label, track)
+            edit.store(
+                Segment(video, start, end, label, "cluster" if bulk else "manual", track)
+                for video, joined in self._by_video(edit, spans).items()
+                for start, end in joined
+            )
 
     def name_time(
         self, spans: Iterable[VideoSpan], name: str, *, track: str | None = None, leave_out: Iterable[VideoSpan] = ()
@@ -55,90 +59,118 @@ class Edits:
         with self._history.step("Name cluster" if name else "Remove cluster's name") as edit:
             track, left_out = edit.state.track(track).name, self._by_video(edit, leave_out)
             for video, holes in left_out.items():
-                earlier = spans_of(s for s in edit.state.lane(video, track, "cluster") if s.label == name.strip())
-                edit.erase(
-                    video, track, [p for hole in holes for p in subtract(hole, subtract(hole, earlier))], ["cluster"]
-                )
-            kept = [
-                (video, *p) for video, *span in spans for p in subtract((span[0], span[1]), left_out.get(video, []))
-            ]
+                earlier = spans_of(s for s in edit.state.lane(video, track, "named") if s.label == name.strip())
+                both = [piece for hole in holes for piece in subtract(hole, subtract(hole, earlier))]
+                edit.erase(video, track, both, ["named"])
+            kept = [(video, *p) for video, start, end in spans for p in subtract((start, end), left_out.get(video, []))]
             if name:
                 self.label_spans(kept, name, track=track, bulk=True)
             else:
                 self.clear_spans(kept, track=track, bulk=True)
 
     def clear_spans(self, spans: Iterable[VideoSpan], *, track: str | None = None, bulk: bool = False) -> None:
-        """Remove all labels from (video, start, end) spans; with `bulk`, only the names given in bulk."""
-        layers: tuple[Layer, ...] = ("cluster",) if bulk else ("user", "cluster", "suggested")
+        """Take back all that was said of (video, start, end) spans; with `bulk`, only the names given in bulk.
+
+        The time is then as if nobody had looked at it, so suggestions may fill it.
+        """
         with self._history.step("Clear labels") as edit:
+            track = edit.state.track(track).name
             for video, joined in self._by_video(edit, spans).items():
-                edit.erase(video, edit.state.track(track).name, joined, layers)
+                shown = [piece for span in joined for piece in subtract(span, edit.state.video(video).excluded)]
+                if bulk:
+                    edit.erase(video, track, shown, ["named"])
+                else:
+                    edit.erase(video, track, shown, ["points"])
+                    edit.forget(video, track, shown)
 
     def delete_segments(self, segments: Iterable[Segment]) -> None:
-        spans: defaultdict[str, list[VideoSpan]] = defaultdict(list)
-        for segment in segments:
-            spans[segment.track].append((segment.video, segment.start, segment.end))
-        with self._history.step("Delete segments"):
-            for track, own in spans.items():
-                self.clear_spans(own, track=track)
+        """Where a suggestion could take an action's place, its time is marked as having nothing to code."""
+        with self._history.step("Delete segments") as edit:
+            gone: defaultdict[tuple[str, str], list[Segment]] = defaultdict(list)
+            for segment in segments:
+                gone[segment.video, segment.track].append(segment)
+            for (video, track), own in gone.items():
+                edit.drop_points(video, track, {segment.id for segment in own if segment.is_point})
+                states = [segment for segment in own if not segment.is_point]
+                refilled = edit.state.track(track).suggestions or edit.state.evidence(video, track).answers
+                edit.forget(video, track, spans_of(states))
+                blanks = union(spans_of(segment for segment in states if refilled or not segment.checked))
+                edit.store(Segment(video, start, end, NOTHING, track=track) for start, end in blanks)
 
     def relabel(self, segments: Iterable[Segment], label: str) -> None:
+        """Modifiers that are not asked of the new label are dropped."""
         with self._history.step("Relabel") as edit:
-            segments = [_current(edit, segment) for segment in segments]
-            names = {track: edit.ensure_class(label, track) for track in {segment.track for segment in segments}}
-            _store(edit, [_by_hand(segment, label=names[segment.track]) for segment in segments])
+            edit.store([_by_hand(edit, segment, label) for segment in _current(edit, segments)])
+
+    def confirm(self, segments: Iterable[Segment]) -> None:
+        """Check drafts that the user has seen. They then train the model like labels drawn by hand."""
+        with self._history.step("Confirm") as edit:
+            edit.store(map(_checked, _unchecked_parts(edit, segments)))
 
     def accept(self, segments: Iterable[Segment]) -> None:
-        """Take suggestions, or names given in bulk, as right. They get the source `accepted`."""
+        """Pin drafts, seen or not: they get the source `accepted` and stop changing, but stay draft and train nothing."""
         with self._history.step("Accept") as edit:
-            guesses = [segment for segment in segments if layer_of(segment.source) != "user"]
-            # The user may have labelled some of this time since the guess was made.
-            _store(edit, [replace(piece, source="accepted", id="") for piece in _still_open(edit, guesses)])
+            edit.store(replace(part, source="accepted", pinned=True) for part in _unchecked_parts(edit, segments))
 
     def resize(self, segment: Segment, start: float, end: float) -> None:
-        """Move a segment's edges. It covers what it grows over, and leaves a gap where it shrinks."""
+        """Move an action's edges. It covers what it grows over, and all said of the time that it leaves is forgotten."""
         with self._history.step("Move edge") as edit:
-            segment = _current(edit, segment)
-            start, end = edit.checked_span(segment.video, start, end)
-            edit.erase(segment.video, segment.track, subtract((segment.start, segment.end), [(start, end)]))
-            _store(edit, [_by_hand(segment, start=start, end=end)])
+            [whole] = _current(edit, [segment])
+            if whole.is_point:
+                if start != end:
+                    raise InputError(f"{whole.label!r} is a point event, so it starts and ends at one time.")
+                start = end = edit.checked_time(whole.video, start)
+            else:
+                # Where excluded time cuts an action off, the edge that shows is not the action's own.
+                start, end = whole.start if start == segment.start else start, whole.end if end == segment.end else end
+                start, end = edit.checked_span(whole.video, start, end)
+                edit.forget(whole.video, whole.track, subtract((whole.start, whole.end), [(start, end)]))
+            edit.store([replace(_by_hand(edit, whole, whole.label), start=start, end=end)])
 
     def split(self, segment: Segment, time: float) -> None:
         if not segment.start < time < segment.end:
             raise InputError(f"{time:.3f} s is not inside the segment from {segment.start:.3f} to {segment.end:.3f} s.")
         with self._history.step("Split") as edit:
-            whole = _kept(_current(edit, segment))
-            _store(edit, [replace(whole, end=float(time)), replace(whole, start=float(time), id="")])
+            [whole] = map(_checked, _current(edit, [segment]))
+            edit.store([replace(whole, end=float(time)), replace(whole, start=float(time), id="")])
 
     def merge(self, segments: Iterable[Segment], label: str | None = None) -> None:
-        """Make one segment from the first's start to the last's end. Its label defaults to the longest's."""
-        parts = sorted(segments, key=lambda segment: segment.start)
-        if len(parts) < 2 or len({(part.video, part.track) for part in parts}) > 1:
+        """Make one action from the first's start to the last's end. Its label defaults to the longest's."""
+        given = [segment for segment in segments if not segment.is_point]
+        if len(given) < 2 or len({(part.video, part.track) for part in given}) > 1:
             raise InputError("Merging needs two or more segments of one video and track.")
         with self._history.step("Merge") as edit:
-            parts = [_current(edit, part) for part in parts]
+            parts = _current(edit, given)
             longest = max(parts, key=lambda part: part.end - part.start)
-            merged = _by_hand(
+            names = dict.fromkeys(name for part in parts for name in part.attributes)
+            merged = replace(
                 longest,
                 start=parts[0].start,
                 end=max(part.end for part in parts),
-                label=edit.ensure_class(label or longest.label, longest.track),
-                note="\n".join(dict.fromkeys(part.note for part in parts if part.note)),
-                attributes={name: value for part in (*parts, longest) for name, value in part.attributes.items()},
+                note=_joined("\n", (part.note for part in parts)),
+                attributes={name: _joined("; ", (part.attributes.get(name) for part in parts)) for name in names},
+                modifiers={name: value for part in (*parts, longest) for name, value in part.modifiers.items()},
             )
-            _store(edit, [merged])
+            edit.store([_by_hand(edit, merged, label or longest.label)])
 
     def annotate(
-        self, segment: Segment, *, note: str | None = None, attributes: Mapping[str, str] | None = None
+        self,
+        segment: Segment,
+        *,
+        note: str | None = None,
+        attributes: Mapping[str, str] | None = None,
+        modifiers: Mapping[str, str] | None = None,
     ) -> None:
-        """Set a segment's note, or its attributes."""
+        """Set an action's note, its free attributes, or its modifiers. A new value joins its modifier's list."""
         with self._history.step("Edit note") as edit:
-            changed = _kept(_current(edit, segment))
+            [changed] = map(_checked, _current(edit, [segment]))
             if note is not None:
                 changed = replace(changed, note=str(note))
             if attributes is not None:
                 changed = replace(changed, attributes={str(name): str(value) for name, value in attributes.items()})
-            _store(edit, [changed])
+            if modifiers is not None:
+                changed = replace(changed, modifiers=edit.ensure_values(modifiers, changed.label, changed.track))
+            edit.store([changed])
 
     def _by_video(self, edit: Transaction, spans: Iterable[VideoSpan]) -> dict[str, list[Span]]:
         grouped: defaultdict[str, list[Span]] = defaultdict(list)
@@ -149,61 +181,56 @@ class Edits:
         return {video: union(own) for video, own in grouped.items()}
 
 
-def _current(edit: Transaction, segment: Segment) -> Segment:
-    """The segment as it stands now. The caller may have read it before other edits, which must not be undone."""
-    layers: list[Layer] = ["user", "cluster"] if segment.source == "cluster" else ["user"]
-    for layer in layers:
-        stored = overlapping(edit.state.lane(segment.video, segment.track, layer), segment.start, segment.end)
-        if len(stored) == 1 and stored[0].start <= segment.start and segment.end <= stored[0].end:
-            return replace(stored[0], start=segment.start, end=segment.end)
-        if stored:
-            break
-        if segment.source == "suggested":
-            return segment
-    raise InputError(f"The segment at {segment.start:.3f} s of {segment.video} has changed since it was read.")
+def _current(edit: Transaction, segments: Iterable[Segment]) -> list[Segment]:
+    """The whole actions as they stand now. The caller may have read them before other edits, which must stay."""
+    found: dict[tuple[str, float], Segment] = {}
+    for segment in _rejoined(segments):
+        lane = edit.state.lane(segment.video, segment.track, "points" if segment.is_point else "checked")
+        stored = [s for s in lane if s.id == segment.id] if segment.is_point else overlapping(lane, *spans_of([segment])[0])
+        stored = [own for own in stored if own.id == segment.id] or stored
+        if len(stored) == 1 and stored[0].start <= segment.start <= segment.end <= stored[0].end:
+            same = stored[0].id == segment.id
+            now = stored[0] if same else replace(stored[0], start=segment.start, end=segment.end)
+        else:
+            now = None if stored or segment.checked else segment
+        if now is None or now.label == NOTHING:
+            raise InputError(f"The segment at {segment.start:.3f} s of {segment.video} has changed since it was read.")
+        found[now.id, now.start] = now
+    return sorted(found.values(), key=lambda segment: segment.start)
 
 
-def _by_hand(segment: Segment, **changes: object) -> Segment:
-    """The segment as the user's own word. One that comes from a weaker layer becomes a new segment."""
-    own_id = segment.id if layer_of(segment.source) == "user" else ""
-    return replace(segment, source="manual", confidence=None, id=own_id, **changes)  # type: ignore[arg-type]
+def _rejoined(segments: Iterable[Segment]) -> list[Segment]:
+    """The pieces of an action that excluded time interrupts, as one."""
+    actions: dict[object, Segment] = {}
+    for segment in segments:
+        first = actions.setdefault(key := (segment.id or segment.start, segment.video, segment.track), segment)
+        actions[key] = replace(first, start=min(first.start, segment.start), end=max(first.end, segment.end))
+    return list(actions.values())
 
 
-def _kept(segment: Segment) -> Segment:
-    """The segment in a form that can be stored: working on a suggestion accepts it."""
-    return replace(segment, source="accepted", id="") if segment.source == "suggested" else segment
-
-
-def _still_open(edit: Transaction, guesses: list[Segment]) -> list[Segment]:
-    taken = {
-        key: [(segment.start, segment.end) for segment in edit.state.lane(*key, "user")]
-        for key in {(guess.video, guess.track) for guess in guesses}
-    }
+def _unchecked_parts(edit: Transaction, segments: Iterable[Segment]) -> list[Segment]:
+    """The drafts, less any time that the user has checked since they were read."""
     return [
-        replace(guess, start=start, end=end)
-        for guess in guesses
-        for start, end in subtract((guess.start, guess.end), taken[guess.video, guess.track])
+        replace(draft, start=start, end=end)
+        for draft in _rejoined(segment for segment in segments if not segment.checked)
+        for taken in [overlapping(edit.state.lane(draft.video, draft.track, "checked"), draft.start, draft.end)]
+        for start, end in subtract((draft.start, draft.end), spans_of(taken))
     ]
 
 
-def _store(edit: Transaction, segments: list[Segment]) -> None:
-    """Paint the caller's segments, after checking them."""
-    lanes: defaultdict[tuple[str, str, Layer], list[Segment]] = defaultdict(list)
-    for segment in sorted(segments, key=lambda segment: segment.start):
-        edit.checked_span(segment.video, segment.start, segment.end)
-        lane = lanes[segment.video, segment.track, layer_of(segment.source)]
-        if not lane or lane[-1].end <= segment.start:
-            lane.append(segment)
-        elif lane[-1] != segment:
-            raise InputError(f"Two of the segments overlap at {segment.start:.3f} s of {segment.video}.")
-    for track, label in {(segment.track, segment.label) for segment in segments}:
-        edit.state.label_class(label, track)
-    for (video, track, layer), lane in lanes.items():
-        edit.erase(video, track, [(segment.start, segment.end) for segment in lane], [layer])
-        # A piece that stays behind, such as one hidden by an exclusion, keeps the id.
-        used = {segment.id for segment in edit.state.lane(video, track, layer)}
-        stamped = []
-        for segment in lane:
-            stamped.append(edit.stamped(segment, id=new_id() if not segment.id or segment.id in used else segment.id))
-            used.add(stamped[-1].id)
-        edit.paint(stamped)
+def _checked(segment: Segment) -> Segment:
+    """A draft as the user has confirmed it."""
+    if segment.checked:
+        return segment
+    return replace(segment, source="accepted", confirmed=True, pinned=False, confidence=None)
+
+
+def _by_hand(edit: Transaction, segment: Segment, label: str) -> Segment:
+    label = edit.ensure_class(label, segment.track, "point" if segment.is_point else "state")
+    asked = {modifier.name for modifier in edit.state.track(segment.track).modifiers if modifier.applies_to(label)}
+    modifiers = {name: value for name, value in segment.modifiers.items() if name in asked}
+    return replace(_checked(segment), label=label, source="manual", confirmed=False, modifiers=modifiers)
+
+
+def _joined(separator: str, texts: Iterable[str | None]) -> str:
+    return separator.join(dict.fromkeys(filter(None, texts)))

@@ -104,9 +104,14 @@ class History:
             self.require_writer()
             self.folder.store.save_setting(name, value)
 
+    def require_open(self) -> None:
+        if self._closed:
+            raise ProjectError(f"{self.folder.path} is closed.")
+
     def require_writer(self) -> None:
-        if self._closed or self.folder.read_only:
-            raise ProjectError(f"{self.folder.path} is {'closed' if self._closed else 'open for reading only'}.")
+        self.require_open()
+        if self.folder.read_only:
+            raise ProjectError(f"{self.folder.path} is open for reading only.")
 
     def require_no_step(self) -> None:
         if (edit := self._edit) and edit.thread == threading.get_ident():

@@ -12,6 +12,7 @@ from egoview.options import Options
 from egoview.project.analysis.result import Analysis
 from egoview.project.analysis.runner import AnalysisRunner
 from egoview.project.clustering import ClusterQueries
+from egoview.project.coding import Coding
 from egoview.project.edits import Edits
 from egoview.project.exchange.label_files import LabelFiles
 from egoview.project.exchange.models import SavedModels
@@ -61,11 +62,12 @@ class Project:
         self._schemes = Schemes(history)
         self._edits = Edits(history, footage)
         self._clusters = ClusterQueries(history, runner, self._edits)
-        self._suggester = Suggester(history, footage, runner, self._edits)
+        self._suggester = Suggester(history, footage, runner)
+        self._coding = Coding(history, self._suggester, self._edits)
         self._models = SavedModels(history, footage, runner, self._suggester)
         self._location = ProjectLocation(history, runner, self._models)
         self._privacy = Privacy(history, footage, runner, self._location)
-        self._files = LabelFiles(history, footage, runner, self._clusters, self._suggester)
+        self._files = LabelFiles(history, footage, runner, self._clusters, self._coding)
 
     @classmethod
     def create(cls, path: StrPath) -> Self:
@@ -227,24 +229,36 @@ class Project:
     edit_class = _via("_schemes", Schemes.edit_class)
     rename_class = _via("_schemes", Schemes.rename_class)
     delete_class = _via("_schemes", Schemes.delete_class)
+    add_second_coding = _via("_schemes", Schemes.add_second_coding)
+    lock_scheme = _via("_schemes", Schemes.lock_scheme)
+    modifiers = _via("_schemes", Schemes.modifiers)
+    set_modifier = _via("_schemes", Schemes.set_modifier)
+    delete_modifier = _via("_schemes", Schemes.delete_modifier)
     load_vocabulary = _via("_schemes", Schemes.load_vocabulary)
 
     set_label = _via("_edits", Edits.set_label)
+    add_point = _via("_edits", Edits.add_point)
     label_spans = _via("_edits", Edits.label_spans)
     name_time = _via("_edits", Edits.name_time)
     clear_spans = _via("_edits", Edits.clear_spans)
     delete_segments = _via("_edits", Edits.delete_segments)
     relabel = _via("_edits", Edits.relabel)
+    confirm = _via("_edits", Edits.confirm)
     accept = _via("_edits", Edits.accept)
     resize = _via("_edits", Edits.resize)
     split = _via("_edits", Edits.split)
     merge = _via("_edits", Edits.merge)
     annotate = _via("_edits", Edits.annotate)
 
-    labels = _via("_suggester", Suggester.labels)
-    suggestions = _via("_suggester", Suggester.suggestions)
-    open_suggestions = _via("_suggester", Suggester.open_suggestions)
-    accept_above = _via("_suggester", Suggester.accept_above)
+    labels = _via("_coding", Coding.labels)
+    summary = _via("_coding", Coding.summary)
+    suggested_seconds = _via("_coding", Coding.suggested_seconds)
+    set_suggestions = _via("_coding", Coding.set_suggestions)
+    open_suggestions = _via("_coding", Coding.open_suggestions)
+    accept_above = _via("_coding", Coding.accept_above)
+    confirm_span = _via("_coding", Coding.confirm_span)
+
+    predictions = _via("_suggester", Suggester.predictions)
     next_question = _via("_suggester", Suggester.next_question)
     reconsider = _via("_suggester", Suggester.reconsider)
     answer = _via("_suggester", Suggester.answer)
@@ -256,7 +270,6 @@ class Project:
     plan_import = _via("_files", LabelFiles.plan_import)
     apply_import = _via("_files", LabelFiles.apply_import)
     import_labels = _via("_files", LabelFiles.import_labels)
-    summary = _via("_files", LabelFiles.summary)
     save_summary = _via("_files", LabelFiles.save_summary)
     checked_output = _via("_files", LabelFiles.checked_output)
 

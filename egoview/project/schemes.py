@@ -1,15 +1,16 @@
-"""Tracks and their classes."""
+"""Tracks, their second codings, and their schemes of labels and modifiers."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from egoview.errors import InputError
 from egoview.files import StrPath
-from egoview.labels import LabelClass
-from egoview.labels.lanes import coalesce
+from egoview.labels import NOTHING, Answer, Kind, LabelClass, Modifier, Segment
+from egoview.labels.lanes import new_id
 from egoview.project.history import History
-from egoview.project.snapshot import Answer
 from egoview.project.transaction import Transaction, clean_name
 
 
@@ -20,6 +21,15 @@ class Schemes:
     def add_track(self, name: str) -> None:
         with self._history.step("Add track") as edit:
             edit.ensure_track(_unused_track_name(edit, name))
+
+    def add_second_coding(self, coder: str, track: str | None = None) -> str:
+        """Add a track for another coder, which shares this one's scheme and never trains the model. Returns its name."""
+        with self._history.step("Add second coding") as edit:
+            first, coder = edit.state.codings(track)[0], clean_name(coder, "coder")
+            name = _unused_track_name(edit, f"{first.name} ({coder})")
+            second = replace(first, name=name, id=new_id(), suggestions=False, first_coding=first.id, coder=coder)
+            edit.state = replace(edit.state, tracks=(*edit.state.tracks, second))
+        return name
 
     def rename_track(self, track: str, name: str) -> None:
         with self._history.step("Rename track") as edit:
@@ -34,20 +44,29 @@ class Schemes:
             )
 
     def delete_track(self, track: str) -> None:
-        """Delete a track with its classes and segments."""
+        """Delete a track with its actions and answers. Its second codings must be deleted first."""
         with self._history.step("Delete track") as edit:
-            gone = edit.state.track(track)
+            gone, codings = edit.state.track(track), edit.state.codings(track)
             if len(edit.state.tracks) == 1:
                 raise InputError("A project needs at least one track.")
+            if gone is codings[0] and len(codings) > 1:
+                raise InputError(f"{gone.name!r} has a second coding, {codings[1].name!r}. Delete that first.")
             edit.rewrite(lambda s: None if s.track == gone.name else s, lambda a: None if a.track == gone.name else a)
             edit.state = replace(edit.state, tracks=tuple(kept for kept in edit.state.tracks if kept is not gone))
+
+    def lock_scheme(self, locked: bool = True, *, track: str | None = None) -> None:
+        """While it is locked, no label, modifier or value can be added, renamed or deleted."""
+        with self._history.step("Lock scheme" if locked else "Unlock scheme") as edit:
+            edit.update_scheme(track, locked=bool(locked))
 
     def classes(self, track: str | None = None) -> list[LabelClass]:
         return list(self._history.snapshot.track(track).classes)
 
-    def add_class(self, name: str, *, track: str | None = None) -> None:
+    def add_class(self, name: str, *, track: str | None = None, kind: Kind = "state") -> None:
+        if kind not in get_args(Kind):
+            raise InputError(f"A label's kind is 'state' or 'point', not {kind!r}.")
         with self._history.step("Add label") as edit:
-            edit.ensure_class(name, track)
+            edit.ensure_class(name, track, kind)
 
     def load_vocabulary(self, path: StrPath, *, track: str | None = None) -> None:
         """Add the classes of a text file: a name per line, and after a tab its definition."""
@@ -76,23 +95,62 @@ class Schemes:
         with self._history.step("Edit label") as edit:
             old = edit.state.label_class(label, track)
             classes = (
-                replace(old, **changes) if other is old else replace(other, key="") if other.key == key else other
+                replace(old, **changes) if other is old else replace(other, key="") if other.key == key else other  # type: ignore[arg-type]
                 for other in edit.state.track(track).classes
             )
-            edit.update_track(track, classes=tuple(classes))
+            edit.update_scheme(track, classes=tuple(classes))
 
     def rename_class(self, label: str, name: str, *, track: str | None = None) -> None:
         """Rename a class across the project. If the name is taken, the two classes merge."""
         name = clean_name(name, "label")
+        if name == NOTHING:
+            raise InputError(f"A label cannot be called {NOTHING}.")
         if name != label:
             merges = any(other.name == name for other in self.classes(track))
             with self._history.step("Merge labels" if merges else "Rename label") as edit:
                 _replace_class(edit, label, name, track)
 
     def delete_class(self, label: str, *, track: str | None = None) -> None:
-        """Delete a class with all its segments and answers. Its spot checks stay, unjudged, and are asked again."""
+        """Delete a class with all its actions and answers. Its spot checks stay, unjudged, and are asked again."""
         with self._history.step("Delete label") as edit:
             _replace_class(edit, label, None, track)
+
+    def modifiers(self, track: str | None = None) -> list[Modifier]:
+        return list(self._history.snapshot.track(track).modifiers)
+
+    def set_modifier(
+        self, name: str, values: Iterable[str] = (), *, labels: Iterable[str] | None = None, track: str | None = None
+    ) -> None:
+        """Add a modifier to the scheme, or change its values and the labels that it is asked of (by default, all).
+
+        A value or a label that an action uses with it cannot be left out.
+        """
+        with self._history.step("Edit modifier") as edit:
+            asked = None if labels is None else tuple(edit.state.label_class(label, track).name for label in labels)
+            listed = tuple(dict.fromkeys(clean_name(value, "value") for value in values))
+            new, tracks = Modifier(clean_name(name, "modifier"), listed, asked), _coding_names(edit, track)
+            for s in (s for key, lane in edit.state.lanes.items() if key[1] in tracks for s in lane):
+                if (value := s.modifiers.get(new.name)) and not (value in listed and new.applies_to(s.label)):
+                    raise InputError(f"{s.label!r} at {s.start:.3f} s of {s.video} has the {new.name} {value!r}.")
+            edit.put_modifier(new, track)
+
+    def delete_modifier(self, name: str, *, track: str | None = None) -> None:
+        """Delete a modifier, with the values that actions have for it."""
+        with self._history.step("Delete modifier") as edit:
+            gone, tracks = edit.state.modifier(name, track), _coding_names(edit, track)
+            edit.require_unlocked(track, f"delete the modifier {name!r}")
+            edit.update_scheme(track, modifiers=tuple(own for own in self.modifiers(track) if own is not gone))
+            edit.rewrite(
+                lambda s: (
+                    replace(s, modifiers={own: value for own, value in s.modifiers.items() if own != name})
+                    if s.track in tracks and name in s.modifiers
+                    else s
+                )
+            )
+
+
+def _coding_names(edit: Transaction, track: str | None) -> set[str]:
+    return {coding.name for coding in edit.state.codings(track)}
 
 
 def _unused_track_name(edit: Transaction, name: str) -> str:
@@ -103,15 +161,29 @@ def _unused_track_name(edit: Transaction, name: str) -> str:
 
 
 def _replace_class(edit: Transaction, label: str, name: str | None, track_name: str | None) -> None:
+    """`name` is the class's new name, that of another to merge it into, or None to delete it."""
     track, old = edit.state.track(track_name), edit.state.label_class(label, track_name)
-    if name is None or any(other.name == name for other in track.classes):
-        classes = [other for other in track.classes if other is not old]
-    else:
-        classes = [replace(old, name=name) if other is old else other for other in track.classes]
-    edit.update_track(track.name, classes=tuple(classes))
+    edit.require_unlocked(track.name, f"rename or delete the label {label!r}")
+    other = next((other for other in track.classes if other.name == name), None)
+    if other and other.kind != old.kind:
+        raise InputError(f"Of {label!r} and {name!r}, one is a state and one a point event, so they cannot merge.")
+    renamed = [] if name is None or other else [replace(old, name=name)]
+    classes = tuple(new for own in track.classes for new in (renamed if own is old else [own]))
+
+    def asked_of(labels: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        return labels and tuple(filter(None, dict.fromkeys(name if own == label else own for own in labels)))
+
+    modifiers = tuple(replace(modifier, labels=asked_of(modifier.labels)) for modifier in track.modifiers)
+    edit.update_scheme(track.name, classes=classes, modifiers=modifiers)
+    tracks = _coding_names(edit, track.name)
+
+    def change(segment: Segment) -> Segment | None:
+        if segment.track not in tracks or segment.label != label:
+            return segment
+        return None if name is None else replace(segment, label=name)
 
     def revise(answer: Answer) -> Answer | None:
-        if answer.track != track.name:
+        if answer.track not in tracks:
             return answer
         if answer.guess == label:
             answer = replace(answer, guess=name)
@@ -120,12 +192,6 @@ def _replace_class(edit: Transaction, label: str, name: str | None, track_name: 
         if name is not None:
             return replace(answer, label=name)
         # Dropping a spot check would flatter the estimate. Having a confidence tells it from a skipped one.
-        return replace(answer, label=None, confidence=answer.confidence or 0.0) if answer.random else None
+        return replace(answer, label=None, span=None, confidence=answer.confidence or 0.0) if answer.random else None
 
-    edit.rewrite(
-        lambda s: s if (s.track, s.label) != (track.name, label) else None if name is None else replace(s, label=name),
-        revise,
-    )
-    edit.set_lanes(
-        {key: coalesce(lane) for key, lane in edit.state.lanes.items() if key[1:] == (track.name, "cluster")}
-    )
+    edit.rewrite(change, revise)

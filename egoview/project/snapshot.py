@@ -1,14 +1,17 @@
 """All that the user has done, as one immutable value."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from egoview.errors import InputError
-from egoview.labels import LabelClass, Segment, Span, Track
-from egoview.labels.lanes import Lane, Layer, paint, resolve
+from egoview.labels import Answer, LabelClass, Modifier, Segment, Span, Track
+from egoview.labels.coding import actions_of
+from egoview.labels.draft import NO_PREDICTION, Evidence, Prediction
+from egoview.labels.lanes import Lane, Layer, erase, holds, in_order, segment_at
 
 LaneKey = tuple[str, str, Layer]
 """Video name, track name and layer."""
@@ -46,24 +49,6 @@ class VideoEntry:
 
 
 @dataclass(frozen=True)
-class Answer:
-    id: str
-    video: str
-    track: str
-    time: float
-    label: str | None
-    """None where the question was skipped, or, if there is a confidence, where a spot check's label was deleted."""
-    random: bool = False
-    """Whether the moment was drawn at random, as a spot check."""
-    guess: str | None = None
-    """What the project showed at that moment before it learned from this answer."""
-    confidence: float | None = None
-    """The confidence of that guess."""
-    coder: str = ""
-    edited: str = ""
-
-
-@dataclass(frozen=True)
 class Snapshot:
     """Safe to read from any thread. Parts that an edit leaves alone are shared with the snapshot before it."""
 
@@ -72,6 +57,8 @@ class Snapshot:
     lanes: Mapping[LaneKey, Lane] = field(default_factory=dict)
     answers: tuple[Answer, ...] = ()
     """In the order given."""
+    turn: int = field(default=0, compare=False)
+    """The highest turn of any segment or answer."""
 
     @cached_property
     def _videos_by_name(self) -> dict[str, VideoEntry]:
@@ -99,30 +86,74 @@ class Snapshot:
                 return track
         raise InputError(f"The project has no track named {name!r}.")
 
-    def label_class(self, name: str, track: str | None = None) -> LabelClass:
+    def codings(self, track: str | None = None) -> list[Track]:
+        """The tracks that share this one's scheme: the first coding, then the second ones."""
+        return [other for other in self.tracks if other.scheme_id == self.track(track).scheme_id]
+
+    def label_class(self, name: str, track: str | None = None, *, or_nothing: bool = False) -> LabelClass:
         owner = self.track(track)
-        for label_class in owner.classes:
+        for label_class in owner.with_nothing if or_nothing else owner.classes:
             if label_class.name == name:
                 return label_class
         raise InputError(f"The track {owner.name!r} has no label named {name!r}.")
+
+    def modifier(self, name: str, track: str | None = None) -> Modifier:
+        for modifier in self.track(track).modifiers:
+            if modifier.name == name:
+                return modifier
+        raise InputError(f"The track {self.track(track).name!r} has no modifier named {name!r}.")
 
     def lane(self, video: str, track: str, layer: Layer) -> Lane:
         """Stored segments, those in excluded time included."""
         return self.lanes.get((video, track, layer), ())
 
-    def shown(self, video: str, track: str, suggestions: Lane | None = None) -> Lane:
-        """One video's labels with the layers resolved. Suggestions show only if some, or `()`, are passed."""
-        suggested = () if suggestions is None else paint(self.lane(video, track, "suggested"), suggestions)
-        user, cluster = self.lane(video, track, "user"), self.lane(video, track, "cluster")
-        return resolve(user, cluster, suggested, self.video(video).excluded)
+    def answers_in(self, video: str, track: str) -> tuple[Answer, ...]:
+        """Those that are evidence, by time and then turn. Those in excluded time are not."""
+        return self._standing_answers.get(track, {}).get(video, ())
 
-    def labels(self, track: str | None = None, suggestions: Mapping[str, Lane] | None = None) -> list[Segment]:
-        """`shown` for every video, in order. `suggestions` is keyed by video."""
-        name = self.track(track).name
+    def contradictions(self, track: str) -> Mapping[int, set[str]]:
+        """For the turn of each naming in bulk, the ids of the later answers that give its time another label."""
+        return self._contradictions.get(track, {})
+
+    def evidence(self, video: str, track: str) -> Evidence:
+        checked, pinned, named = (self.lane(video, track, layer) for layer in ("checked", "pinned", "named"))
+        contested = self.contradictions(track).keys() if named else ()
+        return Evidence(checked, pinned, named, self.answers_in(video, track), contested, self.video(video).excluded)
+
+    def needs_model(self, track: str, suggested: bool) -> bool:
+        """Whether the coding depends on the model's predictions. Without suggestions, only answers bring them in."""
+        return suggested or track in self._standing_answers
+
+    def actions(self, video: str, track: str, prediction: Prediction | None, suggested: bool) -> Lane:
+        """One video's coding, less its point events."""
+        own, used = self.track(track), prediction if self.needs_model(track, suggested) else None
+        key = f"{self.video(video).id[:8]}{own.id[:4]}"
+        return actions_of(video, key, own, self.evidence(video, track), used or NO_PREDICTION, suggested)
+
+    def points(self, video: str, track: str) -> Lane:
+        return erase(self.lane(video, track, "points"), self.video(video).excluded)
+
+    def labels(self, track: str, predictions: Mapping[str, Prediction], suggested: bool) -> list[Segment]:
+        """The actions and point events of every video, in order. `predictions` is keyed by video."""
         return [
             segment
-            for video in self.videos
-            for segment in self.shown(
-                video.name, name, None if suggestions is None else suggestions.get(video.name, ())
-            )
+            for name in self._videos_by_name
+            for segment in in_order(self.actions(name, track, predictions.get(name), suggested), self.points(name, track))
         ]
+
+    @cached_property
+    def _standing_answers(self) -> dict[str, dict[str, tuple[Answer, ...]]]:
+        grouped: defaultdict[str, defaultdict[str, list[Answer]]] = defaultdict(lambda: defaultdict(list))
+        for answer in sorted(self.answers, key=lambda answer: (answer.span or (0, 0), answer.turn)):
+            if answer.span and not holds(self.video(answer.video).excluded, answer.time):
+                grouped[answer.track][answer.video].append(answer)
+        return {track: {video: tuple(own) for video, own in videos.items()} for track, videos in grouped.items()}
+
+    @cached_property
+    def _contradictions(self) -> dict[str, dict[int, set[str]]]:
+        found: dict[str, dict[int, set[str]]] = {}
+        for answer in (a for videos in self._standing_answers.values() for own in videos.values() for a in own):
+            name = segment_at(self.lane(answer.video, answer.track, "named"), answer.time)
+            if name and name.turn < answer.turn and name.label != answer.label:
+                found.setdefault(answer.track, {}).setdefault(name.turn, set()).add(answer.id)
+        return found

@@ -1,5 +1,6 @@
 """The table that maps a video's frames to seconds."""
 
+import math
 import struct
 import zlib
 from collections.abc import Sequence
@@ -8,7 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from egoview.clip import MOMENT_RATE
 from egoview.errors import VideoError
+from egoview.labels.sampling import nearest
 from egoview.frames import TIME_TOLERANCE, FrameTimes
 from egoview.labels import Span
 
@@ -41,6 +44,14 @@ class FrameTable(FrameTimes):
 
     def __len__(self) -> int:
         return len(self.edges) - 1
+
+    def span_around(self, seconds: float) -> tuple[float, float]:
+        """The whole frames of the moment that holds that time. A video's last moment is filled up from before it."""
+        first = math.floor(seconds * MOMENT_RATE + _TIME_TOLERANCE) / MOMENT_RATE
+        last = min(first + 1 / MOMENT_RATE, float(self.edges[-1]))
+        start, end = nearest(self.edges, np.array([last - 1 / MOMENT_RATE, last])).tolist()
+        frame = self.index_at(seconds)
+        return min(start, float(self.edges[frame])), max(end, float(self.edges[frame + 1]))
 
     def keyframe_row(self, index: int) -> int:
         """The row of the last keyframe at or before a frame."""

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egoview.clip import MOMENT_RATE
+from egoview.labels.sampling import nearest
 from egoview.project.analysis.parts import Part, owner_of, stretches_of
 from egoview.project.snapshot import VideoEntry
 
@@ -125,5 +126,3 @@ class Moments:
         return {name: slice(*pair) for name, pair in zip(self.videos, pairwise(edges), strict=True)}
 
 
-def nearest(edges: NDArray[np.float64], times: NDArray[np.float64]) -> NDArray[np.float64]:
-    return edges[np.searchsorted((edges[1:] + edges[:-1]) / 2, times)]

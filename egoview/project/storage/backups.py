@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from egoview.errors import ProjectError
+from egoview.errors import ProjectError, explained
 from egoview.project.storage.departures import VideoRecord, record
 from egoview.project.storage.store import Store
 from egoview.project.transaction import without_videos
@@ -34,6 +34,12 @@ class Backups:
             for old in self.files()[:-KEPT]:
                 old.unlink()
 
+    def take_before_upgrade(self, store: Store) -> None:
+        """This copy is outside the rotation, and the upgrade does not go ahead without it."""
+        with explained(f"back up {store.path} before upgrading it"):
+            self.folder.mkdir(exist_ok=True)
+            store.copy_to(self.folder / f"format-{store.version}-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite")
+
     def take_if_due(self, store: Store) -> None:
         if time.monotonic() - self._last >= INTERVAL_SECONDS:
             self.take(store)
@@ -42,12 +48,11 @@ class Backups:
         """Take a video out of every copy. A copy that cannot be cleaned is deleted."""
         for path in self.folder.glob(".*.partial*"):
             path.unlink()
-        for path in self.files():
+        for path in list(self.folder.glob("*.sqlite")):
             try:
                 with closing(Store(path, self._project)) as store:
-                    new = without_videos(old := store.load(), gone.is_of)
-                    store.save(old, new)
-                    store.keep_frame_tables([video.content for video in new.videos])
+                    store.delete_videos([video.id for video in store.videos() if gone.is_of(video)])
+                    store.keep_frame_tables([video.content for video in store.videos()])
                     record(store, gone)
             except ProjectError:
                 path.unlink()

@@ -13,6 +13,7 @@ from egoview.labels import DEFAULT_TRACK, Track
 from egoview.labels.lanes import new_id
 from egoview.project.snapshot import Snapshot
 from egoview.project.storage.backups import Backups
+from egoview.project.storage.schema import FORMAT_VERSION
 from egoview.project.storage.store import STORE_NAME, Store
 
 OWN_FOLDERS = ("cache", "models", "backups")
@@ -55,6 +56,10 @@ class ProjectFolder:
                 resources.enter_context(_writing_lock(self.path))
             self.store = Store(self.path / STORE_NAME, self.path, read_only=self.read_only)
             resources.callback(self.store.close)
+            if self.store.version < FORMAT_VERSION:
+                if not self.read_only:
+                    self.backups.take_before_upgrade(self.store)
+                self.store.upgrade(in_memory=self.read_only)
             self._resources = resources.pop_all()
 
     def close(self) -> None:

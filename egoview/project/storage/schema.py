@@ -6,45 +6,49 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
 from egoview.files import real_path
-from egoview.labels import LabelClass, Segment, Track
+from egoview.labels import Answer, LabelClass, Modifier, Segment, Track
 from egoview.labels.lanes import layer_of
-from egoview.project.snapshot import Answer, LaneKey, Snapshot, VideoEntry
+from egoview.project.snapshot import LaneKey, Snapshot, VideoEntry
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"egov")
 
 _LATER = "DEFERRABLE INITIALLY DEFERRED"
-SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE videos (
+FOOTAGE_TABLES = (
+    """CREATE TABLE videos (
     id TEXT PRIMARY KEY, position INTEGER NOT NULL, name TEXT NOT NULL, files TEXT NOT NULL, duration REAL NOT NULL,
-    width INTEGER NOT NULL, height INTEGER NOT NULL, started TEXT, fields TEXT NOT NULL, excluded TEXT NOT NULL
-);
-CREATE TABLE tracks (id TEXT PRIMARY KEY, position INTEGER NOT NULL, name TEXT NOT NULL);
-CREATE TABLE classes (
+    width INTEGER NOT NULL, height INTEGER NOT NULL, started TEXT, fields TEXT NOT NULL, excluded TEXT NOT NULL)""",
+    "CREATE TABLE frame_tables (content TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+)
+"""The same in every format so far."""
+CODING_TABLES = (
+    f"""CREATE TABLE tracks (
+    id TEXT PRIMARY KEY, position INTEGER NOT NULL, name TEXT NOT NULL, modifiers TEXT NOT NULL, locked INTEGER NOT NULL,
+    suggestions INTEGER NOT NULL, first_coding TEXT REFERENCES tracks {_LATER}, coder TEXT NOT NULL)""",
+    # At position 0, each scheme has the class that stands for "nothing to code".
+    f"""CREATE TABLE classes (
     id TEXT PRIMARY KEY, position INTEGER NOT NULL, track TEXT NOT NULL REFERENCES tracks {_LATER},
-    name TEXT NOT NULL, colour TEXT NOT NULL, key TEXT NOT NULL, definition TEXT NOT NULL
-);
-CREATE TABLE segments (
+    name TEXT NOT NULL, colour TEXT NOT NULL, key TEXT NOT NULL, definition TEXT NOT NULL, kind TEXT NOT NULL)""",
+    f"""CREATE TABLE segments (
     id TEXT PRIMARY KEY, video TEXT NOT NULL REFERENCES videos {_LATER}, track TEXT NOT NULL REFERENCES tracks {_LATER},
     class TEXT NOT NULL REFERENCES classes {_LATER}, start REAL NOT NULL, end REAL NOT NULL, source TEXT NOT NULL,
     coder TEXT NOT NULL, edited TEXT NOT NULL, confidence REAL, note TEXT NOT NULL, attributes TEXT NOT NULL,
-    CHECK (start < end)
-);
-CREATE TABLE answers (
+    modifiers TEXT NOT NULL, confirmed INTEGER NOT NULL, pinned INTEGER NOT NULL, turn INTEGER NOT NULL,
+    CHECK (start <= end))""",
+    f"""CREATE TABLE answers (
     id TEXT PRIMARY KEY, position INTEGER NOT NULL, video TEXT NOT NULL REFERENCES videos {_LATER},
     track TEXT NOT NULL REFERENCES tracks {_LATER}, time REAL NOT NULL, class TEXT REFERENCES classes {_LATER},
     random INTEGER NOT NULL, guess TEXT REFERENCES classes {_LATER}, confidence REAL,
-    coder TEXT NOT NULL, edited TEXT NOT NULL
-);
-CREATE TABLE frame_tables (content TEXT PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-"""
+    coder TEXT NOT NULL, edited TEXT NOT NULL, start REAL, end REAL, turn INTEGER NOT NULL)""",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
 
 Record = tuple[Any, ...]
 Changes = tuple[str, list[str], list[Record]]
@@ -55,15 +59,13 @@ def changes(old: Snapshot, new: Snapshot, folder: Path) -> Iterator[Changes]:
     """What turns the rows of `old` into those of `new`."""
     videos = {video.name: video.id for video in new.videos}
     tracks = {track.name: track.id for track in new.tracks}
-    classes = {(track.name, label.name): label.id for track in new.tracks for label in track.classes}
+    classes = {(track.name, label.name): label.id for track in new.tracks for label in track.with_nothing}
 
     gone, added = _difference(enumerate(old.videos), enumerate(new.videos))
     yield "videos", [v.id for _, v in gone], [_video_row(position, video, folder) for position, video in added]
 
-    for table, before, after in (
-        ("tracks", _track_rows(old), _track_rows(new)),
-        ("classes", _class_rows(old), _class_rows(new)),
-    ):
+    for table, rows in (("tracks", _track_rows), ("classes", _class_rows)) if new.tracks is not old.tracks else ():
+        before, after = rows(old), rows(new)
         yield table, [row[0] for row in before - after], list(after - before)
 
     touched = [key for key in {*old.lanes, *new.lanes} if old.lane(*key) is not new.lane(*key)]
@@ -76,6 +78,7 @@ def changes(old: Snapshot, new: Snapshot, folder: Path) -> Iterator[Changes]:
             (
                 *(s.id, videos[s.video], tracks[s.track], classes[s.track, s.label], s.start, s.end, s.source),
                 *(s.coder, s.edited, s.confidence, s.note, json.dumps(dict(s.attributes))),
+                *(json.dumps(dict(s.modifiers)), s.confirmed, s.pinned, s.turn),
             )
             for s in map(now.__getitem__, now.keys() - was.keys())
         ],
@@ -89,6 +92,7 @@ def changes(old: Snapshot, new: Snapshot, folder: Path) -> Iterator[Changes]:
             (
                 *(a.id, position, videos[a.video], tracks[a.track], a.time, a.label and classes[a.track, a.label]),
                 *(a.random, classes.get((a.track, a.guess)), a.confidence, a.coder, a.edited),
+                *(*(a.span or (None, None)), a.turn),
             )
             for position, a in added
         ],
@@ -101,44 +105,37 @@ def read_videos(database: sqlite3.Connection, folder: Path) -> dict[str, VideoEn
 
 def read_snapshot(database: sqlite3.Connection, folder: Path) -> Snapshot:
     videos = read_videos(database, folder)
-    tracks = dict(database.execute("SELECT id, name FROM tracks ORDER BY position").fetchall())
     classes: defaultdict[str, list[LabelClass]] = defaultdict(list)
-    for key, _, track, *values in database.execute("SELECT * FROM classes ORDER BY position"):
-        classes[track].append(LabelClass(*values[:4], id=key))  # type: ignore[misc]
+    for key, _, track, name, colour, letter, definition, kind in database.execute("SELECT * FROM classes ORDER BY position"):
+        classes[track].append(LabelClass(name, colour, letter, definition, key, kind))
     names = {label.id: label.name for group in classes.values() for label in group}
+    tracks = {}
+    for key, _, name, modifiers, locked, shown, first, coder in database.execute("SELECT * FROM tracks ORDER BY position"):
+        own = tuple(Modifier(m, tuple(v), None if of is None else tuple(of)) for m, v, of in json.loads(modifiers))
+        scheme = tuple(classes[first or key][1:])
+        tracks[key] = Track(name, scheme, key, own, bool(locked), bool(shown), first or "", coder)
 
     lanes: defaultdict[LaneKey, list[Segment]] = defaultdict(list)
-    for row in database.execute("SELECT * FROM segments ORDER BY start"):
-        key, video, track, label, start, end, source, coder, edited, confidence, note, attributes = row
-        video, track = videos[video].name, tracks[track]
-        lanes[video, track, layer_of(source)].append(
-            Segment(
-                video,
-                start,
-                end,
-                names[label],
-                source,
-                track,
-                key,
-                coder,
-                edited,
-                confidence,
-                note,
-                json.loads(attributes),
-            )
-        )
-    answers = tuple(
-        Answer(key, videos[video].name, tracks[track], time, names.get(label), bool(random), names.get(guess), *rest)
-        for key, _, video, track, time, label, random, guess, *rest in database.execute(
-            "SELECT * FROM answers ORDER BY position"
-        )
-    )
-    return Snapshot(
-        tuple(videos.values()),
-        tuple(Track(name, tuple(classes[key]), key) for key, name in tracks.items()),
-        {key: tuple(lane) for key, lane in lanes.items()},
-        answers,
-    )
+    for row in database.execute("SELECT * FROM segments ORDER BY start, turn, rowid"):
+        key, video, track, label, start, end, source, *details, attributes, modifiers, confirmed, pinned, turn = row
+        video, track = videos[video].name, tracks[track].name
+        details += _mapping(attributes), _mapping(modifiers), bool(confirmed), bool(pinned), turn
+        segment = Segment(video, start, end, names[label], source, track, key, *details)
+        lanes[video, track, layer_of(segment)].append(segment)
+
+    answers = []
+    for row in database.execute("SELECT * FROM answers ORDER BY position"):
+        key, _, video, track, time, label, random, guess, *details, start, end, turn = row
+        details += None if start is None else (start, end), turn
+        asked = videos[video].name, tracks[track].name, time
+        answers.append(Answer(key, *asked, names.get(label), bool(random), names.get(guess), *details))
+    [(turn,)] = database.execute("SELECT max(turn) FROM (SELECT turn FROM segments UNION ALL SELECT turn FROM answers)")
+    kept = {key: tuple(lane) for key, lane in lanes.items()}
+    return Snapshot(tuple(videos.values()), tuple(tracks.values()), kept, tuple(answers), turn or 0)
+
+
+def _mapping(text: str) -> dict[str, str]:
+    return {} if text == "{}" else dict(json.loads(text))
 
 
 def _difference(old: Iterable[tuple[int, Any]], new: Iterable[tuple[int, Any]]) -> tuple[list[Any], list[Any]]:
@@ -151,14 +148,21 @@ def _difference(old: Iterable[tuple[int, Any]], new: Iterable[tuple[int, Any]]) 
 
 
 def _track_rows(state: Snapshot) -> set[Record]:
-    return {(track.id, position, track.name) for position, track in enumerate(state.tracks)}
+    return {
+        (
+            *(track.id, position, track.name, json.dumps([astuple(modifier) for modifier in track.modifiers])),
+            *(track.locked, track.suggestions, track.first_coding or None, track.coder),
+        )
+        for position, track in enumerate(state.tracks)
+    }
 
 
 def _class_rows(state: Snapshot) -> set[Record]:
     return {
-        (label.id, position, track.id, label.name, label.colour, label.key, label.definition)
+        (label.id, position, track.id, label.name, label.colour, label.key, label.definition, label.kind)
         for track in state.tracks
-        for position, label in enumerate(track.classes)
+        if not track.first_coding
+        for position, label in enumerate(track.with_nothing)
     }
 
 

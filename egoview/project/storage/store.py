@@ -44,7 +44,7 @@ class Store:
     def create(path: Path, first: Snapshot) -> None:
         with replacing(path) as scratch:
             with closing(sqlite3.connect(scratch)) as database:
-                database.executescript(f"BEGIN; {schema.SCHEMA} COMMIT;")
+                database.executescript(";".join(["BEGIN", *schema.FOOTAGE_TABLES, *schema.CODING_TABLES, "COMMIT"]))
             with closing(Store(scratch, path.parent)) as store:
                 store.save(Snapshot(), first)
 
@@ -52,21 +52,47 @@ class Store:
         self._database.close()
 
     def load(self) -> Snapshot:
-        with self._explained("read"), self._database:
+        with self._explained("read"), self._database, _consistent():
             self._database.execute("BEGIN")
-            try:
-                state = schema.read_snapshot(self._database, self._folder)
-                state.track()
-            except (KeyError, TypeError, ValueError) as error:
-                raise sqlite3.DatabaseError("its tables contradict each other") from error
+            state = schema.read_snapshot(self._database, self._folder)
+            state.track()
         return state
 
     def save(self, old: Snapshot, new: Snapshot) -> None:
         with self._explained("save"), self._database:
-            for table, gone, added in schema.changes(old, new, self._folder):
-                self._database.executemany(f"DELETE FROM {table} WHERE id = ?", [(key,) for key in gone])
-                if added:
-                    self._database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(added[0]))})", added)
+            self._write_changes(old, new)
+
+    def upgrade(self, *, in_memory: bool) -> None:
+        """Bring a store of an earlier format up to date, in one transaction. `in_memory` leaves its file as it is."""
+        from egoview.project.storage import migration
+
+        with self._explained("upgrade"):
+            if in_memory:
+                with closing(self._database) as file:
+                    self._database = sqlite3.connect(":memory:", check_same_thread=False)
+                    file.backup(self._database)
+            with self._database, _consistent():
+                self._database.execute("BEGIN")
+                state = migration.read_format_1(self._database, self._folder)
+                for statement in (*(f"DROP TABLE {name}" for name in migration.REPLACED_TABLES), *schema.CODING_TABLES):
+                    self._database.execute(statement)
+                self._write_changes(Snapshot(state.videos), state)
+        self.version = schema.FORMAT_VERSION
+
+    def delete_videos(self, ids: Sequence[str]) -> None:
+        """With their segments and answers. This works in every format, so that a backup keeps its own."""
+        with self._explained("save"), self._database:
+            for table, column in (("segments", "video"), ("answers", "video"), ("videos", "id")):
+                self._database.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(key,) for key in ids])
+            for table in ("answers", "videos"):
+                rows = enumerate(self._database.execute(f"SELECT id FROM {table} ORDER BY position").fetchall())
+                self._database.executemany(f"UPDATE {table} SET position = ? WHERE id = ?", [(n, k) for n, (k,) in rows])
+
+    def _write_changes(self, old: Snapshot, new: Snapshot) -> None:
+        for table, gone, added in schema.changes(old, new, self._folder):
+            self._database.executemany(f"DELETE FROM {table} WHERE id = ?", [(key,) for key in gone])
+            if added:
+                self._database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(added[0]))})", added)
 
     def videos(self) -> list[VideoEntry]:
         """Without reading the rest."""
@@ -110,10 +136,10 @@ class Store:
     def _check_format(self) -> None:
         if self._database.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
             raise sqlite3.DatabaseError("it is not an egoview store")
-        version = self._database.execute("PRAGMA user_version").fetchone()[0]
-        if version > schema.FORMAT_VERSION:
+        self.version: int = self._database.execute("PRAGMA user_version").fetchone()[0]
+        if self.version > schema.FORMAT_VERSION:
             raise ProjectError(
-                f"{self._folder} was saved by a newer egoview (format {version}; this one reads up to "
+                f"{self._folder} was saved by a newer egoview (format {self.version}; this one reads up to "
                 f"{schema.FORMAT_VERSION}). Update egoview to open it."
             )
 
@@ -128,3 +154,11 @@ class Store:
             if type(error) is sqlite3.DatabaseError:
                 advice = f" If it is damaged, put the newest file from {self._folder / 'backups'} in its place."
             raise ProjectError(f"Could not {verb} {self.path}: {str(error).rstrip('.')}.{advice}") from error
+
+
+@contextmanager
+def _consistent() -> Iterator[None]:
+    try:
+        yield
+    except (KeyError, TypeError, ValueError) as error:
+        raise sqlite3.DatabaseError("its tables contradict each other") from error

@@ -1,4 +1,4 @@
-"""A track's stored segments and answers as arrays with a value for each moment."""
+"""A track's evidence as arrays with a value for each moment."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,62 +9,67 @@ import numpy as np
 from egoview.assist import NONE
 from egoview.assist.arrays import Classes, Rows
 from egoview.labels import Segment, Track
-from egoview.labels.lanes import Lane
+from egoview.labels.draft import Evidence
 from egoview.labels.sampling import covering
 from egoview.project.analysis.moments import Moments
 from egoview.project.snapshot import Snapshot
 
 
 class Marks(NamedTuple):
-    """Each moment's class, as its place among the track's classes, or NONE."""
+    """Each moment's class, as its place in `Track.with_nothing`, or NONE."""
 
     said: Classes
-    accepted: Classes
+    """By a checked action or an answer."""
+    pinned: Classes
     named: Classes
 
 
 class Marker:
-    """Turns one track's lanes into marks, and redoes only the videos whose lanes have changed."""
+    """Turns one track's evidence into marks, and redoes only the videos whose evidence has changed."""
 
     def __init__(self, moments: Moments) -> None:
         self._moments = moments
         self._numbers: dict[str, int] = {}
-        self._lanes: dict[str, tuple[Lane, Lane]] = {}
+        self._evidence: dict[str, Evidence] = {}
         self._marks = Marks(*np.full((3, len(moments)), NONE, np.int32))
 
     def marks(self, state: Snapshot, track: Track) -> Marks:
-        numbers = {label_class.name: number for number, label_class in enumerate(track.classes)}
+        numbers = {label_class.name: number for number, label_class in enumerate(track.with_nothing)}
         if not self._numbers.items() <= numbers.items():
-            self._lanes = {}
+            self._evidence = {}
         self._numbers = numbers
-        marks = Marks(*(array.copy() for array in self._marks))
-        for video in self._moments.videos:
-            user, cluster = (state.lane(video, track.name, layer) for layer in ("user", "cluster"))
-            old_user, old_cluster = self._lanes.get(video, (None, None))
-            rows = self._moments.rows(video)
-            if user is not old_user:
-                marks.said[rows] = self._marked(rows, [s for s in user if s.source != "accepted"], numbers)
-                marks.accepted[rows] = self._marked(rows, [s for s in user if s.source == "accepted"], numbers)
-            if cluster is not old_cluster:
-                marks.named[rows] = self._marked(rows, cluster, numbers)
-            self._lanes[video] = user, cluster
+        moments, marks = self._moments, Marks(*(array.copy() for array in self._marks))
+        for video in (video.name for video in state.videos if moments.rows(video.name).stop):
+            new, old, rows = state.evidence(video, track.name), self._evidence.get(video), moments.rows(video)
+            if not old or (new.checked, new.answers) != (old.checked, old.answers):
+                answered = np.full(rows.stop - rows.start + 1, NONE, np.int32)
+                places = _places(moments, rows, np.array([answer.time for answer in new.answers]))
+                answered[places] = [numbers[str(answer.label)] for answer in new.answers]
+                checked = classes_at(moments, rows, new.checked, numbers)
+                marks.said[rows] = np.where(checked == NONE, answered[:-1], checked)
+            if not old or new.pinned is not old.pinned:
+                marks.pinned[rows] = classes_at(moments, rows, new.pinned, numbers)
+            if not old or new.named is not old.named:
+                marks.named[rows] = classes_at(moments, rows, new.named, numbers)
+            self._evidence[video] = new
         self._marks = marks
         return marks
 
-    def _marked(self, rows: slice, segments: Sequence[Segment], numbers: Mapping[str, int]) -> Classes:
-        moments = self._moments
-        times = moments.time[rows]
-        if not segments:
-            return np.full(len(times), NONE, np.int32)
-        starts, ends = np.array([(segment.start, segment.end) for segment in segments]).T
-        classes = np.array([numbers[segment.label] for segment in segments], np.int32)
-        marked = np.append(classes, NONE)[covering(starts, ends, times)]
-        # A segment as short as an answer's frame can miss the time that its moment shows.
-        brief = np.searchsorted(times, starts) == np.searchsorted(times, ends)
-        places = _places(moments, rows, (starts[brief] + ends[brief]) / 2)
-        free = (places != NONE) & (marked[places] == NONE)
-        marked[places[free]] = classes[brief][free]
-        return marked
+
+def classes_at(moments: Moments, rows: slice, segments: Sequence[Segment], numbers: Mapping[str, int]) -> Classes:
+    """The class of each of one video's moments."""
+    times = moments.time[rows]
+    if not segments:
+        return np.full(len(times), NONE, np.int32)
+    starts, ends = np.array([(segment.start, segment.end) for segment in segments]).T
+    classes = np.array([numbers[segment.label] for segment in segments], np.int32)
+    marked: Classes = np.append(classes, NONE)[covering(starts, ends, times)]
+    # A segment of a frame or two can miss the time that its moment shows.
+    brief = np.searchsorted(times, starts) == np.searchsorted(times, ends)
+    places = _places(moments, rows, (starts[brief] + ends[brief]) / 2)
+    free = (places != NONE) & (marked[places] == NONE)
+    marked[places[free]] = classes[brief][free]
+    return marked
 
 
 def rows_at(moments: Moments, points: Iterable[tuple[str, float]]) -> Rows:

@@ -1,39 +1,36 @@
-"""Labels with their suggestions, and the questions that improve those."""
+"""The model's predictions, and the questions that improve them."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from egoview.assist import Estimate, similar_moments
 from egoview.errors import InputError
-from egoview.labels import Segment
-from egoview.labels.lanes import Lane, at_least, new_id, segment_at
+from egoview.labels import NOTHING, Answer, Span
+from egoview.labels.draft import Prediction
+from egoview.project.transaction import Transaction
+from egoview.labels.lanes import holds, new_id
 from egoview.project.analysis.runner import AnalysisRunner
 from egoview.project.edits import Edits
 from egoview.project.footage.library import Footage
 from egoview.project.history import History
-from egoview.project.snapshot import Answer, Snapshot
+from egoview.project.snapshot import Snapshot
 from egoview.project.suggestions.advice import Advice, Question
 from egoview.project.suggestions.assistant import Assistant
 
 
 class Suggester:
-    def __init__(self, history: History, footage: Footage, runner: AnalysisRunner, edits: Edits) -> None:
+    def __init__(self, history: History, footage: Footage, runner: AnalysisRunner) -> None:
         self._history = history
         self._footage = footage
         self._runner = runner
-        self._edits = edits
         self._fitting = threading.Lock()
         self._assistant: Assistant | None = None
 
-    def labels(self, *, suggested: bool = False, track: str | None = None) -> list[Segment]:
-        """One track's segments, by video and time, with the layers resolved and excluded time left out."""
-        state = self._history.snapshot
-        return state.labels(track, self._suggestions(state, track) if suggested else None)
-
-    def suggestions(self, track: str | None = None) -> dict[str, Lane]:
-        """By video, before the other layers are laid over them. Empty without an analysis, or without evidence."""
-        return self._suggestions(self._history.snapshot, track)
+    def predictions(self, track: str | None = None, state: Snapshot | None = None) -> Mapping[str, Prediction]:
+        """The model's labels by video, from which drafts are made. Empty without an analysis, or without evidence."""
+        advice = self._advice(state or self._history.snapshot, track)
+        return advice.predictions if advice else {}
 
     def next_question(
         self, track: str | None = None, *, spot_check: bool = False, avoid: Iterable[Question] = ()
@@ -44,6 +41,7 @@ class Suggester:
         """
         self._runner.finished_analysis()
         state = self._history.snapshot
+        _require_first_coding(state, track)
         advice = self._advice(state, track)
         return advice.question(state.answers, list(avoid), spot_check) if advice else None
 
@@ -54,52 +52,34 @@ class Suggester:
         advice = self._advice(state, question.track) if known else None
         return advice.refreshed(question, state.answers) if advice else None
 
-    def answer(self, question: Question, label: str) -> None:
-        """Say what happens at the question's moment. Its one frame gets the label, which may be a new one."""
+    def answer(self, question: Question, label: str | None) -> None:
+        """Say what happens at the question's moment. The label may be a new one; None or NOTHING is nothing to code.
+
+        The answer labels the draft action around that moment, and turns the track's suggestions on.
+        """
         _require(question)
         video, time, track = question.video, question.time, question.track
         table, state = self._footage.frame_table(video), self._history.snapshot
-        if any(start <= time < end for start, end in state.video(video).excluded):
+        if holds(state.video(video).excluded, time):
             raise InputError(f"{time:.3f} s of {video} is excluded, and takes no answer.")
-        own = segment_at(state.lane(video, track, "user"), time)
-        said = own.label if own and own.source != "accepted" else None
-        advice = self._advice(state, track) if own is None else None
-        guess, confidence = advice.guess(video, time) if advice else (own.label if own else None, 1.0 if said else None)
+        advice = self._advice(state, track)
+        guess, confidence = advice.guess(video, time) if advice else (None, None)
         with self._history.step("Answer") as edit:
-            label = edit.ensure_class(label, track)
-            self._record(question, label, guess, confidence)
-            if said != label:
-                frame = table.index_at(time)
-                start, end = edit.checked_span(video, *table.edges[frame : frame + 2].tolist())
-                edit.paint([edit.stamped(Segment(video, start, end, label, "manual", track))])
+            label = edit.ensure_class(NOTHING if label is None else label, track)
+            _record(edit, question, label, guess, confidence, table.span_around(edit.checked_time(video, time)))
+            edit.update_track(track, suggestions=True)
 
     def skip(self, question: Question) -> None:
         """Pass over a question for good. Like moments become less likely to be asked."""
         _require(question)
-        self._record(question, None, None, None)
+        with self._history.step("Skip question") as edit:
+            _record(edit, question)
 
     def estimate(self, track: str | None = None) -> Estimate | None:
         """How much of the analysed footage `labels(suggested=True)` gets right. None before the first spot check."""
         state = self._history.snapshot
         advice = self._advice(state, track) if any(answer.random for answer in state.answers) else None
         return advice.estimate(state) if advice else None
-
-    def open_suggestions(self, track: str | None = None) -> list[Segment]:
-        """The suggestions that show in `labels(suggested=True)`, the least sure first."""
-        found = (segment for segment in self.labels(suggested=True, track=track) if segment.source == "suggested")
-        return sorted(found, key=lambda segment: segment.confidence or 0)
-
-    def accept_above(
-        self, confidence: float, track: str | None = None, *, among: Iterable[Segment] | None = None
-    ) -> int:
-        """Accept, in one step, the suggestions that are at least this sure. Returns how many there were.
-
-        `among` are the suggestions that the user was shown, by default the present ones.
-        """
-        if not 0 <= confidence <= 1:
-            raise InputError(f"A confidence is from 0 to 1, not {confidence}.")
-        self._edits.accept(sure := at_least(confidence, self.open_suggestions(track) if among is None else among))
-        return len(sure)
 
     def similar(self, video: str, time: float, count: int = 60) -> list[int]:
         """The analysis's rows that are most like this moment, best first, spread over time and videos."""
@@ -115,22 +95,8 @@ class Suggester:
         with self._fitting:
             self._assistant = None
 
-    def _record(self, question: Question, label: str | None, guess: str | None, confidence: float | None) -> None:
-        with self._history.step("Skip question") as edit:
-            state = edit.state
-            video, track = state.video(question.video), state.track(question.track).name
-            if not 0 <= question.time < video.duration:
-                raise InputError(f"{question.time:g} s is outside {video.name}, which lasts {video.duration:.3f} s.")
-            asked = (video.name, track, float(question.time), label, question.random)
-            answer = Answer(new_id(), *asked, guess, confidence, edit.coder, edit.now)
-            edit.state = replace(state, answers=(*state.answers, answer))
-
-    def _suggestions(self, state: Snapshot, track: str | None) -> dict[str, Lane]:
-        advice = self._advice(state, track)
-        return dict(advice.lanes) if advice else {}
-
     def _advice(self, state: Snapshot, track: str | None) -> Advice | None:
-        assistant = self.assistant()
+        assistant = None if state.track(track).first_coding else self.assistant()
         return assistant.advice(state, track) if assistant else None
 
     def assistant(self) -> Assistant | None:
@@ -146,3 +112,22 @@ class Suggester:
 def _require(question: Question | None) -> None:
     if question is None:
         raise InputError("There is no question: next_question() gives None when nothing is left to ask.")
+
+
+def _require_first_coding(state: Snapshot, track: str | None) -> None:
+    if state.track(track).first_coding:
+        raise InputError(f"{state.track(track).name!r} is a second coding, which has no questions or suggestions.")
+
+
+def _record(
+    edit: Transaction,
+    question: Question,
+    label: str | None = None,
+    guess: str | None = None,
+    confidence: float | None = None,
+    span: Span | None = None,
+) -> None:
+    _require_first_coding(edit.state, question.track)
+    asked = question.video, edit.state.track(question.track).name, edit.checked_time(question.video, question.time)
+    said = label, question.random, guess, confidence, edit.coder, edit.now, span, edit.next_turn()
+    edit.state = replace(edit.state, answers=(*edit.state.answers, Answer(new_id(), *asked, *said)))
