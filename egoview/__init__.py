@@ -13,7 +13,12 @@ if TYPE_CHECKING:
 __all__ = ["NOTHING", "Cancelled", "EgoviewError", "Project", "Segment", "Video"]
 
 # Loaded on first use, so that `egoview --help` is quick and the learners import where PyAV is absent.
-_HOMES = {"NOTHING": "egoview.labels", "Project": "egoview.project", "Segment": "egoview.labels", "Video": "egoview.video"}
+_HOMES = {
+    "NOTHING": "egoview.labels",
+    "Project": "egoview.project",
+    "Segment": "egoview.labels",
+    "Video": "egoview.video",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -13,7 +13,7 @@ _ROUNDING_SECONDS = 0.5
 
 
 def actions_of(video: str, key: str, track: Track, evidence: Evidence, prediction: Prediction, suggested: bool) -> Lane:
-    """Ordered and disjoint, without excluded time. `key` keeps the ids of drafts apart from other videos' and tracks'."""
+    """Ordered and disjoint, without excluded time. `key` goes into the ids of drafts, to make them unique."""
     checked = erase(tuple(s for s in evidence.checked if s.label != NOTHING), evidence.excluded, same_id=True)
     if not (evidence.pinned or evidence.named or evidence.answers or (suggested and len(prediction.starts))):
         return checked

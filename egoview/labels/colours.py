@@ -6,6 +6,7 @@ _FIRST = (
     *("#4c8dd6", "#f0913a", "#4fb06d", "#e2595f", "#a07ad8", "#3dbdc2"),
     *("#e3c340", "#e583b8", "#a9795a", "#9cc653", "#6f77e0", "#8fa3b3"),
 )
+NOTHING_COLOUR = "#b9c0cb"
 _GOLDEN_TURN = 0.381966
 
 

@@ -76,7 +76,7 @@ class _Spans(NamedTuple):
     @classmethod
     def of(cls, starts: Any, ends: Any, codes: Any, turns: Any) -> "_Spans":
         times = (np.append(np.asarray(own, np.float64), 0.0) for own in (starts, ends))
-        return cls(*times, *(np.append(np.asarray(own, np.intp), _NONE) for own in (codes, turns)))  # type: ignore[call-arg,arg-type]
+        return cls(*times, *(np.append(np.asarray(own, np.intp), _NONE) for own in (codes, turns)))
 
     @classmethod
     def of_lane(cls, lane: Lane, codes: Mapping[str, int]) -> "_Spans":
@@ -84,7 +84,9 @@ class _Spans(NamedTuple):
         return cls.of([s.start for s in lane], [s.end for s in lane], labels, [s.turn for s in lane])
 
     def at(self, times: Floats) -> Codes:
-        return covering(self.starts[:-1], self.ends[:-1], times)
+        """The span that holds each time, or -1. The spans must be disjoint, which makes this faster than `covering`."""
+        index = self.ends[:-1].searchsorted(times, "right")
+        return np.where((index < len(self.ends) - 1) & (self.starts[index] <= times), index, _NONE)
 
 
 class _Runs:
@@ -114,16 +116,18 @@ class Draft:
         present = np.array([by_id.get(key, _NONE) for key in prediction.class_ids], np.intp)
         checked, pinned, named = (_Spans.of_lane(lane, codes) for lane in evidence[:3])
         answers, spans = evidence.answers, np.array([answer.span for answer in evidence.answers]).reshape(-1, 2)
-        said = _Spans.of(*spans.T, [codes[str(a.label)] for a in answers], [a.turn for a in answers])
+        said = _Spans.of(spans[:, 0], spans[:, 1], [codes[str(a.label)] for a in answers], [a.turn for a in answers])
         model = _Spans.of(prediction.starts, prediction.ends, present[prediction.codes], [0] * len(prediction.codes))
 
         # An answer speaks for the model's run around it, if the model agrees with it.
-        times = spans.mean(axis=1)
+        times = np.array([answer.time for answer in answers])
         run, pin = np.append(model.at(times), _NONE), np.append(pinned.at(times), _NONE)
         held = (model.codes[run] == said.codes) & (said.codes != _NONE)
         np.maximum.at(model.turns, run[held], said.turns[held])
-        reach = (nearest(prediction.moment_edges, times + shift) for shift in (-_SEEN_SECONDS, _SEEN_SECONDS))
-        seen = _overlaps(model, run, *(np.append(own, 0) for own in reach), held)
+        first, last = (
+            np.append(nearest(prediction.moment_edges, times + s), 0) for s in (-_SEEN_SECONDS, _SEEN_SECONDS)
+        )
+        seen = _overlaps(model, run, first, last, held)
         unpinned = _overlaps(model, run, pinned.starts[pin], pinned.ends[pin], held & (said.turns > pinned.turns[pin]))
 
         excluded = np.array(evidence.excluded).reshape(-1, 2).T
@@ -131,9 +135,10 @@ class Draft:
         edges = self._edges = np.unique(np.concatenate([[0, 1], *excluded, *seen, *(e for s in every for e in s[:2])]))
         middles = (edges[:-1] + edges[1:]) / 2
         self._checked, self._checked_at = checked, checked.at(middles)
-        self._pin_at, self._name_at, self._answer_at = pinned.at(middles), named.at(middles), said.at(middles)
+        self._pin_at, self._name_at = pinned.at(middles), named.at(middles)
+        self._answer_at = covering(spans[:, 0], spans[:, 1], middles)
         run_at = model.at(middles)
-        free = (self._checked_at == _NONE) & (covering(*excluded, middles) == _NONE)
+        free = (self._checked_at == _NONE) & (covering(excluded[0], excluded[1], middles) == _NONE)
         predicted, turns = model.codes[run_at], named.turns[self._name_at]
 
         # Slivers of names go before the model has a say, so that hiding suggestions changes no label.

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from egoview.labels.colours import NOTHING_COLOUR
+
 Kind = Literal["state", "point"]
 
 DEFAULT_TRACK = "action"
@@ -62,4 +64,4 @@ class Track:
     @cached_property
     def with_nothing(self) -> tuple[LabelClass, ...]:
         """All that can be said of a moment: NOTHING, then the classes. The model numbers them in this order."""
-        return (LabelClass(NOTHING, id=f"nothing {self.scheme_id}"), *self.classes)
+        return (LabelClass(NOTHING, NOTHING_COLOUR, id=f"nothing {self.scheme_id}"), *self.classes)

@@ -105,15 +105,15 @@ class Edits:
     def confirm(self, segments: Iterable[Segment]) -> None:
         """Check drafts that the user has seen. They then train the model like labels drawn by hand."""
         with self._history.step("Confirm") as edit:
-            edit.store(map(_checked, _unchecked_parts(edit, segments)))
+            edit.store(map(_checked, unchecked_parts(edit, segments)))
 
     def accept(self, segments: Iterable[Segment]) -> None:
-        """Pin drafts, seen or not: they get the source `accepted` and stop changing, but stay draft and train nothing."""
+        """Pin drafts. They get the source `accepted` and stop changing, but stay draft and train nothing."""
         with self._history.step("Accept") as edit:
-            edit.store(replace(part, source="accepted", pinned=True) for part in _unchecked_parts(edit, segments))
+            edit.store(replace(part, source="accepted", pinned=True) for part in unchecked_parts(edit, segments))
 
     def resize(self, segment: Segment, start: float, end: float) -> None:
-        """Move an action's edges. It covers what it grows over, and all said of the time that it leaves is forgotten."""
+        """Move an action's edges. It covers what it grows over, and the time that it leaves is cleared."""
         with self._history.step("Move edge") as edit:
             [whole] = _current(edit, [segment])
             if whole.is_point:
@@ -184,9 +184,14 @@ class Edits:
 def _current(edit: Transaction, segments: Iterable[Segment]) -> list[Segment]:
     """The whole actions as they stand now. The caller may have read them before other edits, which must stay."""
     found: dict[tuple[str, float], Segment] = {}
+    now: Segment | None
     for segment in _rejoined(segments):
         lane = edit.state.lane(segment.video, segment.track, "points" if segment.is_point else "checked")
-        stored = [s for s in lane if s.id == segment.id] if segment.is_point else overlapping(lane, *spans_of([segment])[0])
+        stored = (
+            [s for s in lane if s.id == segment.id]
+            if segment.is_point
+            else overlapping(lane, segment.start, segment.end)
+        )
         stored = [own for own in stored if own.id == segment.id] or stored
         if len(stored) == 1 and stored[0].start <= segment.start <= segment.end <= stored[0].end:
             same = stored[0].id == segment.id
@@ -208,7 +213,7 @@ def _rejoined(segments: Iterable[Segment]) -> list[Segment]:
     return list(actions.values())
 
 
-def _unchecked_parts(edit: Transaction, segments: Iterable[Segment]) -> list[Segment]:
+def unchecked_parts(edit: Transaction, segments: Iterable[Segment]) -> list[Segment]:
     """The drafts, less any time that the user has checked since they were read."""
     return [
         replace(draft, start=start, end=end)

@@ -23,7 +23,7 @@ class Schemes:
             edit.ensure_track(_unused_track_name(edit, name))
 
     def add_second_coding(self, coder: str, track: str | None = None) -> str:
-        """Add a track for another coder, which shares this one's scheme and never trains the model. Returns its name."""
+        """Add another coder's track, which shares this one's scheme and trains no model. Returns its name."""
         with self._history.step("Add second coding") as edit:
             first, coder = edit.state.codings(track)[0], clean_name(coder, "coder")
             name = _unused_track_name(edit, f"{first.name} ({coder})")

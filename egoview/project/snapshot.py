@@ -138,7 +138,9 @@ class Snapshot:
         return [
             segment
             for name in self._videos_by_name
-            for segment in in_order(self.actions(name, track, predictions.get(name), suggested), self.points(name, track))
+            for segment in in_order(
+                self.actions(name, track, predictions.get(name), suggested), self.points(name, track)
+            )
         ]
 
     @cached_property

@@ -110,9 +110,13 @@ class Transaction:
         if layer == "checked":
             # The user cannot see what lies wholly in excluded time, so cannot mean to replace it.
             holes = self.state.video(video).excluded
-            unseen = [s for hole in holes for s in lanes.overlapping(old, *hole) if not subtract((s.start, s.end), holes)]
+            unseen = [
+                s for hole in holes for s in lanes.overlapping(old, *hole) if not subtract((s.start, s.end), holes)
+            ]
             new = list(lanes.erase(tuple(new), spans_of(unseen)))
-            self._withdraw(video, track, lambda a: (s := lanes.segment_at(new, a.time)) is not None and s.label != a.label)
+            self._withdraw(
+                video, track, lambda a: (s := lanes.segment_at(new, a.time)) is not None and s.label != a.label
+            )
         return lanes.erase(old, spans_of(new)), new
 
     def erase(self, video: str, track: str, spans: Iterable[Span], layers: Iterable[Layer]) -> None:
@@ -196,7 +200,9 @@ class Transaction:
         self.ensure_classes([LabelClass(name, kind=kind)], track)
         label = self.state.label_class(clean_name(name, "label"), track, or_nothing=True)
         if label.kind != kind:
-            raise InputError(f"{label.name!r} is a {'state, which needs a span' if kind == 'point' else 'point event'}.")
+            raise InputError(
+                f"{label.name!r} is a {'state, which needs a span' if kind == 'point' else 'point event'}."
+            )
         return label.name
 
     def ensure_classes(self, wanted: Iterable[LabelClass], track: str | None) -> None:

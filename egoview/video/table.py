@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from egoview.clip import MOMENT_RATE
 from egoview.errors import VideoError
-from egoview.labels.sampling import nearest
 from egoview.frames import TIME_TOLERANCE, FrameTimes
 from egoview.labels import Span
+from egoview.labels.sampling import nearest
 
 MAX_FRAMES = 100_000_000
 _NANOSECONDS = 1e9
@@ -47,7 +47,7 @@ class FrameTable(FrameTimes):
 
     def span_around(self, seconds: float) -> tuple[float, float]:
         """The whole frames of the moment that holds that time. A video's last moment is filled up from before it."""
-        first = math.floor(seconds * MOMENT_RATE + _TIME_TOLERANCE) / MOMENT_RATE
+        first = math.floor(seconds * MOMENT_RATE + TIME_TOLERANCE) / MOMENT_RATE
         last = min(first + 1 / MOMENT_RATE, float(self.edges[-1]))
         start, end = nearest(self.edges, np.array([last - 1 / MOMENT_RATE, last])).tolist()
         frame = self.index_at(seconds)

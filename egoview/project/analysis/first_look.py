@@ -9,12 +9,13 @@ from egoview.clip import MOMENT_RATE
 from egoview.cluster import fit_clusters, fit_map
 from egoview.errors import VideoError
 from egoview.labels.lanes import new_id
+from egoview.labels.sampling import nearest
 from egoview.numerics import principal_axes
 from egoview.options import Options
 from egoview.progress import Tick
 from egoview.project.analysis.cache import Codes
 from egoview.project.analysis.damage import excluding
-from egoview.project.analysis.moments import Mask, Moments, nearest
+from egoview.project.analysis.moments import Mask, Moments
 from egoview.project.analysis.parts import stretches_of
 from egoview.project.analysis.result import Analysis
 from egoview.project.snapshot import VideoEntry

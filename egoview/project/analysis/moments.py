@@ -124,5 +124,3 @@ class Moments:
     def _rows(self) -> dict[str, slice]:
         edges = np.searchsorted(self.video, np.arange(len(self.videos) + 1)).tolist()
         return {name: slice(*pair) for name, pair in zip(self.videos, pairwise(edges), strict=True)}
-
-

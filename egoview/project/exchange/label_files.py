@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 from egoview.errors import InputError, VideoError, explained
 from egoview.files import StrPath
-from egoview.labels import LabelClass, Segment, Track
+from egoview.labels import LabelClass, Modifier, Segment, Track
 from egoview.labels.colours import colour_at
-from egoview.labels.lanes import new_id, overlapping
-from egoview.labels.summary import Tally, summarize
+from egoview.labels.lanes import overlapping
 from egoview.progress import Tick, ignore_tick
 from egoview.project.analysis.runner import AnalysisRunner
 from egoview.project.clustering import ClusterQueries
+from egoview.project.coding import Coding
+from egoview.project.edits import unchecked_parts
 from egoview.project.exchange.outputs import checked_output
 from egoview.project.footage.library import Footage
 from egoview.project.footage.places import current_name
 from egoview.project.history import History
 from egoview.project.snapshot import VideoEntry
 from egoview.project.storage.folder import OWN_NAMES
-from egoview.project.suggestions.suggester import Suggester
 
 if TYPE_CHECKING:
     from egoview.formats import Exported, ImportPlan, VideoIdentity, VideoInfo
@@ -31,13 +31,13 @@ MEDIA_FORMATS = {"clips": "A clip per segment, in a folder per label", "npy": "F
 
 class LabelFiles:
     def __init__(
-        self, history: History, footage: Footage, runner: AnalysisRunner, clusters: ClusterQueries, suggester: Suggester
+        self, history: History, footage: Footage, runner: AnalysisRunner, clusters: ClusterQueries, coding: Coding
     ) -> None:
         self._history = history
         self._footage = footage
         self._runner = runner
         self._clusters = clusters
-        self._suggester = suggester
+        self._coding = coding
 
     def export(
         self,
@@ -46,7 +46,8 @@ class LabelFiles:
         *,
         clusters: int | None = None,
         splits: Sequence[int] = (),
-        suggested: bool = False,
+        suggested: bool | None = False,
+        checked_only: bool = False,
         tracks: Iterable[str] | None = None,
         bin_seconds: float = 1.0,
         overwrite: bool = False,
@@ -54,6 +55,7 @@ class LabelFiles:
     ) -> "Exported":
         """Write the labels of all tracks, or of those given, or that many `clusters`. Returns the files written.
 
+        `suggested` adds the suggestions, and None follows each track's switch. `checked_only` leaves out all drafts.
         Without a `format`, the path's suffix names it. This project's last export there in that format is replaced
         as a whole. A file that was edited since, or is not from that export, is lost only with `overwrite`.
         The list's `problems` name what was left out, and its `removed` the files that were deleted.
@@ -67,7 +69,7 @@ class LabelFiles:
             raise InputError(
                 f"The format must be one of {', '.join([*formats.FORMATS, *MEDIA_FORMATS])}, not {format!r}."
             )
-        if clusters is not None and (suggested or tracks):
+        if clusters is not None and (suggested or checked_only or tracks):
             raise InputError("Clusters have neither tracks nor suggestions. Export either clusters or labels.")
         # A project that was never opened for writing has no id yet, and is known by where it lies.
         owners = list(filter(None, (self._history.setting("id"), ascii(str(self._history.folder.path)))))
@@ -81,9 +83,8 @@ class LabelFiles:
                 return media.write_features(self._runner.finished_analysis(), self._video_infos(), path, exporter)
             if clusters is None:
                 chosen = state.tracks if tracks is None else tuple(map(state.track, dict.fromkeys(_names(tracks))))
-                segments = [
-                    s for track in chosen for s in self._suggester.labels(suggested=suggested, track=track.name)
-                ]
+                codings = (self._coding.of(state, track.name, False if checked_only else suggested) for track in chosen)
+                segments = [s for coding in codings for s in coding if s.checked or not checked_only]
             else:
                 segments = self._clusters.clusters(clusters, splits=splits)
                 numbers = sorted({int(segment.label) for segment in segments})
@@ -140,24 +141,41 @@ class LabelFiles:
         covered = {
             old.id
             for new in plan.segments
-            for old in overlapping(self._history.snapshot.lane(new.video, new.track, "user"), new.start, new.end)
+            if new.checked
+            for old in overlapping(self._history.snapshot.lane(new.video, new.track, "checked"), new.start, new.end)
         }
         return replace(plan, covered=len(covered))
 
     def apply_import(self, plan: "ImportPlan") -> None:
-        """Store a plan's segments over what the same time held, as one step."""
+        """Store a plan as one step. Checked rows replace what their time held, and drafts cover nothing checked.
+
+        A draft that the project shows already is left as it is, so that it goes on following the model.
+        """
+        state = self._history.snapshot
+        known = {s.track for s in plan.segments if not s.checked} & {track.name for track in state.tracks}
+        shown = {
+            _action(s) for track in known for switch in (False, True) for s in self._coding.of(state, track, switch)
+        }
         with self._history.step("Import labels") as edit:
             for track in plan.tracks:
-                edit.ensure_classes(track.classes, edit.ensure_track(track.name))
-            for name, label in dict.fromkeys((segment.track, segment.label) for segment in plan.segments):
-                edit.ensure_class(label, edit.ensure_track(name))
-            for video in {segment.video for segment in plan.segments}:
-                edit.state.video(video)
-            edit.paint(
-                # The file's word on who labelled it and when stands: importing is not coding.
-                replace(s, id=new_id(), track=s.track.strip(), label=s.label.strip(), edited=s.edited or edit.now)
-                for s in plan.segments
-            )
+                edit.ensure_classes(track.classes, name := edit.ensure_track(track.name))
+                for modifier in track.modifiers:
+                    own = next((own for own in edit.state.track(name).modifiers if own.name == modifier.name), modifier)
+                    asked = None if None in (own.labels, modifier.labels) else _merged(own.labels, modifier.labels)
+                    edit.put_modifier(Modifier(own.name, _merged(own.values, modifier.values), asked), name)
+            # The file's word on who labelled it and when stands: importing is not coding.
+            rows = [replace(s, id="", track=s.track.strip(), edited=s.edited or edit.now) for s in plan.segments]
+            rows = [replace(s, confirmed=True) if not s.checked and (s.note or s.modifiers) else s for s in rows]
+            for name, label, point in dict.fromkeys((s.track, s.label, s.is_point) for s in rows):
+                edit.ensure_class(label, edit.ensure_track(name), "point" if point else "state")
+            for row in (row for row in rows if row.modifiers):
+                edit.ensure_values(row.modifiers, row.label, row.track)
+            edit.store((row for row in rows if row.checked), stamp=False)
+            drafts = [
+                replace(s, pinned=s.source != "cluster") for s in rows if not s.checked and _action(s) not in shown
+            ]
+            for label in dict.fromkeys(draft.label for draft in drafts):
+                edit.store(unchecked_parts(edit, (draft for draft in drafts if draft.label == label)), stamp=False)
 
     def import_labels(
         self,
@@ -172,11 +190,7 @@ class LabelFiles:
         self.apply_import(plan)
         return plan
 
-    def summary(self, *, suggested: bool = False, track: str | None = None) -> list[Tally]:
-        """Time, count and mean length per label: over all videos, then per video."""
-        return summarize(self._suggester.labels(suggested=suggested, track=track))
-
-    def save_summary(self, path: StrPath, *, suggested: bool = False, track: str | None = None) -> None:
+    def save_summary(self, path: StrPath, *, suggested: bool | None = False, track: str | None = None) -> None:
         """Write `summary` as a CSV, whose video is empty in the rows over all videos."""
         from egoview.formats import write_table
 
@@ -189,7 +203,7 @@ class LabelFiles:
                 tally.count,
                 round(tally.mean_seconds, 3),
             )
-            for tally in self.summary(suggested=suggested, track=track)
+            for tally in self._coding.summary(suggested=suggested, track=track)
         ]
         write_table(self.checked_output(path), ("video", "track", "label", "seconds", "count", "mean_seconds"), rows)
 
@@ -237,3 +251,12 @@ def identity_of(video: VideoEntry) -> "VideoIdentity":
 
 def _names(given: Iterable[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(given)
+
+
+def _action(segment: Segment) -> tuple[object, ...]:
+    """Equal for an action and its row in any export, where times are rounded."""
+    return segment.video, segment.track, segment.label, round(segment.start, 3), round(segment.end, 3)
+
+
+def _merged(*lists: Iterable[str] | None) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(item for own in lists for item in own or ()))

@@ -75,7 +75,8 @@ class SavedModels:
                 f"The model is not saved: it draws on excluded or removed footage, or its weights are gone. {advice}"
             )
         moments, exemplars, labelled = assistant.analysis.moments, [], set()
-        for track in state.tracks:
+        tracks = [track for track in state.tracks if not track.first_coding]
+        for track in tracks:
             own = assistant.advice(state, track.name)
             exemplars.append(own.exemplars(assistant.carried(track)))
             marked = (own.marks.said != NONE) | (own.marks.named != NONE)
@@ -88,7 +89,7 @@ class SavedModels:
         with explained(f"write {path}"), replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
             archive.writestr(RECORD, replace(stored.training, seen=seen, sources=sources).to_json())
             archive.writestr(_NETWORKS, (stored.folder / _NETWORKS).read_bytes())
-            archive.writestr(CLASSIFIER, Classifier.of(state.tracks, exemplars).to_bytes())
+            archive.writestr(CLASSIFIER, Classifier.of(tracks, exemplars).to_bytes())
         return report
 
     def clean_weights(self, analysis: Analysis, state: Snapshot) -> Stored | None:
@@ -129,7 +130,9 @@ class SavedModels:
                 for saved in classifier.tracks:
                     name = edit.ensure_track(saved.name)
                     edit.ensure_classes(saved.classes, name)
-                    own = tuple(edit.state.label_class(each.name.strip(), name) for each in saved.classes)
+                    own = tuple(
+                        edit.state.label_class(each.name.strip(), name, or_nothing=True) for each in saved.classes
+                    )
                     tracks.append(replace(edit.state.track(name), classes=own))
                 (unpacked / CLASSIFIER).write_bytes(replace(classifier, tracks=tuple(tracks)).to_bytes())
                 with Weights(self._history.folder.path).cache.writing(

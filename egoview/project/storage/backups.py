@@ -9,7 +9,6 @@ from pathlib import Path
 from egoview.errors import ProjectError, explained
 from egoview.project.storage.departures import VideoRecord, record
 from egoview.project.storage.store import Store
-from egoview.project.transaction import without_videos
 
 KEPT = 10
 INTERVAL_SECONDS = 600

@@ -28,8 +28,8 @@ def read_format_1(database: sqlite3.Connection, folder: Path) -> Snapshot:
     segments: defaultdict[tuple[str, str], list[Segment]] = defaultdict(list)
     for key, video, track, label, start, end, source, *rest, attributes in database.execute("SELECT * FROM segments"):
         place = videos[video].name, tracks[track]
-        fields = (place[0], start, end, names[label], source, place[1], key, *rest, json.loads(attributes))
-        segments[place].append(Segment(*fields))
+        rest.append(json.loads(attributes))
+        segments[place].append(Segment(place[0], start, end, names[label], source, place[1], key, *rest))
     answers = [
         Answer(key, videos[video].name, tracks[track], time, names.get(label), bool(random), names.get(guess), *rest)
         for key, _, video, track, time, label, random, guess, *rest in database.execute(
@@ -68,14 +68,12 @@ def read_format_1(database: sqlite3.Connection, folder: Path) -> Snapshot:
 
 
 def _layers(segments: list[Segment]) -> dict[str, Lane]:
-    """A guess with a note or attributes was edited, and so is checked. Other accepted and imported guesses are pinned."""
+    """A guess with a note or attributes was edited, so it is checked. Accepted and imported guesses are pinned."""
     user = in_order(s for s in segments if s.source in ("manual", "imported", "accepted"))
     named, suggested = (in_order(s for s in segments if s.source == source) for source in ("cluster", "suggested"))
     for weaker in (named, suggested):
         user = in_order(user, erase(tuple(s for s in weaker if s.note or s.attributes), spans_of(user)))
-    checked = tuple(
-        s if s.checked else replace(s, confirmed=True) for s in user if s.checked or s.note or s.attributes
-    )
+    checked = tuple(s if s.checked else replace(s, confirmed=True) for s in user if s.checked or s.note or s.attributes)
     ids = {segment.id for segment in checked}
     accepted = [segment for segment in user if segment.id not in ids]
     # Without suggestions, a name showed where an imported suggestion lay over it.

@@ -29,8 +29,9 @@ FOOTAGE_TABLES = (
 """The same in every format so far."""
 CODING_TABLES = (
     f"""CREATE TABLE tracks (
-    id TEXT PRIMARY KEY, position INTEGER NOT NULL, name TEXT NOT NULL, modifiers TEXT NOT NULL, locked INTEGER NOT NULL,
-    suggestions INTEGER NOT NULL, first_coding TEXT REFERENCES tracks {_LATER}, coder TEXT NOT NULL)""",
+    id TEXT PRIMARY KEY, position INTEGER NOT NULL, name TEXT NOT NULL, modifiers TEXT NOT NULL,
+    locked INTEGER NOT NULL, suggestions INTEGER NOT NULL, first_coding TEXT REFERENCES tracks {_LATER},
+    coder TEXT NOT NULL)""",
     # At position 0, each scheme has the class that stands for "nothing to code".
     f"""CREATE TABLE classes (
     id TEXT PRIMARY KEY, position INTEGER NOT NULL, track TEXT NOT NULL REFERENCES tracks {_LATER},
@@ -106,11 +107,15 @@ def read_videos(database: sqlite3.Connection, folder: Path) -> dict[str, VideoEn
 def read_snapshot(database: sqlite3.Connection, folder: Path) -> Snapshot:
     videos = read_videos(database, folder)
     classes: defaultdict[str, list[LabelClass]] = defaultdict(list)
-    for key, _, track, name, colour, letter, definition, kind in database.execute("SELECT * FROM classes ORDER BY position"):
+    for key, _, track, name, colour, letter, definition, kind in database.execute(
+        "SELECT * FROM classes ORDER BY position"
+    ):
         classes[track].append(LabelClass(name, colour, letter, definition, key, kind))
     names = {label.id: label.name for group in classes.values() for label in group}
     tracks = {}
-    for key, _, name, modifiers, locked, shown, first, coder in database.execute("SELECT * FROM tracks ORDER BY position"):
+    for key, _, name, modifiers, locked, shown, first, coder in database.execute(
+        "SELECT * FROM tracks ORDER BY position"
+    ):
         own = tuple(Modifier(m, tuple(v), None if of is None else tuple(of)) for m, v, of in json.loads(modifiers))
         scheme = tuple(classes[first or key][1:])
         tracks[key] = Track(name, scheme, key, own, bool(locked), bool(shown), first or "", coder)

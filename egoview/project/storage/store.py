@@ -23,6 +23,7 @@ class Store:
         """`folder` is the project's, against which footage paths are relative."""
         self.path = path
         self._folder = folder
+        self.version = 0
         with self._explained("open"):
             # Even a reader opens for writing where it may: only so can it roll back what a crash left half written.
             # The path is not passed as a URI, in which SQLite refuses a network share's host.
@@ -86,7 +87,9 @@ class Store:
                 self._database.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(key,) for key in ids])
             for table in ("answers", "videos"):
                 rows = enumerate(self._database.execute(f"SELECT id FROM {table} ORDER BY position").fetchall())
-                self._database.executemany(f"UPDATE {table} SET position = ? WHERE id = ?", [(n, k) for n, (k,) in rows])
+                self._database.executemany(
+                    f"UPDATE {table} SET position = ? WHERE id = ?", [(n, k) for n, (k,) in rows]
+                )
 
     def _write_changes(self, old: Snapshot, new: Snapshot) -> None:
         for table, gone, added in schema.changes(old, new, self._folder):
@@ -136,7 +139,7 @@ class Store:
     def _check_format(self) -> None:
         if self._database.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
             raise sqlite3.DatabaseError("it is not an egoview store")
-        self.version: int = self._database.execute("PRAGMA user_version").fetchone()[0]
+        self.version = self._database.execute("PRAGMA user_version").fetchone()[0]
         if self.version > schema.FORMAT_VERSION:
             raise ProjectError(
                 f"{self._folder} was saved by a newer egoview (format {self.version}; this one reads up to "

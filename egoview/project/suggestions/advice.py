@@ -9,13 +9,14 @@ import numpy as np
 
 from egoview import assist
 from egoview.assist import NONE, Estimate, Evidence, Exemplars, Predictions, SuggestionModel
-from egoview.assist.arrays import Mask
-from egoview.labels import Segment, Track
-from egoview.labels.lanes import Lane
+from egoview.assist.arrays import Classes, Mask
+from egoview.labels import Answer, Track
+from egoview.labels.draft import Prediction
+from egoview.labels.lanes import segment_at
 from egoview.labels.spans import subtract
 from egoview.project.analysis.result import Analysis
-from egoview.project.snapshot import Answer, Snapshot
-from egoview.project.suggestions.marks import Marks, rows_at
+from egoview.project.snapshot import Snapshot
+from egoview.project.suggestions.marks import Marks, classes_at, rows_at
 
 
 @dataclass(frozen=True)
@@ -39,26 +40,27 @@ class Advice:
         self.track = track
         self.marks = marks
         self.model = model
-        self._names = [label_class.name for label_class in track.classes]
+        self._names = [label_class.name for label_class in track.with_nothing]
         self._check_seed = analysis.options.seed + zlib.crc32(track.name.encode())
 
     @cached_property
-    def lanes(self) -> dict[str, Lane]:
-        """The suggestions by video, over the user's own time too. Empty while there is no evidence."""
+    def predictions(self) -> dict[str, Prediction]:
+        """By video, over the user's own time too. Empty while there is no evidence."""
         moments, suggested = self.analysis.moments, self._suggested
         first, last = moments.runs(suggested.labels - NONE)
         # What the user said is certain, and must not vouch for the rest of its run.
         weights = np.where(self.marks.said == NONE, 1, 1e-6)
         total, weight = (np.append(0, np.cumsum(values)) for values in (weights * suggested.confidence, weights))
         confidence = ((total[last + 1] - total[first]) / (weight[last + 1] - weight[first])).clip(0, 1).round(3)
-        columns = (moments.video[first], moments.start[first], moments.end[last], suggested.labels[first], confidence)
-        lanes: dict[str, list[Segment]] = {}
-        for index, start, end, number, sure in zip(*(column.tolist() for column in columns), strict=True):
-            video = moments.videos[index]
-            lanes.setdefault(video, []).append(
-                Segment(video, start, end, self._names[number], "suggested", self.track.name, confidence=sure)
-            )
-        return {video: tuple(lane) for video, lane in lanes.items()}
+        starts, ends, codes = moments.start[first], moments.end[last], suggested.labels[first].astype(np.intp)
+        ids, found = [label_class.id for label_class in self.track.with_nothing], {}
+        for video in moments.videos:
+            rows = moments.rows(video)
+            own = slice(*first.searchsorted([rows.start, rows.stop]))
+            if own.start < own.stop:
+                edges = np.append(moments.start[rows], moments.end[rows.stop - 1])
+                found[video] = Prediction(starts[own], ends[own], codes[own], confidence[own], ids, edges)
+        return found
 
     def question(self, answers: Sequence[Answer], avoid: Sequence[Question], spot_check: bool) -> Question | None:
         moments, seed = self.analysis.moments, self.analysis.options.seed
@@ -96,19 +98,12 @@ class Advice:
         rows = np.array(list(checks))
         answered = np.array([numbers[check.label] for check in checks.values()])
         true = np.where(marks.said[rows] == NONE, answered, marks.said[rows])
-        # A guess without a confidence was an accepted label, which later answers cannot improve.
-        accepted = np.array([numbers[check.guess if check.confidence is None else None] for check in checks.values()])
-        if (marks.accepted == NONE).all():
-            accepted[:] = NONE
+        given = np.array([numbers[self._given_without(check, state)] for check in checks.values()])
         blind = assist.blind_suggestions(self.model, rows)
-        wrong = true != np.where(accepted == NONE, blind.labels, accepted)
-        # Where the accepted label is gone, a check could speak for the other accepted time or for the suggestions.
-        # The answer's own frame can hide that label at its row, so the neighbours are looked at too.
-        gone = (marks.accepted.take(rows[:, None] + [-1, 0, 1], mode="clip") != accepted[:, None]).all(axis=1)
-        unjudged = (true == NONE) | (gone & (wrong != (true != blind.labels)))
+        wrong, unjudged = true != np.where(given == NONE, blind.labels, given), true == NONE
 
         seconds = (analysis.moments.end - analysis.moments.start) * analysis.visible
-        doubts = assist.doubt_in(blind, accepted), assist.doubt_in(self._suggested, marks.accepted)
+        doubts = assist.doubt_in(blind, given), assist.doubt_in(self._suggested, self._shown(state))
         guessed, missed = seconds * self._guessed / seconds.sum(), self._missed(checks, state.answers)
         found = assist.estimate_accuracy(rows, wrong, *doubts, guessed, unjudged=unjudged, missed=missed)
         kept = sum(
@@ -135,11 +130,40 @@ class Advice:
         return guessed
 
     def _askable(self, answers: Sequence[Answer], spot_check: bool) -> Mask:
-        """No answer can change accepted time, but a spot check must still look at it."""
-        askable: Mask = self._guessed & (spot_check | (self.marks.accepted == NONE))
+        """Pinned time is not worth a question, but a spot check must still look at it."""
+        askable: Mask = self._guessed & (spot_check | (self.marks.pinned == NONE))
         asked = [(answer.video, answer.time) for answer in self._standing(answers)]
         askable[rows_at(self.analysis.moments, asked)] = False
         return askable
+
+    def _given_without(self, check: Answer, state: Snapshot) -> str | None:
+        """The pin or name that `labels.draft` would show at a spot check, had that not been answered."""
+        evidence, others = state.evidence(check.video, check.track), self._others_in_run(check, state)
+        if pin := segment_at(evidence.pinned, check.time):
+            overruled = any(other.turn > pin.turn and pin.start <= other.time < pin.end for other in others)
+            # A draft that was pinned after the check had already learned from it.
+            return None if overruled or pin.turn > check.turn else pin.label
+        if name := segment_at(evidence.named, check.time):
+            contested = state.contradictions(check.track).get(name.turn, set()) - {check.id}
+            return None if contested or any(other.turn > name.turn for other in others) else name.label
+        return None
+
+    def _others_in_run(self, check: Answer, state: Snapshot) -> list[Answer]:
+        """The other answers in the model's run around a spot check."""
+        if (runs := self.predictions.get(check.video)) is None:
+            return []
+        run = min(int(runs.ends.searchsorted(check.time, "right")), len(runs.ends) - 1)
+        start, end = float(runs.starts[run]), float(runs.ends[run])
+        return [a for a in state.answers_in(check.video, check.track) if start <= a.time < end and a.id != check.id]
+
+    def _shown(self, state: Snapshot) -> Classes:
+        """Each moment's class in the coding with suggestions, or NONE where that is blank."""
+        moments, numbers = self.analysis.moments, {name: number for number, name in enumerate(self._names)}
+        shown = np.full(len(moments), NONE, np.int32)
+        for video in (video.name for video in state.videos if video.name in self.predictions):
+            actions = state.actions(video, self.track.name, self.predictions[video], suggested=True)
+            shown[moments.rows(video)] = classes_at(moments, moments.rows(video), actions, numbers)
+        return shown
 
     def _standing(self, answers: Sequence[Answer]) -> list[Answer]:
         """This track's answers and skips. A spot check whose label was deleted is neither, and is asked again."""

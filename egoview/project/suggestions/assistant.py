@@ -48,7 +48,8 @@ class Assistant:
                 self._markers[track.id] = Marker(self.analysis.moments)
             marks = self._markers[track.id].marks(state, track)
             old = self._latest.get(track.id)
-            if old and old.track == track and np.array_equal(marks.named, old.marks.named):
+            same = old and (old.track.name, old.track.classes) == (track.name, track.classes)
+            if old and same and np.array_equal(marks.named, old.marks.named):
                 if all(map(np.array_equal, marks, old.marks)):
                     return old
                 weak_labels = old.model.weak_labels

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 import safetensors
@@ -13,7 +13,7 @@ import safetensors.numpy
 
 from egoview.assist import NONE, Exemplars
 from egoview.errors import ProjectError
-from egoview.labels import LabelClass, Track
+from egoview.labels import Kind, LabelClass, Track
 
 _MOST_WEIGHT = 1e7
 
@@ -26,7 +26,8 @@ class Classifier:
 
     @classmethod
     def of(cls, tracks: Sequence[Track], exemplars: Sequence[Exemplars]) -> Self:
-        """From each track's own exemplars."""
+        """From each track's own exemplars, whose classes count through `with_nothing`."""
+        tracks = [Track(track.name, track.with_nothing, track.id) for track in tracks]
         firsts = np.cumsum([0, *(len(track.classes) for track in tracks[:-1])])
         whole = Exemplars(
             np.concatenate([own.vectors for own in exemplars]),
@@ -37,7 +38,7 @@ class Classifier:
 
     def exemplars_for(self, track: Track) -> Exemplars:
         """Classes are matched by id, so that they can be renamed."""
-        numbers = {label_class.id: number for number, label_class in enumerate(track.classes)}
+        numbers = {label_class.id: number for number, label_class in enumerate(track.with_nothing)}
         renumbered = np.array([numbers.get(c.id, NONE) for own in self.tracks for c in own.classes], np.int32)
         classes = renumbered[self.exemplars.classes]
         kept = classes != NONE
@@ -49,7 +50,14 @@ class Classifier:
             "classes": self.exemplars.classes.astype(np.int32),
             "weights": self.exemplars.weights.astype(np.float32),
         }
-        return safetensors.numpy.save(arrays, {"tracks": json.dumps([asdict(track) for track in self.tracks])})
+        return safetensors.numpy.save(
+            arrays,
+            {
+                "tracks": json.dumps(
+                    [{"name": t.name, "classes": list(map(asdict, t.classes)), "id": t.id} for t in self.tracks]
+                )
+            },
+        )
 
     @classmethod
     def read(cls, path: Path, width: int | None = None) -> Self:
@@ -78,6 +86,7 @@ def _track(fields: dict[str, Any]) -> Track:
     classes = tuple(LabelClass(**own) for own in fields["classes"])
     for label_class in classes:
         texts = all(isinstance(value, str) for value in asdict(label_class).values())
+        texts &= label_class.kind in get_args(Kind)
         if not (texts and re.fullmatch("(#[0-9a-fA-F]{6})?", label_class.colour) and len(label_class.key) <= 1):
             raise ValueError("a class is malformed")
     return Track(fields["name"], classes, fields["id"])

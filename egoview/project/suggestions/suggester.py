@@ -8,15 +8,14 @@ from egoview.assist import Estimate, similar_moments
 from egoview.errors import InputError
 from egoview.labels import NOTHING, Answer, Span
 from egoview.labels.draft import Prediction
-from egoview.project.transaction import Transaction
 from egoview.labels.lanes import holds, new_id
 from egoview.project.analysis.runner import AnalysisRunner
-from egoview.project.edits import Edits
 from egoview.project.footage.library import Footage
 from egoview.project.history import History
 from egoview.project.snapshot import Snapshot
 from egoview.project.suggestions.advice import Advice, Question
 from egoview.project.suggestions.assistant import Assistant
+from egoview.project.transaction import Transaction
 
 
 class Suggester:
@@ -128,6 +127,8 @@ def _record(
     span: Span | None = None,
 ) -> None:
     _require_first_coding(edit.state, question.track)
-    asked = question.video, edit.state.track(question.track).name, edit.checked_time(question.video, question.time)
-    said = label, question.random, guess, confidence, edit.coder, edit.now, span, edit.next_turn()
-    edit.state = replace(edit.state, answers=(*edit.state.answers, Answer(new_id(), *asked, *said)))
+    video, track = question.video, edit.state.track(question.track).name
+    asked = Answer(new_id(), video, track, edit.checked_time(video, question.time), label, question.random)
+    answer = replace(asked, guess=guess, confidence=confidence, coder=edit.coder, edited=edit.now, span=span)
+    answers = (*edit.state.answers, replace(answer, turn=edit.next_turn()))
+    edit.state = replace(edit.state, answers=answers)
