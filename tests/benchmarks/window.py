@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
@@ -18,6 +19,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from egoview import Project
 from egoview.gui.shell.application import start
 from tests.benchmarks.footage import write_hd
 from tests.benchmarks.projects import long_project
@@ -175,7 +177,9 @@ def main():
             during_analysis(window, folder, given.seconds)
         if given.only in (None, "long"):
             copy = given.project and shutil.copytree(given.project, folder / "long.egoview")
-            on_long_project(window, copy or long_project(folder, 10, 20_000))
+            # The generated project has no weights, so the window would otherwise start to analyse all ten hours.
+            with mock.patch.object(Project, "needs_analysis", False):
+                on_long_project(window, copy or long_project(folder, 10, 20_000))
         window.close()
 
 
