@@ -14,16 +14,21 @@ Runner = Callable[[Callable[[], object]], object]
 
 @dataclass(frozen=True)
 class Command:
-    name: str
     menu: str
+    name: str
     text: str
     run: Callable[[], object]
-    keys: tuple[str, ...] = ()
+    shortcuts: str = ""
+    """Separated by spaces."""
     icon: str = ""
     divided: bool = False
     """Whether a line goes above it in its menu."""
     at_once: bool = False
     """Run without waiting for queued edits. For commands that move the focus, so that the next keys reach the field."""
+
+    @property
+    def keys(self) -> list[str]:
+        return self.shortcuts.split()
 
     def action(self, owner: QWidget, in_order: Runner | None = None) -> QAction:
         action = QAction(self.text, owner)
@@ -34,14 +39,3 @@ class Command:
         action.triggered.connect(lambda: self.run() if self.at_once or in_order is None else in_order(self.run))
         owner.addAction(action)
         return action
-
-
-def menu(title: str) -> Callable[..., Command]:
-    """Makes the commands of one menu, from a name, a text, a function, and keys separated by spaces."""
-
-    def command(
-        name: str, text: str, run: Callable[[], object], keys: str = "", icon: str = "", **flags: bool
-    ) -> Command:
-        return Command(name, title, text, run, tuple(keys.split()), icon, **flags)
-
-    return command

@@ -11,17 +11,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QAbstractSlider,
-    QApplication,
-    QComboBox,
-    QLineEdit,
-    QScrollArea,
-    QTabBar,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 Action = Callable[[], object]
 Key = Qt.Key
@@ -31,13 +21,13 @@ _ARROWS = {Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down}
 _MOVES = _ARROWS | {Key.Key_Home, Key.Key_End, Key.Key_PageUp, Key.Key_PageDown}
 # Qt itself lets a text field keep the keys that type.
 _KEPT_BY = {
-    QLineEdit: _TABS | _MOVES | _ENTER | {Key.Key_Escape},
-    QAbstractButton: _TABS | {Key.Key_Space},
-    QAbstractSlider: _TABS | _MOVES,
-    QScrollArea: _TABS | _MOVES,
-    QTabBar: _TABS | _ARROWS,
-    QComboBox: _TABS | _MOVES | {Key.Key_Space},
-    QAbstractItemView: _TABS | _MOVES | _ENTER | {Key.Key_Delete, Key.Key_Backspace},
+    "QLineEdit": _TABS | _MOVES | _ENTER | {Key.Key_Escape},
+    "QAbstractButton": _TABS | {Key.Key_Space},
+    "QAbstractSlider": _TABS | _MOVES,
+    "QScrollArea": _TABS | _MOVES,
+    "QTabBar": _TABS | _ARROWS,
+    "QComboBox": _TABS | _MOVES | {Key.Key_Space},
+    "QAbstractItemView": _TABS | _MOVES | _ENTER | {Key.Key_Delete, Key.Key_Backspace},
 }
 
 
@@ -99,7 +89,7 @@ class Keys(QObject):
 
 def _operates(control: QObject, event: QKeyEvent) -> bool:
     plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-    return plain and any(isinstance(control, kind) and event.key() in keys for kind, keys in _KEPT_BY.items())
+    return plain and any(control.inherits(kind) and event.key() in keys for kind, keys in _KEPT_BY.items())
 
 
 def _idle_in_untouched_field(control: QObject, event: QKeyEvent) -> bool:

@@ -27,10 +27,11 @@ _CACHE_KB = 64_000
 
 class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, session: QtSession) -> None:
-        super().__init__(background=theme.colours.sunken)
+        super().__init__(background=None)
         self.setAccessibleName("Map of all moments")
         self.setMinimumHeight(80)
         self.setAcceptDrops(False)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.hovered: int | None = None
         self.trail = range(0)
@@ -45,9 +46,6 @@ class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
         QPixmapCache.setCacheLimit(_CACHE_KB)
         Keys(self, self._action_for)
         session.analysis_changed.connect(self._on_analysis)
-        for changed in (session.clusters.changed, session.labels_changed, theme.changed):
-            changed.connect(self._recolour)
-        session.selection.changed.connect(self._redraw)
         session.playhead.moved.connect(self._follow_playhead)
         self.plot.view.sigRangeChanged.connect(self._drop_preview)
 
@@ -131,14 +129,6 @@ class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _on_analysis(self) -> None:
         self.hovered, self._lasso, self._grip = None, [], None
-        self._recolour()
-
-    def _recolour(self) -> None:
-        self.setBackground(theme.colours.sunken)
-        self.plot.recolour()
-
-    def _redraw(self) -> None:
-        self.plot.update()
 
     def _drop_preview(self) -> None:
         self.hovered = None

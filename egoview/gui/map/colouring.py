@@ -69,11 +69,14 @@ def by_time(session: QtSession, coverage: Coverage) -> Colouring:
     )
 
 
+Scheme = Callable[[QtSession, Coverage], Colouring]
 COLOURINGS = {"By cluster": by_cluster, "By label": by_label, "By video": by_video, "By time": by_time}
 
 
-def blended(colours: list[str], background: QColor, opacity: float) -> NDArray[np.uint32]:
-    """ARGB values of the colours, blended with the background at that opacity."""
+def blended(colours: list[str], background: QColor, opacities: tuple[float, ...]) -> NDArray[np.uint32]:
+    """ARGB values of the colours, blended with the background (a row for each opacity)."""
     channels = np.array([QColor(colour).rgb() for colour in colours], np.uint32).view(np.uint8).reshape(-1, 4)
     behind = np.array([background.rgb()], np.uint32).view(np.uint8)
-    return np.rint(channels * opacity + behind * (1 - opacity)).astype(np.uint8).view(np.uint32).ravel()
+    opacity = np.array(opacities)[:, None, None]
+    mixed: NDArray[np.uint8] = np.rint(channels * opacity + behind * (1 - opacity)).astype(np.uint8)
+    return mixed.view(np.uint32)[..., 0]

@@ -29,7 +29,7 @@ def draw_dots(painter: QPainter, area: QRectF, dots: Dots, colouring: Colouring,
         chosen = np.zeros(len(dots.analysis.visible), bool)
         chosen[selected] = True
         strength = np.where(chosen[dots.drawn], 0, 2)
-    palettes = np.stack([blended(colouring.colours, background, opacity) for opacity in _OPACITIES])
+    palettes = blended(colouring.colours, background, _OPACITIES)
     painter.drawImage(area, dots.picture(palettes[strength, groups], background.rgb()))
     if colouring.tags:
         _draw_tags(painter, area, dots.densest(groups), colouring)

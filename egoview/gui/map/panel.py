@@ -10,6 +10,7 @@ from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import GAP, MARGIN, ElidedLabel, LabelField, row_of, tool_button, tooltip
 from egoview.gui.map.canvas import MapCanvas
 from egoview.gui.map.colouring import COLOURINGS
+from egoview.session.editing import Editing
 from egoview.wording import length
 
 _HELP = """Each dot is a moment, and like moments lie close together.
@@ -69,11 +70,5 @@ class MapPanel(Panel):
         return len(self.session.selection.rows) > 0
 
     def _label(self, name: str) -> None:
-        session = self.session
-        spans, track = session.selection.spans(), session.track
-        session.edit(
-            lambda project: project.label_spans(spans, name, track=track, bulk=True),
-            lambda _: session.told.emit(f"Labelled {length(sum(end - start for _, start, end in spans))} as {name}"),
-        )
         self.field.clear()
-        session.selection.clear()
+        Editing(self.session).label_selection(name)

@@ -1,7 +1,5 @@
 """The map as a pyqtgraph item: its dots, tags and legend, and the range that is in view."""
 
-from collections.abc import Callable
-
 import pyqtgraph as pg
 from pyqtgraph.exporters import ImageExporter
 from PySide6.QtCore import QPointF, QRectF, QSize
@@ -9,8 +7,9 @@ from PySide6.QtGui import QFontMetrics, QImage, QPainter
 
 from egoview.gui.common import painting
 from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.theme import theme
 from egoview.gui.map import drawing
-from egoview.gui.map.colouring import Colouring, by_cluster
+from egoview.gui.map.colouring import Colouring, Scheme, by_cluster
 from egoview.gui.map.dots import Dots
 from egoview.session.coverage import Coverage
 
@@ -51,11 +50,14 @@ class MapPlot(pg.GraphicsWidget):  # type: ignore[misc]
         self.view = MapView(self)
         self._session = session
         self._coverage = Coverage(session)
-        self._colour: Callable[[QtSession, Coverage], Colouring] = by_cluster
+        self._scheme: Scheme = by_cluster
         self._dots: Dots | None = None
         self._colouring: Colouring | None = None
         self._legend: drawing.Legend = []
-        self.view.sigRangeChanged.connect(lambda: self.update())
+        for changed in (session.analysis_changed, session.clusters.changed, session.labels_changed, theme.changed):
+            changed.connect(self.recolour)
+        session.selection.changed.connect(self._redraw)
+        self.view.sigRangeChanged.connect(self._redraw)
 
     @property
     def dots(self) -> Dots:
@@ -71,12 +73,12 @@ class MapPlot(pg.GraphicsWidget):  # type: ignore[misc]
 
     @property
     def colouring(self) -> Colouring:
-        self._colouring = self._colouring or self._colour(self._session, self._coverage)
+        self._colouring = self._colouring or self._scheme(self._session, self._coverage)
         return self._colouring
 
-    def recolour(self, colour: Callable[[QtSession, Coverage], Colouring] | None = None) -> None:
-        """Compute the colours again before the next paint, in a new way if one is given."""
-        self._colour, self._colouring = colour or self._colour, None
+    def recolour(self, scheme: Scheme | None = None) -> None:
+        """Compute the colours again before the next paint, by a new scheme if one is given."""
+        self._scheme, self._colouring = scheme or self._scheme, None
         self.update()
 
     def arrange(self, pixel_ratio: float, legend_lines: int = 2) -> None:
@@ -89,6 +91,7 @@ class MapPlot(pg.GraphicsWidget):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *_: object) -> None:
         room = self.view.rect()
+        painter.fillRect(self.rect(), theme.colours.sunken)
         painter.setRenderHints(painting.SMOOTH)
         painter.setFont(painting.small_font(self.getViewWidget(), bold=True))
         drawing.draw_dots(painter, room, self.dots, self.colouring, self._session.selection.rows)
@@ -107,3 +110,6 @@ class MapPlot(pg.GraphicsWidget):  # type: ignore[misc]
             return image
         finally:
             self.resize(on_screen)
+
+    def _redraw(self) -> None:
+        self.update()

@@ -6,26 +6,18 @@ Keys dialog follow from it. A plain letter that a command takes is no longer off
 
 from functools import partial
 
-from egoview.gui.common.command import Command, menu
+from egoview.gui.common.command import Command
 from egoview.gui.dialogs.note import edit_note
 from egoview.gui.player.go_to import ask_where
 from egoview.gui.shell.workspace import Workspace
 
 
 def commands_of(space: Workspace) -> list[Command]:
-    return [
-        *_file(space),
-        *_edit(space),
-        *_select(space),
-        *_play(space),
-        *_labels(space),
-        *_project(space),
-        *_view(space),
-    ]
+    return [command for menu in (_file, _edit, _select, _play, _labels, _project, _view) for command in menu(space)]
 
 
 def _file(space: Workspace) -> list[Command]:
-    item, exchange = menu("File"), space.exchange
+    item, exchange = partial(Command, "File"), space.exchange
     return [
         item("rename", "Rename…", space.location.rename, icon="pencil-outline", divided=True),
         item("save as", "Save as…", space.location.save_as, "Ctrl+Shift+S", "content-save-move-outline"),
@@ -44,7 +36,7 @@ def _file(space: Workspace) -> list[Command]:
 
 
 def _edit(space: Workspace) -> list[Command]:
-    item, editing = menu("Edit"), space.editing
+    item, editing = partial(Command, "Edit"), space.editing
     return [
         item("undo", "Undo", editing.undo, "Ctrl+Z", "undo"),
         item("redo", "Redo", editing.redo, "Ctrl+Shift+Z Ctrl+Y", "redo"),
@@ -62,7 +54,7 @@ def _edit(space: Workspace) -> list[Command]:
 
 
 def _select(space: Workspace) -> list[Command]:
-    item, moving = menu("Select"), space.moving
+    item, moving = partial(Command, "Select"), space.moving
     return [
         item("mark in", "Start a span", space.editing.mark_in, "I", "format-horizontal-align-left"),
         item("mark out", "End the span", space.editing.mark_out, "O", "format-horizontal-align-right"),
@@ -76,7 +68,7 @@ def _select(space: Workspace) -> list[Command]:
 
 
 def _play(space: Workspace) -> list[Command]:
-    item, moving, playhead = menu("Play"), space.moving, space.session.playhead
+    item, moving, playhead = partial(Command, "Play"), space.moving, space.session.playhead
     return [
         item("play", "Play or pause", moving.play_or_pause, "Space", "play"),
         item("loop", "Loop the selection", moving.loop, "R", "repeat"),
@@ -98,7 +90,8 @@ def _play(space: Workspace) -> list[Command]:
 
 
 def _labels(space: Workspace) -> list[Command]:
-    item, words, side = menu("Labels"), space.vocabulary, space.side
+    item, words, side = partial(Command, "Labels"), space.vocabulary, space.side
+    review, similar = side.review, side.similar
     return [
         item("new label", "New label…", words.add_label, "Ctrl+L", "plus"),
         item("edit label", "Edit, rename or merge label…", space.labels.edit_current, icon="pencil-outline"),
@@ -110,17 +103,19 @@ def _labels(space: Workspace) -> list[Command]:
         item("previous track", "Track above", partial(space.moving.to_track, -1), "Up"),
         item("next track", "Track below", partial(space.moving.to_track, 1), "Down"),
         item("suggestions", "Show suggestions", space.toggle_suggestions, "H", "auto-fix", divided=True),
-        item("ask", "Answer questions", side.ask, "Q", "help-circle-outline", at_once=True),
-        item("spot check", "Spot check", side.spot_check),
-        item("check all", "Check every segment", side.check_all),
-        item("least sure", "Go to the least sure", side.review.go_to_least_sure, "U"),
-        item("accept above", "Accept above a confidence…", side.review.accept_above),
-        item("similar", "Find similar moments", side.find_similar, "F", "image-search-outline"),
+        item("ask", "Answer questions", side.entering(review, review.ask), "Q", "help-circle-outline", at_once=True),
+        item("spot check", "Spot check", side.entering(review, review.spot_check)),
+        item("check all", "Check every segment", side.entering(review, review.check_all)),
+        item("least sure", "Go to the least sure", review.go_to_least_sure, "U"),
+        item("accept above", "Accept above a confidence…", review.accept_above),
+        item(
+            "similar", "Find similar moments", side.entering(similar, similar.find_similar), "F", "image-search-outline"
+        ),
     ]
 
 
 def _project(space: Workspace) -> list[Command]:
-    item, footage, clusters = menu("Project"), space.footage, space.session.clusters
+    item, footage, clusters = partial(Command, "Project"), space.footage, space.session.clusters
     return [
         item("add videos", "Add videos…", footage.add_files, "Ctrl+Shift+A", "plus"),
         item("add folder", "Add a folder…", footage.add_folder, icon="folder-plus-outline"),
@@ -139,7 +134,7 @@ def _project(space: Workspace) -> list[Command]:
 
 
 def _view(space: Workspace) -> list[Command]:
-    item, view, side = menu("View"), space.context.view, space.side
+    item, view, side = partial(Command, "View"), space.context.view, space.side
     tabs = [
         item(f"tab {index}", side.tabText(index), partial(side.enter, index), f"Ctrl+{index + 1}", at_once=True)
         for index in range(side.count())

@@ -4,8 +4,10 @@ To add a panel, subclass `common.panel.Panel` in a folder of its own, then creat
 View menu and its Ctrl+number key follow from its place in the list.
 """
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from egoview.gui.cards.panel import ClusterPanel
 from egoview.gui.common.qt_session import QtSession
@@ -41,19 +43,11 @@ class SideTabs(QTabWidget):
         self.setCurrentIndex(index)
         self.currentWidget().setFocus()
 
-    def find_similar(self) -> None:
-        self.enter(self.indexOf(self.similar))
-        self.similar.find_similar()
+    def entering(self, panel: QWidget, action: Callable[[], object]) -> Callable[[], object]:
+        """A function that shows a panel's tab, and then runs `action`."""
 
-    def ask(self) -> None:
-        self._reviewing().ask()
+        def run() -> None:
+            self.enter(self.indexOf(panel))
+            action()
 
-    def spot_check(self) -> None:
-        self._reviewing().spot_check()
-
-    def check_all(self) -> None:
-        self._reviewing().check_all()
-
-    def _reviewing(self) -> ReviewPanel:
-        self.enter(self.indexOf(self.review))
-        return self.review
+        return run

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 
-from egoview.gui.common.command import Command, menu
+from egoview.gui.common.command import Command
 from egoview.gui.common.files import VIDEO_KINDS, ask_folder, ask_open_paths, ask_save_path
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.qt_runtime import QtRuntime
@@ -108,7 +108,7 @@ class MainWindow(QMainWindow):
 
     def _own_commands(self) -> tuple[list[Command], list[Command]]:
         """The commands that need no project: those listed before a project's commands, and those listed after."""
-        file, assistance = menu("File"), menu("Help")
+        file, assistance = partial(Command, "File"), partial(Command, "Help")
         first = [
             file("open", "Open videos…", self._ask_videos, "Ctrl+O", "movie-open-outline"),
             file("open folder", "Open a folder or project…", self._ask_folder, "Ctrl+Shift+O", "folder-open-outline"),

@@ -60,7 +60,7 @@ class Timeline(QWidget):
         if self.context.bands.axis.videos:
             with QPainter(picture) as painter:
                 painter.setFont(self.font())
-                Drawing(painter, self.context.session, self.context.bands, self.context.view, self.strips).draw()
+                Drawing(painter, self.context, self.strips).draw()
         return picture
 
     def abandon_gesture(self) -> bool:

@@ -7,11 +7,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from egoview.gui.common import painting
-from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
 from egoview.gui.timeline import blocks
-from egoview.gui.timeline.bands import Bands
-from egoview.gui.timeline.viewport import GUTTER, Strip, Viewport
+from egoview.gui.timeline.gestures import TimelineContext
+from egoview.gui.timeline.viewport import GUTTER, Strip
 from egoview.project import Analysis, VideoEntry
 from egoview.wording import timecode
 
@@ -22,11 +21,11 @@ _MOST_OUTLINES = 300
 
 
 class Drawing:
-    def __init__(self, painter: QPainter, session: QtSession, bands: Bands, view: Viewport, strips: Sequence[Strip]):
+    def __init__(self, painter: QPainter, context: TimelineContext, strips: Sequence[Strip]) -> None:
         self._painter = painter
-        self._session = session
-        self._bands = bands
-        self._view = view
+        self._session = context.session
+        self._bands = bands = context.bands
+        self._view = view = context.view
         self._strips = strips
         self._body = QRectF(GUTTER, strips[1].top, view.width, strips[-1].top + strips[-1].height - strips[1].top)
         self._videos = bands.axis.between(view.start, view.end - view.seconds_in(0.5))
