@@ -1,16 +1,16 @@
-"""The clock that animates looping thumbnails."""
+"""The clock that animates looping clips."""
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from egoview.clip import MOMENT_RATE
 
 
 class Beat(QTimer):
-    """Repaints a widget at the thumbnails' rate, while it shows."""
+    """Repaints a widget `rate` times a second while it shows, and counts the repaints."""
 
-    def __init__(self, widget: QWidget) -> None:
-        super().__init__(widget, interval=1000 // MOMENT_RATE)
+    def __init__(self, widget: QWidget, rate: int = MOMENT_RATE) -> None:
+        super().__init__(widget, interval=1000 // rate, timerType=Qt.TimerType.PreciseTimer)
         self.count = 0
         self._widget = widget
         self.timeout.connect(self._advance)

@@ -1,10 +1,11 @@
-"""The moments' small pictures, ready to draw."""
+"""Pictures in Qt's formats: the moments' thumbnails, and decoded frames."""
 
 from functools import lru_cache
 
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QImage, QPixmap
 
 from egoview.session import Session
+from egoview.video.pixels import Image
 
 _KEPT = 1200
 
@@ -26,3 +27,10 @@ class Thumbnails:
         analysis, pixmap = self._session.analysis, QPixmap()
         jpeg = analysis.jpeg(row) if analysis and 0 <= row < len(analysis.visible) and analysis.visible[row] else None
         return pixmap if jpeg and pixmap.loadFromData(jpeg, "JPG") else None
+
+
+def to_qimage(image: Image) -> QImage:
+    """A copy that owns its pixels, in the format that Qt paints fastest."""
+    height, width = image.shape[:2]
+    borrowed = QImage(image.data, width, height, image.strides[0], QImage.Format.Format_RGB888)
+    return borrowed.convertToFormat(QImage.Format.Format_RGB32)

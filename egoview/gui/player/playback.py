@@ -78,9 +78,6 @@ class Playback(QObject, Player):
         self.position = max(seconds, 0.0)
         self._go(lambda table: table.index_at(seconds))
 
-    def seek_frame(self, index: int) -> None:
-        self._go(lambda table: index)
-
     def step(self, frames: int) -> None:
         """Pause, and move that many frames from the playhead."""
         self._set_playing(False)

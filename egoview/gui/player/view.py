@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from egoview.gui.common import painting
 from egoview.gui.player.picture import Picture
 from egoview.video.pixels import fit
 
@@ -54,7 +55,7 @@ class PictureView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), _BACKDROP)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setRenderHints(painting.SMOOTH)
             if self.picture is not None and self.picture.image is not None:
                 area = self._area_of(self.picture.image)
                 painter.drawImage(area, self.picture.image)
@@ -76,7 +77,6 @@ class PictureView(QWidget):
         font = QFont(self.font())
         font.setWeight(QFont.Weight.DemiBold)
         painter.setFont(font)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         metrics = painter.fontMetrics()
         height = metrics.height() + 8
         start, end = area.left() + _MARGIN, self.width() - _MARGIN
@@ -87,24 +87,16 @@ class PictureView(QWidget):
             if left > start and left + width > end:
                 left, top = start, top - height - _PILL_GAP
             pill = QRectF(left, top, width, height)
-            _fill_rounded(painter, pill, height / 2, colour)
+            painting.fill(painter, pill, colour, height / 2)
             brightness = 0.299 * colour.redF() + 0.587 * colour.greenF() + 0.114 * colour.blueF()
-            painter.setPen(QColor("black" if brightness > 0.55 else "white"))
-            painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
+            painting.write(painter, pill, text, QColor("black" if brightness > 0.55 else "white"), painting.CENTRE)
             left += width + _PILL_GAP
 
     def _paint_message(self, painter: QPainter, text: str) -> None:
         painter.setFont(self.font())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         room = QRectF(self.rect()).adjusted(2 * _MARGIN, _MARGIN, -2 * _MARGIN, -_MARGIN)
         plate = painter.boundingRect(room, flags, text).adjusted(-_MARGIN, -8, _MARGIN, 8)
-        _fill_rounded(painter, plate, 8, _MESSAGE_PLATE)
+        painting.fill(painter, plate, _MESSAGE_PLATE, 8)
         painter.setPen(_MESSAGE_INK)
         painter.drawText(room, flags, text)
-
-
-def _fill_rounded(painter: QPainter, area: QRectF, radius: float, colour: QColor) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawRoundedRect(area, radius, radius)

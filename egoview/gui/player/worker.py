@@ -8,20 +8,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QThread, Signal
-from PySide6.QtGui import QImage
 
 from egoview.errors import Cancelled, EgoviewError
+from egoview.gui.common.thumbnails import to_qimage
 from egoview.gui.player.picture import Picture
 from egoview.video import FrameTable, Video
 from egoview.video.decoder import Decoded
-from egoview.video.pixels import Converter, Image, Size, fit
+from egoview.video.pixels import Converter, Size, fit
 from egoview.video.reader import FrameReader
 
 _CACHE_BYTES = 256 * 2**20
 _STACK_BYTES = 8 * 2**20
 _MAX_PICTURES_A_SECOND = 60
 _LONGEST_FREEZE_SECONDS = 0.08
-_HISTORY_OF_A_SEEK = 8
+_FRAMES_KEPT_BEHIND = 8
+"""A seek also caches this many earlier frames, so that stepping back is immediate."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class DecodeResult:
 
 
 class DecodeThread(QThread):
-    """Serves one video. A new request replaces the one in hand, and a new answer replaces one not yet taken."""
+    """Serves one video. Only the latest request is served, and only the latest answer is kept."""
 
     scanned = Signal(object)
     """The `Video`, once its table is there."""
@@ -87,7 +88,9 @@ class DecodeThread(QThread):
             self._check()
             with suppress(Cancelled), Video(self._files, self._table) as video:
                 if self._table is None:
-                    self._publish(DecodeRequest(0, range(1)), Picture(0, 0.0, _to_qt(video.frame(0))), time.monotonic())
+                    self._publish(
+                        DecodeRequest(0, range(1)), Picture(0, 0.0, to_qimage(video.frame(0))), time.monotonic()
+                    )
                     video.scan(self._check_stopping)
                 self.scanned.emit(video)
                 with closing(video.reader(_CACHE_BYTES)) as reader:
@@ -122,12 +125,12 @@ class DecodeThread(QThread):
 
     def _show(self, video: Video, reader: FrameReader, request: DecodeRequest) -> None:
         index = request.frames.start
-        stepping_back = 0 < self._last_index - index <= _HISTORY_OF_A_SEEK
+        stepping_back = 0 < self._last_index - index <= _FRAMES_KEPT_BEHIND
         self._last_index = index
-        decoded = reader.read(index, reader.capacity if stepping_back else _HISTORY_OF_A_SEEK, self._interrupted)
+        decoded = reader.read(index, reader.capacity if stepping_back else _FRAMES_KEPT_BEHIND, self._interrupted)
         starved = time.monotonic() - self._last_answer_at > _LONGEST_FREEZE_SECONDS
         if decoded is None and (starved or not self._interrupted()):
-            # The frame is damaged, or a drag has moved on before it was reached: one nearby is better than none.
+            # The frame is damaged, or a drag has moved on before it was reached: show a nearby frame instead.
             decoded = reader.latest_in(range(video.table.keyframe_before(index), index))
         if decoded is not None:
             self._publish(request, self._picture(video, decoded, request), time.monotonic())
@@ -166,7 +169,7 @@ class DecodeThread(QThread):
         size = min(video.size, fit(video.size, request.view_size or video.size))
         if self._convert is None or self._convert.size != size:
             self._convert = Converter(size)
-        image = _to_qt(self._convert(decoded.frame, decoded.geometry))
+        image = to_qimage(self._convert(decoded.frame, decoded.geometry))
         return Picture(decoded.number, float(video.edges[decoded.number]), image)
 
     def _publish(self, request: DecodeRequest, picture: Picture, at: float) -> None:
@@ -174,10 +177,3 @@ class DecodeThread(QThread):
             self._answer = DecodeResult(request, picture, at)
         self._last_answer_at = time.monotonic()
         self.answered.emit()
-
-
-def _to_qt(image: Image) -> QImage:
-    """A copy that owns its pixels, in the format that Qt paints fastest."""
-    height, width = image.shape[:2]
-    borrowed = QImage(image.data, width, height, image.strides[0], QImage.Format.Format_RGB888)
-    return borrowed.convertToFormat(QImage.Format.Format_RGB32)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.thumbnails import to_qimage
 from egoview.project import Project
 from egoview.session.shot import Shot
 from egoview.video.pixels import fit
@@ -38,9 +39,7 @@ def read_frames(project: Project, shot: Shot, box: tuple[int, int], wanted: Call
                 for (time, _), picture in zip(shown, pictures, strict=True):
                     if not wanted():
                         return None
-                    pixels = np.ascontiguousarray(picture)
-                    image = QImage(pixels.data, *size, pixels.strides[0], QImage.Format.Format_RGB888)
-                    frames.append(Frame(time, image.convertToFormat(QImage.Format.Format_RGB32)))
+                    frames.append(Frame(time, to_qimage(np.ascontiguousarray(picture))))
     return frames
 
 

@@ -1,11 +1,12 @@
 """The looping clip of a review."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QHideEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from egoview.gui.common import painting
+from egoview.gui.common.beat import Beat
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
 from egoview.gui.common.widgets import tooltip
@@ -19,7 +20,7 @@ _BAR = 5
 
 
 class Screen(QWidget):
-    """It starts on the marked moment, and rests there on every pass. Thumbnails stand in until the frames come."""
+    """Starts at the marked moment, and pauses there in each loop. Shows thumbnails until the frames are decoded."""
 
     drawn = Signal()
     """The shot, or the reason that it cannot be shown, was painted."""
@@ -35,9 +36,7 @@ class Screen(QWidget):
         self._session = session
         self._caption = ""
         self._times: list[float] = []
-        self._beat = 0
-        self._timer = QTimer(self, interval=1000 // FRAME_RATE, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._advance)
+        self._beat = Beat(self, FRAME_RATE)
         self.clips.changed.connect(self._list_times)
 
     def show_shot(self, shot: Shot | None, caption: str, upcoming: Shot | None) -> None:
@@ -46,7 +45,7 @@ class Screen(QWidget):
         self.clips.want([each for each in (shot, upcoming) if each], box)
         self._caption = caption
         if shot != self.shot:
-            self.shot, self._beat = shot, 0
+            self.shot, self._beat.count = shot, 0
             self._list_times()
         self.update()
 
@@ -66,12 +65,6 @@ class Screen(QWidget):
             return True
         return super().event(event)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._timer.start()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._timer.stop()
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit()
 
@@ -85,7 +78,7 @@ class Screen(QWidget):
             painting.round_corners(painter, area)
 
     def _draw_shot(self, painter: QPainter, area: QRectF, shot: Shot) -> None:
-        time = self._times[self._beat % len(self._times)]
+        time = self._times[self._beat.count % len(self._times)]
         image, problem = self.picture_at(time), self.clips.problems.get(shot)
         if image is not None:
             painter.drawImage(painting.fitted(QSizeF(image.size()), area), image)
@@ -129,8 +122,4 @@ class Screen(QWidget):
             at = times.index(shot.mark)
             times = [*[times[at]] * _HELD_BEATS, *times[at:], *times[:at]]
         self._times = times
-        self.update()
-
-    def _advance(self) -> None:
-        self._beat += 1
         self.update()

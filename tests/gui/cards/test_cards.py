@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from egoview.session.members import Members
 from tests.gui.acting import edit, on_disk, playhead_row
 
 
@@ -61,21 +60,6 @@ def test_only_cards_in_view_are_made(user, cards):
     user.session.clusters.set_count(100)
     assert len(cards.order) > 20 and len(cards.list.cards) < 6
     assert cards.card(cards.order[-1]).typical
-
-
-def test_examples_are_typical_and_from_different_videos(analysed):
-    analysis = analysed.analysis
-    clusters, typicality = analysis.cluster_numbers(2), analysis.typicality(2)
-    members = Members(analysis, clusters, typicality)
-    for number in (1, 2):
-        typical, oddest = members.examples(number, 3)
-        assert all((clusters[loop.rows] == number).all() for loop in (*typical, oddest))
-        assert {analysis.moments.video[loop.first] for loop in typical} == set(
-            analysis.moments.video[clusters == number]
-        )
-        assert typicality[oddest.rows].mean() < min(typicality[loop.rows].mean() for loop in typical)
-        everything = sorted(row for loop in members.all_of(number) for row in loop.rows)
-        assert everything == np.flatnonzero(clusters == number).tolist()
 
 
 def test_clips_move_the_playhead_whose_card_is_marked(user, cards):

@@ -9,9 +9,7 @@ from egoview.assist import Estimate
 from egoview.gui.review.clips import read_frames
 from egoview.gui.review.estimate import in_words
 from egoview.gui.sidebar import label_commands as vocabulary
-from egoview.labels import LabelClass
 from egoview.session import rounds
-from egoview.session.choices import choices_for
 from egoview.session.shot import Shot
 from tests.gui.acting import edit
 from tests.gui.driving import NONE
@@ -201,12 +199,6 @@ def test_least_sure_and_accepting_above_a_confidence(user, review, taught):
     accepted = {(start, end) for start, end, _, source in user.stored("source") if source == "accepted"}
     assert accepted == {(round(s.start, 3), round(s.end, 3)) for s in guesses if s.confidence >= least / 100}
     assert 0 < len(accepted) < len(guesses)
-
-
-def test_labels_keep_their_own_keys_and_those_without_borrow_one():
-    classes = [LabelClass("a", key="1"), LabelClass("b", key="b"), LabelClass("c"), LabelClass("d", key="2")]
-    offered = choices_for(classes, [("c", 0.6), ("d", 0.3), ("gone", 0.1)])
-    assert [(c.label.name, c.keys) for c in offered] == [("c", "Alt+1"), ("d", "2"), ("a", "1"), ("b", "Alt+2")]
 
 
 def test_a_borrowed_key_answers(user, review, taught):

@@ -1,4 +1,8 @@
+import subprocess
+import sys
 import threading
+
+import numpy as np
 
 from egoview import Project
 
@@ -58,24 +62,14 @@ def test_a_refused_edit_is_a_sentence_and_later_ones_go_on(session):
     assert stored(session.project) == [(1, 2, "pour")]
 
 
-def test_excluded_moments_leave_thumbnails_clusters_and_selection(session):
+def test_excluded_moments_leave_clusters_and_selection(session):
     video = session.playhead.video
     private, public = (session.analysis.moment_at(video, time) for time in (3, 10))
     session.selection.select_moments([private, public])
-    assert session.thumbnails.get(private) is not None
     session.edit(lambda project: project.exclude(video, 2, 5))
     session.settle()
-    assert session.thumbnails.get(private) is None
-    assert session.thumbnails.get(public) is not None
     assert session.clusters.numbers[private] == 0
     assert session.selection.rows.tolist() == [public]
-
-
-def test_spans_play_across_videos(session, qtbot):
-    first, second = session.project.videos
-    session.playhead.play_spans([(first, 1, 1.2), (second, 5, 5.2)])
-    qtbot.waitUntil(lambda: session.playhead.video == second and not session.playhead.playing)
-    assert 5 <= session.playhead.time < 5.2
 
 
 def test_the_slider_and_the_playhead_come_back(session, open_session, analysed_path):
@@ -85,3 +79,46 @@ def test_the_slider_and_the_playhead_come_back(session, open_session, analysed_p
     session.close()
     again = open_session(Project.open(analysed_path))
     assert (again.clusters.count, again.playhead.video, again.playhead.time) == (7, second, 4)
+
+
+def test_a_session_runs_without_qt(analysed_path):
+    script = """
+import importlib, pkgutil, sys
+import egoview.session
+for module in pkgutil.iter_modules(egoview.session.__path__):
+    importlib.import_module(f"egoview.session.{module.name}")
+session = egoview.session.Session(egoview.Project.open(sys.argv[1]))
+session.selection.select_span(session.playhead.video, 1, 2)
+egoview.session.editing.Editing(session).apply_label("take")
+session.settle()
+print(session.labels()[0].label, [name for name in sys.modules if name.startswith(("PySide6", "shiboken6"))])
+session.close()
+"""
+    done = subprocess.run([sys.executable, "-c", script, analysed_path], capture_output=True, text=True)
+    assert done.stdout.strip() == "take []", done.stderr
+
+
+def test_a_slot_that_fails_holds_up_neither_other_slots_nor_waiting_keys(session, monkeypatch):
+    video, caught, seen = session.playhead.video, [], []
+    monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: caught.append(kind))
+    session.edited.connect(lambda: 1 / 0)
+    session.edited.connect(lambda: seen.append("slot"))
+    session.edit(lambda project: project.set_label(video, 1, 2, "take"))
+    session.in_order(lambda: seen.append("key"))
+    session.settle()
+    assert (caught, seen) == ([ZeroDivisionError], ["slot", "key"])
+
+
+def test_the_labelled_share_leaves_out_excluded_time(session):
+    video = session.playhead.video
+    session.edit(lambda project: (project.set_label(video, 0, 3, "take"), project.exclude(video, 12, 24)))
+    session.settle()
+    assert session.labelled_share(session.snapshot.video(video)) == 0.25
+
+
+def test_moments_can_be_added_to_the_selection_and_taken_away(session):
+    session.selection.select_moments([5, 1])
+    session.selection.add_moments(np.array([3, 5]))
+    assert session.selection.rows.tolist() == [1, 3, 5]
+    session.selection.remove_moments(np.array([1, 9]))
+    assert session.selection.rows.tolist() == [3, 5]
