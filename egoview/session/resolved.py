@@ -1,4 +1,4 @@
-"""A project as the views draw it, prepared off the event loop."""
+"""A project as the views draw it, prepared on the writer's thread."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -27,6 +27,7 @@ class ShownLane:
     starts: NDArray[np.float64]
     ends: NDArray[np.float64]
     made_from: tuple[object, ...]
+    """The inputs, to tell whether the lane must be resolved again."""
 
     @cached_property
     def labelled_seconds(self) -> float:

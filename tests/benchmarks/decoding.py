@@ -79,9 +79,10 @@ def time_player(path):
     view.show()
     print(f"first picture: {milliseconds_to_picture(playback, playback.open, [path]):.0f} ms")
     idle(1)
-    frames = len(playback.table)
+    edges = playback.table.edges[:-1]
     report(
-        "seek", [milliseconds_to_picture(playback, playback.seek_frame, frames * n // 23) for n in (20, 3, 17, 7, 11)]
+        "seek",
+        [milliseconds_to_picture(playback, playback.seek, edges[len(edges) * n // 23]) for n in (20, 3, 17, 7, 11)],
     )
     for name, direction in (("step back", -1), ("step forward", 1)):
         waits = []
@@ -92,7 +93,7 @@ def time_player(path):
     pauses, shown = [], []
     playback.shown.connect(shown.append)
     for speed in (1, 2, 8):
-        milliseconds_to_picture(playback, playback.seek_frame, 0)
+        milliseconds_to_picture(playback, playback.seek, 0)
         playback.set_speed(speed)
         shown.clear()
         playback.play()

@@ -74,7 +74,7 @@ class ClusterPanel(Panel):
         self._members = self._members or Members(analysis, clusters.numbers, self._typicality)
         self._covers = self._coverage.clusters()
         self.order = clusters.card_order(self._covers.keys())
-        self._at_playhead = self._playhead_cluster()
+        self._at_playhead = clusters.number_at(self.session.playhead.video, self.session.playhead.time)
         self.list.reset(len(self.order))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -137,11 +137,9 @@ class ClusterPanel(Panel):
                 # A name that was typed but not entered must not look saved.
                 card.field.setText(card.cover.name)
 
-    def _playhead_cluster(self) -> int:
-        return self.session.clusters.number_at(self.session.playhead.video, self.session.playhead.time)
-
     def _follow_playhead(self) -> None:
-        if not self.isVisible() or self._members is None or (number := self._playhead_cluster()) == self._at_playhead:
+        number = self.session.clusters.number_at(self.session.playhead.video, self.session.playhead.time)
+        if not self.isVisible() or self._members is None or number == self._at_playhead:
             return
         self._at_playhead = number
         for card in self.list.cards.values():

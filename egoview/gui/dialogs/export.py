@@ -14,7 +14,7 @@ from egoview.gui.common.widgets import button, row_of, text_label
 from egoview.gui.dialogs.forms import Form, choice, confirm
 from egoview.gui.dialogs.job import JobForm
 from egoview.progress import Tick
-from egoview.project import MEDIA_FORMATS
+from egoview.project import MEDIA_FORMATS, Project
 from egoview.wording import counted
 
 _DIFFERS = "The timeline and the estimate count suggestions in. Without them, clusters keep the names that you gave."
@@ -23,6 +23,7 @@ _REPLACED = (
     "deleted. Other files stay. You are asked again if a file that you edited is in the way."
 )
 _LISTED = 8
+_CHANNEL = "export"
 
 
 class ExportDialog(JobForm):
@@ -56,6 +57,7 @@ class ExportDialog(JobForm):
         self._offer_place()
         self._show_what_applies()
         self.submit = self._check_place
+        self.finished.connect(lambda: session.forget(_CHANNEL))
 
     def _suffix(self) -> str:
         """Empty for a format that fills a folder."""
@@ -94,27 +96,29 @@ class ExportDialog(JobForm):
         path = Path(self.place.text().strip()).expanduser()
         if not path.is_absolute():
             raise InputError("Give the whole path, or choose Browse.")
-        with explained(f"write {path}"):
-            self._session.project.checked_output(path)
-            filled, exists = path.is_dir() and any(path.iterdir()), path.is_file()
-            known = FORMATS.get(self.format.currentData())
-            # NAME.eaf stands for NAME.VIDEO.eaf too.
-            family = known and known.per_video and any(path.parent.glob(glob.escape(path.stem) + f".*{known.suffix}"))
-        if filled or family:
-            state = f"{path} is not empty." if filled else f"{path.parent} holds files called {path.stem} already."
-            state += f" {path.name} is replaced." if exists else ""
-            confirm(
-                self,
-                "Replace the last export?",
-                f"{state} {_REPLACED}",
-                "Export",
-                lambda: self._export(path),
-                final=True,
-            )
-        elif exists:
-            confirm(self, "Replace file?", f"{path} exists already.", "Replace", lambda: self._export(path), final=True)
-        else:
-            self._export(path)
+        known = FORMATS.get(self.format.currentData())
+
+        def look(project: Project) -> tuple[str, str, str] | None:
+            """The title, question and verb with which to confirm the export, if it replaces anything."""
+            with explained(f"write {path}"):
+                project.checked_output(path)
+                filled, exists = path.is_dir() and any(path.iterdir()), path.is_file()
+                # A format with a file per video writes NAME.VIDEO.eaf for NAME.eaf.
+                stem = glob.escape(path.stem)
+                family = known and known.per_video and any(path.parent.glob(f"{stem}.*{known.suffix}"))
+            if filled or family:
+                state = f"{path} is not empty." if filled else f"{path.parent} holds files called {path.stem} already."
+                state += f" {path.name} is replaced." if exists else ""
+                return "Replace the last export?", f"{state} {_REPLACED}", "Export"
+            return ("Replace file?", f"{path} exists already.", "Replace") if exists else None
+
+        def go_on(question: tuple[str, str, str] | None) -> None:
+            if question:
+                confirm(self, *question, lambda: self._export(path), final=True)
+            else:
+                self._export(path)
+
+        self._session.query(_CHANNEL, look, go_on, self.complain)
 
     def _export(self, path: Path, overwrite: bool = False) -> None:
         session, name, track = self._session, self.format.currentData(), self.track.currentData()

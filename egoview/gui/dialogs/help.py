@@ -7,14 +7,7 @@ from itertools import groupby
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QLabel,
-    QListWidget,
-    QScrollArea,
-    QTextBrowser,
-    QWidget,
-)
+from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QScrollArea, QTextBrowser, QWidget
 
 from egoview.folders import data_folder
 from egoview.gui.common.command import Command

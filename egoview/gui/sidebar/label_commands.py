@@ -1,5 +1,7 @@
 """Tracks and their labels."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from egoview.gui.common.files import ask_open_path
@@ -39,13 +41,8 @@ class LabelCommands:
         )
         if checks := sum(answer.random for answer in answers):
             question += f" The estimate will count {counted(checks, 'spot check')} as wrong until answered again."
-        confirm(
-            self._parent,
-            "Delete label",
-            question,
-            "Delete",
-            lambda: session.edit(lambda project: project.delete_class(name, track=track)),
-        )
+        delete = partial(session.edit, lambda project: project.delete_class(name, track=track))
+        confirm(self._parent, "Delete label", question, "Delete", delete)
 
     def load(self) -> None:
         track = self._session.track

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QItemSelectionModel, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolButton
 
@@ -72,10 +72,7 @@ class NameList(QListWidget):
         self.blockSignals(False)
 
     def offer(self, menu: QMenu) -> None:
-        def show(point: QPoint) -> None:
-            menu.popup(self.viewport().mapToGlobal(point))
-
-        self.customContextMenuRequested.connect(show)
+        self.customContextMenuRequested.connect(lambda point: menu.popup(self.viewport().mapToGlobal(point)))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

@@ -1,6 +1,7 @@
 """Adding, describing, finding and removing videos."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -63,7 +64,8 @@ class VideoCommands:
             question = (
                 f"Remove {video} and its labels from the project? The file stays, and Undo brings the labels back."
             )
-            confirm(self._parent, "Remove video", question, "Remove", self._editing(lambda p: p.remove_video(video)))
+            remove = partial(self._session.edit, lambda project: project.remove_video(video))
+            confirm(self._parent, "Remove video", question, "Remove", remove)
 
     def purge(self) -> None:
         def finish(notes: list[str]) -> None:
@@ -82,7 +84,7 @@ class VideoCommands:
 
     def clear_pictures(self) -> None:
         question = "Delete this project’s cached pictures? Labels and clusters stay. Analysing draws them again."
-        clear = self._editing(Project.clear_pictures, self._session.forget_pictures)
+        clear = partial(self._session.edit, Project.clear_pictures, lambda _: self._session.forget_pictures())
         confirm(self._parent, "Clear cached pictures", question, "Clear", clear)
 
     def retrain(self) -> None:
@@ -90,8 +92,3 @@ class VideoCommands:
         if self._session.project.has_applied_model:
             question += " The applied model and its saved examples are dropped."
         confirm(self._parent, "Retrain", question, "Retrain", lambda: self._analyser.start(retrain=True))
-
-    def _editing(
-        self, change: Callable[[Project], object], then: Callable[[], object] | None = None
-    ) -> Callable[[], None]:
-        return lambda: self._session.edit(change, lambda _: then and then())

@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QStackedWidget, QWidget
 
 from egoview.gui.common import painting
 from egoview.gui.common.beat import Beat
 from egoview.gui.common.gallery import Gallery
-from egoview.gui.common.keys import Action, Keys, chord
+from egoview.gui.common.keys import Keys, chord
 from egoview.gui.common.panel import Panel, Placeholder
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import (
@@ -57,7 +57,7 @@ class SimilarPanel(Panel):
         self._lay_out()
         self._invite()
         Keys(self.field, lambda event: None)
-        Keys(self.gallery, self._gallery_action)
+        Keys(self.gallery, lambda event: self.field.setFocus if chord(event) == "Return" else None)
         self.field.entered.connect(self._label)
         self.field.textChanged.connect(self._show_ticks)
         self.gallery.ticks_changed.connect(self._on_ticked)
@@ -149,7 +149,7 @@ class SimilarPanel(Panel):
         self.invalidate()
 
     def _on_ticked(self) -> None:
-        """Ticked clips are the window's selection, so they light up on the timeline and take the labels' keys."""
+        """Ticked clips are the window's selection, so the timeline highlights them and a label's key applies."""
         selection, rows = self.session.selection, np.unique(self.gallery.rows())
         ours = len(self._selected) and np.array_equal(selection.rows, self._selected)
         self._selected = rows
@@ -165,9 +165,6 @@ class SimilarPanel(Panel):
         count = int(self.gallery.ticks.sum())
         self.field.setPlaceholderText(f"Label for {counted(count, 'clip')}" if count else "Tick the clips that match")
         self.label_button.setEnabled(bool(count and self.field.text().strip()))
-
-    def _gallery_action(self, event: QKeyEvent) -> Action | None:
-        return self.field.setFocus if chord(event) == "Return" else None
 
     def _label(self) -> None:
         if count := int(self.gallery.ticks.sum()):

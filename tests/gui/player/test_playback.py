@@ -90,7 +90,7 @@ def test_seeks_steps_and_fast_playback_show_the_frame_they_claim(player, tmp_pat
 def test_a_burst_of_seeks_shows_only_the_last(player, clip):
     playback = player.open(clip)
     for index in range(119, 10, -3):
-        playback.seek_frame(index)
+        playback.seek(playback.table.edges[index])
     player.wait_for(11)
     assert player.indices == [11]
 
@@ -123,7 +123,7 @@ def test_pause_stays_on_the_picture_last_shown(player, clip, qtbot):
 
 def test_playing_at_the_end_starts_over(player, clip):
     playback = player.open(clip)
-    playback.seek_frame(119)
+    playback.seek(playback.table.edges[119])
     playback.play()
     assert (playback.position, playback.playing) == (0, True)
 
@@ -221,7 +221,7 @@ def test_footage_that_vanishes_stops_the_player(player, tmp_path, qtbot):
     write_numbered(tmp_path / "card.mp4", frames=120)
     playback = player.open(tmp_path / "card.mp4")
     (tmp_path / "card.mp4").write_bytes(b"")
-    playback.seek_frame(110)
+    playback.seek(playback.table.edges[110])
     playback.play()
     qtbot.waitUntil(lambda: bool(player.failures) or not playback.playing, timeout=PATIENCE)
     assert "card.mp4 cannot be read" in player.failures[0]
