@@ -14,11 +14,11 @@ BoundSignal.receiver_exists = shiboken6.isValid
 
 
 class QtRuntime(QObject, Runtime):
-    _woken = Signal()
+    _queued = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._woken.connect(self.run_posted, Qt.ConnectionType.QueuedConnection)
+        self._queued.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def start_thread(self, run: Call) -> Call:
         thread = _Thread(run, self)
@@ -26,8 +26,7 @@ class QtRuntime(QObject, Runtime):
         return thread.wait
 
     def post(self, call: Call) -> None:
-        super().post(call)
-        self._woken.emit()
+        self._queued.emit(call)
 
     def post_later(self, milliseconds: int, call: Call) -> None:
         QTimer.singleShot(milliseconds, self, call)
@@ -35,6 +34,9 @@ class QtRuntime(QObject, Runtime):
     def settings(self) -> AnalysisSettings:
         chosen = preferences()
         return AnalysisSettings(chosen.device, chosen.encoder_folder)
+
+    def _call(self, call: Call) -> None:
+        call()
 
 
 class _Thread(QThread):

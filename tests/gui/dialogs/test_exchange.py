@@ -72,6 +72,7 @@ def test_writing_clips_can_be_cancelled(user, tmp_path):
     dialog.format.setCurrentIndex(dialog.format.findData("clips"))
     dialog.place.setText(str(tmp_path / "clips"))
     user.click(dialog.ok, settle=False)
+    user.session.settle()
     user.click(dialog.cancel, settle=False)
     user.wait(lambda: not dialog.working)
     assert dialog.problem.text() == "Cancelled. No file was changed."
