@@ -120,12 +120,13 @@ class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _select(self, lasso: list[QPointF], modifiers: Qt.KeyboardModifier) -> None:
         selection, rows = self._session.selection, self.dots.within(lasso)
-        chosen = np.zeros(len(self.plot.dots.analysis.visible), bool)
-        removes = bool(modifiers & Qt.KeyboardModifier.ControlModifier)
-        chosen[selection.rows] = removes or bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
-        chosen[rows] = not removes
         self.hovered = None
-        selection.select_moments(np.flatnonzero(chosen))
+        if modifiers & Qt.KeyboardModifier.ControlModifier:
+            selection.remove_moments(rows)
+        elif modifiers & Qt.KeyboardModifier.ShiftModifier:
+            selection.add_moments(rows)
+        else:
+            selection.select_moments(rows)
 
     def _on_analysis(self) -> None:
         self.hovered, self._lasso, self._grip = None, [], None
