@@ -28,6 +28,8 @@ class Analyser:
         self.progress: Progress | None = None
         self.report: Report | None = None
         self.needed = False
+        self.saving: Path | None = None
+        """Where a model is yet to be saved."""
         self.session = session
         self._worker = Worker(session.runtime)
         self._cancel = threading.Event()
@@ -97,6 +99,7 @@ class Analyser:
             )
 
         def saved(report: Report | None) -> None:
+            self.saving = None
             self.session.told.emit(f"Saved {path}")
             if report:
                 self._on_finished(report)
@@ -104,10 +107,12 @@ class Analyser:
                 self._end()
 
         def failed(error: Exception) -> None:
+            self.saving = None
             if isinstance(error, Cancelled):
                 self.session.failed.emit("The model was not saved, because the analysis that it needs was stopped.")
             self._on_failed(error)
 
+        self.saving = path
         self._worker.submit(save, saved, failed)
         self.changed.emit()
 

@@ -138,7 +138,8 @@ def test_black_footage_gives_one_cluster_and_says_so(tmp_path, caplog, method, f
 def test_every_camera_goes_through_analysis_and_export(tmp_path, test_data):
     with Project.create(tmp_path / "cameras.egoview") as project:
         assert len(project.add_videos(test_data / "cameras").videos) == 14
-        assert project.analyze(schedule=QUICK).problems == ()
+        [short] = project.analyze(schedule=QUICK).problems
+        assert short.startswith("pupil_eye_camera.mp4 was cut short")
         assert_covered(project, 8)
         for video in project.snapshot.videos:
             height, width, _ = project.analysis.thumbnail(project.analysis.moments.rows(video.name).start).shape

@@ -71,7 +71,8 @@ class ExportDialog(JobForm):
             self._offered = str(Path(preferences().folder, name))
             self.place.setText(self._offered)
         elif (typed := Path(self.place.text())).name:
-            self.place.setText(str(typed.with_suffix(self._suffix())))
+            ours = typed.suffix.lower() in {known.suffix for known in FORMATS.values()}
+            self.place.setText(str(typed.with_suffix("") if ours else typed) + self._suffix())
         self.place_name.setText("File" if self._suffix() else "Folder")
 
     def _show_what_applies(self) -> None:

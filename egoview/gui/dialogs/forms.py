@@ -64,6 +64,9 @@ class Form(QDialog):
     def complain(self, sentence: str) -> None:
         self.problem.setText(sentence)
         self.problem.setVisible(bool(sentence))
+        # Qt does not make a window taller for text that wraps.
+        self.column.invalidate()
+        self.resize(self.width(), max(self.height(), self.column.totalHeightForWidth(self.width())))
 
     def save(
         self, session: QtSession, change: Callable[[Project], object], then: Callable[[], object] | None = None

@@ -47,9 +47,10 @@ class ChooseProjectDialog(Form):
     def _describe(self) -> None:
         path = self._need.choices[self.project.currentIndex()]
         name, lacking = literal(folder_title(path)), self._need.lacking[path]
-        self.place.setText(str(path))
+        away = path in self._need.away
+        self.place.setText(str(path) + "\nIt is not there now. If it is on another drive, connect that." * away)
         self.as_it_is.setText(f"Open {name} as it is")
         self.add.setText(f"Add the other {counted(lacking, 'video')} to {name}")
-        self.fields.setRowVisible(self.add, lacking > 0)
-        if self.add.isChecked() and not lacking:
+        self.fields.setRowVisible(self.add, lacking > 0 and not away)
+        if self.add.isChecked() and (away or not lacking):
             self.as_it_is.setChecked(True)

@@ -14,8 +14,8 @@ from egoview.project.footage.places import SUFFIX
 from egoview.session.analyser import Analyser
 
 _COPY = (
-    "The copy holds your labels and the analysis. It holds no footage, no backups, and nothing of removed videos or "
-    "excluded time. Your colleague relinks it to their own copy of the footage."
+    "The copy holds your labels and the analysis. It holds no footage, no backups, and no actions or notes from "
+    "removed videos or excluded time. Your colleague relinks it to their own copy of the footage."
 )
 
 
@@ -36,7 +36,8 @@ class Location(QObject):
 
     def rename(self) -> None:
         def submit(form: Form, name: str) -> None:
-            form.save(self._session, lambda project: project.rename(name), self._analyser.start_if_needed)
+            form.save(self._session, lambda project: project.rename(name))
+            self._resume_analysis()
 
         hint = f"The project’s folder gets this name too. It stays in {self._session.state.path.parent}"
         ask_text(self._parent, "Rename project", "Rename", "Name", self._session.title, submit, hint)
@@ -52,6 +53,7 @@ class Location(QObject):
             session.query("copy", lambda project: project.save_copy(path, whole=True), lambda _: self.copied.emit(path))
         else:
             session.edit(lambda project: project.move(path), lambda _: self._finish(f"The project is now in {path}"))
+            self._resume_analysis()
 
     def copy(self) -> None:
         form = Form(self._parent, "Copy for a colleague", "Choose a place…", _COPY, width=520)
@@ -67,6 +69,7 @@ class Location(QObject):
                     notes.extend(project.save_copy(path, pictures=wanted))
 
                 form.save(self._session, save, lambda: self._finish(" ".join(notes)))
+                self._resume_analysis()
 
         form.submit = submit
         form.open()
@@ -74,5 +77,7 @@ class Location(QObject):
     def _finish(self, remark: str) -> None:
         self._session.told.emit("")
         self._session.noted.emit(remark)
-        # Moving or copying stops a running analysis, so resume it.
-        self._analyser.start_if_needed()
+
+    def _resume_analysis(self) -> None:
+        """Moving or copying stops a running analysis, even if it then fails."""
+        self._session.in_order(self._analyser.start_if_needed)

@@ -14,6 +14,7 @@ from egoview.gui.common.files import VIDEO_KINDS, ask_folder, ask_open_paths, as
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.qt_runtime import QtRuntime
 from egoview.gui.common.widgets import GAP, column_in, literal
+from egoview.gui.dialogs.forms import confirm
 from egoview.gui.dialogs.help import AboutDialog, GuideDialog, KeysDialog
 from egoview.gui.dialogs.projects import ChooseProjectDialog
 from egoview.gui.dialogs.settings import SettingsDialog
@@ -71,6 +72,8 @@ class MainWindow(QMainWindow):
         self._open("Drawing the demo’s footage…", partial(opening.open_demo, preferences().recent))
 
     def close_project(self) -> None:
+        if self._must_ask(self.close_project):
+            return
         for dialog in reversed(self.findChildren(QDialog)):
             if dialog.isVisible():
                 dialog.done(QDialog.DialogCode.Rejected)
@@ -83,7 +86,24 @@ class MainWindow(QMainWindow):
             self.notice.hide()
             self._show_content()
 
+    def _must_ask(self, again: Callable[[], object]) -> bool:
+        """Whether closing the project would drop a model that waits to be saved. If the user agrees, `again` runs."""
+        analyser = self.workspace.analyser if self.workspace else None
+        if analyser is None or analyser.saving is None:
+            return False
+
+        def go_on() -> None:
+            analyser.saving = None
+            again()
+
+        question = f"The model is not yet saved to {analyser.saving}, because it waits for the analysis."
+        confirm(self, "Close without the model?", question, "Close anyway", go_on, final=True)
+        return True
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._must_ask(self.close):
+            event.ignore()
+            return
         preferences().keep_layout("window", self.saveGeometry())
         # Hidden first: an analysis can take a moment to stop.
         self.hide()
@@ -160,6 +180,8 @@ class MainWindow(QMainWindow):
         """Close the project and run `work` on the opener's thread. If it fails, reopen the earlier project."""
         if self.opening:
             self.notice.complain("Another project is still opening. Try again once it shows.")
+            return
+        if self._must_ask(partial(self._open, doing, work)):
             return
         before = self.workspace.session.project.path if self.workspace else None
 

@@ -68,14 +68,14 @@ class VideoCommands:
             confirm(self._parent, "Remove video", question, "Remove", remove)
 
     def purge(self) -> None:
-        def finish(notes: list[str]) -> None:
+        def finish(video: str, notes: list[str]) -> None:
             self._analyser.start_if_needed()
             if notes:
                 self._session.noted.emit(" ".join(notes))
-            self._session.told.emit("Purged")
+            self._session.told.emit(f"Purged {video}")
 
         def purge(video: str) -> None:
-            self._session.edit(lambda project: project.purge_video(video), finish)
+            self._session.edit(lambda project: project.purge_video(video), lambda notes: finish(video, notes))
 
         if self._session.snapshot.videos or self._session.project.removed_videos:
             PurgeDialog(self._parent, self._session, purge).open()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.widgets import literal
 from egoview.gui.dialogs.forms import Form, PairsBox, choice
 from egoview.project import Project, VideoEntry
 from egoview.wording import length
@@ -50,9 +51,16 @@ class PurgeDialog(Form):
         super().__init__(parent, "Purge video", "Purge", _PURGE, width=520)
         videos = {video.name: video.name for video in session.snapshot.videos}
         removed = {name: f"{name} (removed earlier)" for name in session.project.removed_videos}
-        self.video = choice(videos | removed, session.playhead.video)
+        # After a removal, the player shows another video than the one that the user has in mind.
+        self.video = choice({"": "Choose a video"} | removed | videos, "" if removed else session.playhead.video)
         self.fields.addRow("Video", self.video)
+        self.video.currentIndexChanged.connect(self._name_button)
+        self._name_button()
         self.accepted.connect(lambda: purge(self.video.currentData()))
+
+    def _name_button(self) -> None:
+        self.ok.setText(literal(f"Purge {self.video.currentData()}"))
+        self.ok.setEnabled(bool(self.video.currentData()))
 
     def open(self) -> None:
         super().open()

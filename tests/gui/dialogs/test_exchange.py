@@ -155,3 +155,18 @@ def test_a_saved_model_suggests_labels_in_another_project(labelled, sample, tmp_
     labelled.drop(sample[1])
     labelled.wait(lambda: labelled.session.labels())
     assert {(s.label, s.source) for s in labelled.session.labels()} <= {("take", "suggested"), ("pour", "suggested")}
+
+
+def test_a_folder_with_dots_in_its_name_stays_as_typed(user, tmp_path):
+    user.press("Ctrl+E")
+    user.dialog.place.setText(str(tmp_path / "2027.01.02"))
+    user.dialog.format.setCurrentText("ELAN")
+    assert user.dialog.place.text() == str(tmp_path / "2027.01.02")
+
+
+def test_a_dialog_grows_to_show_a_long_problem(user):
+    user.press("Ctrl+E")
+    problem = user.dialog.problem
+    user.dialog.complain("A sentence that goes on. " * 20)
+    user.settle()
+    assert problem.height() >= problem.heightForWidth(problem.width())

@@ -26,7 +26,7 @@ def test_a_save_that_is_cancelled_says_so(user, tmp_path):
     user.will_pick(tmp_path / "kitchen")
     user.choose("save model")
     user.space.analyser.cancel()
-    user.wait(lambda: not user.space.analyser.running)
+    user.wait(lambda: user.complaints)
     assert "not saved" in user.complaints.pop()
     assert not (tmp_path / "kitchen.egomodel").exists()
 
@@ -56,3 +56,12 @@ def test_a_project_that_is_only_read_is_never_analysed(open_session, project):
     seen = analyser.needed, analyser.running
     analyser.stop()
     assert seen == (False, False)
+
+
+def test_closing_asks_while_a_model_waits_to_be_saved(user, tmp_path):
+    user.space.analyser.saving = tmp_path / "kitchen.egomodel"
+    for keys, answer in (("Ctrl+Q", "cancel"), ("Ctrl+W", "cancel"), ("Ctrl+W", "ok")):
+        assert user.space
+        user.press(keys)
+        user.click(getattr(user.dialog, answer))
+    assert user.space is None

@@ -97,6 +97,7 @@ def test_a_video_that_was_removed_earlier_is_purged_from_the_backups(open_window
     assert gone.encode() in all_bytes(analysed_path / "backups")
     user = open_window(analysed_path)
     user.choose("purge")
+    assert not user.dialog.ok.isEnabled()
     user.dialog.video.setCurrentText(f"{gone} (removed earlier)")
     user.click(user.dialog.ok)
     assert len(user.project.videos) == 1
