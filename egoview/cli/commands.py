@@ -140,7 +140,8 @@ def export(
     out: Annotated[Path, Option(metavar="PATH", help="The file, or the folder for a format that writes several.")],
     format: Annotated[str, Option(metavar="F")] = "",
     clusters: Annotated[int | None, Option(metavar="K", help="Export K clusters instead of the labels.")] = None,
-    suggested: Annotated[bool, Option("--suggested", help="Include suggestions, marked by their source.")] = False,
+    suggested: Annotated[bool, Option("--suggested", help="Fill the gaps with suggestions, marked as draft.")] = False,
+    checked_only: Annotated[bool, Option("--checked-only", help="Leave out every draft.")] = False,
     track: Annotated[list[str] | None, Option(help="Only this track. May be repeated.")] = None,
     bin_seconds: Annotated[float, Option(help="The length of a row in the bins format.")] = 1.0,
     overwrite: Annotated[
@@ -151,12 +152,15 @@ def export(
     from egoview.cli import console
     from egoview.project import Project
 
+    if suggested and checked_only:
+        raise InputError("Suggestions are drafts. Give either --suggested or --checked-only.")
     with Project.open(project, read_only=True) as opened, console.ticks() as tick:
         written = opened.export(
             out,
             format or None,
             clusters=clusters,
             suggested=suggested,
+            checked_only=checked_only,
             tracks=track,
             bin_seconds=bin_seconds,
             overwrite=overwrite,
@@ -170,6 +174,8 @@ def export(
             console.warn(
                 f"{video} is not fully analysed, so it lacks clusters and suggestions." for video in opened.unanalysed
             )
+        else:
+            console.warn_of_suggestions(opened, track or opened.tracks)
     print(f"Wrote {written[0]}" if len(written) == 1 else f"Wrote {len(written)} files for {out}")
     if written.removed:
         print(f"Deleted {len(written.removed)} files of the last export")

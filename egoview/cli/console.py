@@ -12,11 +12,22 @@ from rich.console import Console
 from egoview.errors import InputError
 from egoview.progress import Progress, Tick
 from egoview.project import Project, Report
+from egoview.wording import length
 
 
 def warn(sentences: Iterable[str]) -> None:
     for sentence in sentences:
         print(f"egoview: {sentence}", file=sys.stderr)
+
+
+def warn_of_suggestions(project: Project, tracks: Iterable[str]) -> None:
+    """Say how much suggested time an export without suggestions lacks."""
+    warn(
+        f"{length(seconds)} of suggestions in {track} are left out. Export with --suggested to include them."
+        for track in dict.fromkeys(tracks)
+        # Sums of times that are equal can differ by their rounding.
+        if (seconds := project.suggested_seconds(track)) > 0.001
+    )
 
 
 @contextmanager

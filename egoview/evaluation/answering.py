@@ -86,7 +86,8 @@ def simulate_answers(
     """Answer questions, and score the suggestions at each budget. The answers stay in `asker`, so pass a copy."""
     truth = truth_steps(true_segments)
     user = SimulatedUser(truth, wrong, seed)
-    counts = {budget: max(1, round(budget * len(true_segments))) for budget in sorted(budgets)}
+    actions = sum(not segment.is_point for segment in true_segments)
+    counts = {budget: max(1, round(budget * actions)) for budget in sorted(budgets)}
     waits: list[float] = []
     scores = []
     for budget, count in counts.items():

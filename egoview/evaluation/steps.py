@@ -22,9 +22,11 @@ Steps = Mapping[str, Labels]
 
 
 def by_video(segments: Iterable[Segment]) -> dict[str, list[Segment]]:
+    """Point events take no time, so they are left out of every score."""
     groups = defaultdict(list)
     for segment in segments:
-        groups[segment.video].append(segment)
+        if not segment.is_point:
+            groups[segment.video].append(segment)
     return dict(groups)
 
 

@@ -2,9 +2,10 @@
 
 An export goes through `writing` to `folders`. An import is read by `reading`, and planned by `plan`: `videos` looks up
 one name, `matching` settles conflicts between the names of a file, and `placing` puts its rows on frames.
+`drafts`, `details` and `schemes` hold what the formats share in writing a coding and reading it back.
 """
 
-from egoview.formats.catalogue import FORMATS
+from egoview.formats.catalogue import FORMATS, cannot_hold
 from egoview.formats.folders import Exported, Exporter, FilesInTheWay
 from egoview.formats.model import FrameRateNeeded, LabelFile, LabelSet, VideoIdentity, VideoInfo
 from egoview.formats.names import safe_names
@@ -23,6 +24,7 @@ __all__ = [
     "LabelSet",
     "VideoIdentity",
     "VideoInfo",
+    "cannot_hold",
     "plan_import",
     "read",
     "read_truth",

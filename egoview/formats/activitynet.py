@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from egoview.formats.model import LabelFile, LabelSet, Row
+from egoview.formats.details import DETAILS, dump_details, read_details
+from egoview.formats.model import LabelFile, LabelSet, Row, VideoInfo
 from egoview.formats.names import video_stems
 from egoview.formats.values import (
     as_attributes,
@@ -22,7 +23,7 @@ _KEYS = ("segment", "label", "source", "track", "note")
 
 def render(labels: LabelSet, path: Path) -> dict[Path, str]:
     stems = video_stems(labels.videos)
-    classes = dict.fromkeys(label.name for track in labels.tracks for label in track.classes)
+    classes = dict.fromkeys(label.name for track in labels.tracks for label in track.classes if label.kind == "state")
     document = {
         "version": "VERSION 1.3",
         "taxonomy": [
@@ -40,7 +41,9 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
                 "duration": video.duration,
                 "resolution": "{}x{}".format(*video.size),
                 "url": "",
-                "annotations": [_annotation(segment) for segment in labels.of(video)],
+                "annotations": [_annotation(video, s) for s in labels.of(video) if not s.is_point],
+                # The evaluator would count a segment without length as one that no detector finds.
+                "points": [_annotation(video, s) for s in labels.of(video) if s.is_point],
             }
             for video in labels.videos
         },
@@ -48,10 +51,10 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
     return {path: dump_json(document)}
 
 
-def _annotation(segment: Segment) -> dict[str, Any]:
-    values = [segment.start, segment.end], segment.label, segment.source, segment.track, segment.note
+def _annotation(video: VideoInfo, segment: Segment) -> dict[str, Any]:
     score = {} if segment.confidence is None else {"score": segment.confidence}
-    return dict(zip(_KEYS, values, strict=True)) | score
+    entry = {"segment": video.short_span(segment), "label": segment.label, "track": segment.track}
+    return entry | dump_details(segment) | score
 
 
 def recognises(document: Any) -> bool:
@@ -67,13 +70,18 @@ def read(document: Any) -> LabelFile:
         if isinstance(video, list):
             video = {"annotations": video}
         media = (as_text(video.get("video", key)),)
-        for number, entry in enumerate(video["annotations"], 1):
+        ours = video.keys() >= {"fingerprint", "points"}
+        for number, entry in enumerate([*video["annotations"], *(video["points"] if ours else ())], 1):
             where = f"annotation {number} of {as_text(key)}"
             start, end = (as_number(time, where) for time in entry["segment"])
             row = Row(where, start, end, as_text(entry["label"]), media, as_text(entry.get("track")))
             row.source, row.note = as_source(entry.get("source")), as_text(entry.get("note"))
             row.fingerprint = as_fingerprint(video.get("fingerprint"))
             row.confidence = as_confidence(entry.get("score"))
-            row.attributes = as_attributes(entry, _KEYS if row.confidence is None else (*_KEYS, "score"))
+            known = (*_KEYS, *(DETAILS if ours else ()), *(() if row.confidence is None else ["score"]))
+            row.attributes = as_attributes(entry, known)
+            if ours:
+                read_details(row, entry)
+                row.point = start == end
             found.add(row)
     return found

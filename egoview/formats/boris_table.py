@@ -56,7 +56,12 @@ def read(table: Table) -> LabelFile:
         if modifier := "|".join(filter(None, (cells[column].strip() for column in modifiers))):
             row.attributes["modifier"] = modifier
         observation.events.append((_KINDS[kind(cells).upper()], row))
-    return gather("boris-table", list(observations.values()))
+    found = gather("boris-table", list(observations.values()))
+    for row in found.rows:
+        # A table does not name its modifiers, so the checksum misses them. A draft has none until someone gives one.
+        if row.checksum and "modifier" in row.attributes:
+            row.status = "checked"
+    return found
 
 
 def _first_player(source: str) -> tuple[str, ...]:

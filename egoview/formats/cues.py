@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from egoview.formats.loading import split_lines
 from egoview.formats.model import Unreadable
 from egoview.formats.values import clock_seconds, milliseconds
-from egoview.labels import Segment
+from egoview.labels import Span
 
 JOINER = "\u2060"
 """An invisible character, which keeps a player from taking a label's text for structure."""
@@ -25,8 +25,8 @@ class Cue:
     text: str
 
 
-def dump_cue(name: str, segment: Segment, text: str, decimal_mark: str) -> str:
-    times = " --> ".join(_clock(time, decimal_mark) for time in (segment.start, segment.end))
+def dump_cue(name: str, span: Span, text: str, decimal_mark: str) -> str:
+    times = " --> ".join(_clock(time, decimal_mark) for time in span)
     text = _BLANK_LINE.sub(JOINER, "\n".join(split_lines(text)))
     return f"{name}\n{times}\n{text}\n\n"
 

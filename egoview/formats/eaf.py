@@ -1,101 +1,16 @@
-"""ELAN's annotation format, version 3.0. A track is a tier, and its guesses lie on tiers of their own."""
+"""Reading ELAN's annotation format. Every tier is a track, but for the dependent tiers that `eaf_writing` made."""
 
-import json
-import mimetypes
 from collections import defaultdict
-from datetime import UTC, datetime
-from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from dataclasses import replace
+from xml.etree.ElementTree import Element
 
+from egoview.formats.drafts import CHECKSUM
+from egoview.formats.eaf_writing import FINGERPRINT, PROPERTY
 from egoview.formats.loading import parse_json
-from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable, VideoInfo
-from egoview.formats.names import media_link, originals, path_per_video, xml_names, xml_text
-from egoview.formats.values import as_fingerprint, as_number, as_text, dump_fingerprint, marked, milliseconds, unmarked
-from egoview.labels import LabelClass, Segment, Span
-
-_LANGUAGE = "und"
-_PROPERTY = "egoview"
-_FINGERPRINT = "egoview.fingerprint"
-
-
-def render(labels: LabelSet, path: Path) -> dict[Path, str]:
-    paths = path_per_video(labels.videos, path, ".eaf")
-    return {target: _document(labels, video, target) for video, target in paths.items()}
-
-
-def _document(labels: LabelSet, video: VideoInfo, path: Path) -> str:
-    segments = labels.of(video)
-    tiers: dict[tuple[str, str], list[tuple[int, Segment]]] = {
-        (track.name, marked(track.name, "manual")): [] for track in labels.tracks
-    }
-    for index, segment in enumerate(segments):
-        tiers.setdefault((segment.track, marked(segment.track, segment.source)), []).append((index, segment))
-    names = xml_names([*(name for key in tiers for name in key), *(c.name for t in labels.tracks for c in t.classes)])
-    entries = {(t.name, c.name): f"c{number}" for t in labels.tracks for number, c in enumerate(t.classes, 1)}
-
-    root = Element("ANNOTATION_DOCUMENT", AUTHOR="", FORMAT="3.0", VERSION="3.0")
-    root.set("DATE", datetime.now(UTC).isoformat(timespec="seconds"))
-    root.set("xmlns:xsi", "http://www.w3.org/2001/XMLSchema-instance")
-    root.set("xsi:noNamespaceSchemaLocation", "http://www.mpi.nl/tools/elan/EAFv3.0.xsd")
-    header = SubElement(root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
-    _link_media(header, video.files[0], path)
-    SubElement(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(len(segments))
-    SubElement(header, "PROPERTY", NAME=_PROPERTY).text = json.dumps({"video": video.name, "names": originals(names)})
-    SubElement(header, "PROPERTY", NAME=_FINGERPRINT).text = dump_fingerprint(video.fingerprint)
-
-    order = SubElement(root, "TIME_ORDER")
-    times = [milliseconds(time) for segment in segments for time in (segment.start, segment.end)]
-    slots = {}
-    for number, index in enumerate(sorted(range(len(times)), key=times.__getitem__), 1):
-        slots[index] = f"ts{number}"
-        SubElement(order, "TIME_SLOT", TIME_SLOT_ID=slots[index], TIME_VALUE=str(times[index]))
-
-    for (track, name), members in tiers.items():
-        tier = SubElement(root, "TIER", TIER_ID=names[name], LINGUISTIC_TYPE_REF=names[track])
-        if len(coders := {segment.coder for _, segment in members}) == 1 and (coder := coders.pop()):
-            tier.set("ANNOTATOR", xml_text(coder))
-        for index, segment in members:
-            annotation = SubElement(
-                SubElement(tier, "ANNOTATION"),
-                "ALIGNABLE_ANNOTATION",
-                ANNOTATION_ID=f"a{index + 1}",
-                TIME_SLOT_REF1=slots[2 * index],
-                TIME_SLOT_REF2=slots[2 * index + 1],
-                CVE_REF=entries[track, segment.label],
-            )
-            SubElement(annotation, "ANNOTATION_VALUE").text = names[segment.label]
-    _add_types(root, labels, names, entries)
-    indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
-
-
-def _link_media(header: Element, file: Path, path: Path) -> None:
-    """ELAN falls back on the relative link, so the absolute one, which it requires, need not show the folders."""
-    link = media_link(file, path)
-    kind = mimetypes.guess_type(file.name)[0] or ""
-    SubElement(
-        header,
-        "MEDIA_DESCRIPTOR",
-        MEDIA_URL=xml_text(f"file:///{link if Path(link).is_absolute() else file.name}"),
-        MIME_TYPE=kind if kind in ("video/mp4", "video/mpeg", "video/quicktime") else "video/*",
-        RELATIVE_MEDIA_URL=xml_text(link if link.startswith("../") else f"./{link}"),
-    )
-
-
-def _add_types(root: Element, labels: LabelSet, names: dict[str, str], entries: dict[tuple[str, str], str]) -> None:
-    for track in labels.tracks:
-        kind = SubElement(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID=names[track.name], TIME_ALIGNABLE="true")
-        if track.classes:
-            kind.set("CONTROLLED_VOCABULARY_REF", names[track.name])
-    SubElement(root, "LANGUAGE", LANG_ID=_LANGUAGE, LANG_LABEL="undetermined (und)")
-    for track in (track for track in labels.tracks if track.classes):
-        vocabulary = SubElement(root, "CONTROLLED_VOCABULARY", CV_ID=names[track.name])
-        # The schema lets this be absent or empty, but ELAN then fails to open or to save the file.
-        SubElement(vocabulary, "DESCRIPTION", LANG_REF=_LANGUAGE).text = f"The labels of {names[track.name]}"
-        for label in track.classes:
-            entry = SubElement(vocabulary, "CV_ENTRY_ML", CVE_ID=entries[track.name, label.name])
-            value = SubElement(entry, "CVE_VALUE", LANG_REF=_LANGUAGE, DESCRIPTION=xml_text(label.definition))
-            value.text = names[label.name]
+from egoview.formats.model import LabelFile, Row, Unreadable
+from egoview.formats.schemes import as_modifier
+from egoview.formats.values import as_fingerprint, as_number, as_source, as_text, unmarked
+from egoview.labels import LabelClass, Span
 
 
 def read(root: Element) -> LabelFile:
@@ -103,18 +18,30 @@ def read(root: Element) -> LabelFile:
         raise Unreadable("it is XML, but not an ELAN file")
     if any(header.get("TIME_UNITS", "milliseconds") != "milliseconds" for header in root.iterfind("HEADER")):
         raise Unreadable("its times are not in milliseconds")
-    ours = parse_json(root.findtext(f"HEADER/PROPERTY[@NAME='{_PROPERTY}']") or "{}")
+    ours = parse_json(root.findtext(f"HEADER/PROPERTY[@NAME='{PROPERTY}']") or "{}")
     names = {written: as_text(name) for written, name in ours.get("names", {}).items()}
-    fingerprint = as_fingerprint(root.findtext(f"HEADER/PROPERTY[@NAME='{_FINGERPRINT}']"))
+    fingerprint = as_fingerprint(root.findtext(f"HEADER/PROPERTY[@NAME='{FINGERPRINT}']"))
     media, origin = _media(root, as_text(ours.get("video")), bool(fingerprint))
     spans = _spans(root)
     vocabularies = _vocabularies(root, names)
 
+    roles = {kind: (as_text(role), as_text(name)) for kind, (role, name) in ours.get("types", {}).items()}
+
     found = LabelFile("eaf")
+    found.modifiers = {as_text(track): list(map(as_modifier, own)) for track, own in ours.get("modifiers", {}).items()}
+    rows: dict[str, Row] = {}
+    details: list[tuple[Element, str, str]] = []
     for tier in root.iterfind("TIER"):
-        name = tier.attrib["TIER_ID"]
-        track, source = unmarked(names.get(name, name))
-        found.classes.setdefault(track, vocabularies.get(tier.get("LINGUISTIC_TYPE_REF"), []))
+        name, kind = tier.attrib["TIER_ID"], tier.get("LINGUISTIC_TYPE_REF")
+        role, about = roles.get(kind, ("", ""))
+        if role not in ("", "points"):
+            details += [(annotation, role, about) for annotation in tier.iter("REF_ANNOTATION")]
+            continue
+        track, source = about or names.get(name, name), as_source(None)
+        if "types" not in ours:
+            track, source = unmarked(track)
+        classes = vocabularies.get(kind, [])
+        found.classes.setdefault(track, []).extend(replace(c, kind="point") if role else c for c in classes)
         attributes = {"participant": tier.attrib["PARTICIPANT"]} if tier.get("PARTICIPANT") else {}
         blank = 0
         for annotation in tier.iterfind("ANNOTATION/*"):
@@ -127,11 +54,29 @@ def read(root: Element) -> LabelFile:
                 label, blank = track, blank + 1
             start, end = ((time + origin) / 1000 for time in span)
             row = Row(where, start, end, names.get(label, label), media, track, source, tier.get("ANNOTATOR", ""))
-            row.attributes, row.fingerprint = attributes, fingerprint
+            row.attributes, row.fingerprint, row.point = dict(attributes), fingerprint, bool(role)
             found.add(row)
+            rows[annotation.attrib["ANNOTATION_ID"]] = row
         if blank:
             found.remarks.append(f"tier {name} has annotations without text ({blank}), which take the tier's name")
+    for annotation, role, about in details:
+        value = annotation.findtext("ANNOTATION_VALUE", "")
+        if value.strip() and (parent := rows.get(annotation.attrib["ANNOTATION_REF"])):
+            _read_detail(parent, role, about, names.get(value, value))
     return found
+
+
+def _read_detail(row: Row, role: str, name: str, value: str) -> None:
+    if role == "status":
+        row.status = value
+    elif role == "source":
+        row.source, row.checksum = as_source(value.split()[0]), "".join(CHECKSUM.findall(value))
+    elif role == "note":
+        row.note = value
+    elif role == "modifier":
+        row.modifiers[name] = value.strip()
+    else:
+        row.attributes[name] = value
 
 
 def _media(root: Element, video: str, fingerprinted: bool) -> tuple[tuple[str, ...], float]:

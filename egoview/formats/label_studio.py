@@ -2,16 +2,18 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
+from egoview.formats.details import dump_details, read_details
 from egoview.formats.model import FrameRateNeeded, LabelFile, LabelSet, Row, Unreadable, VideoInfo
 from egoview.formats.names import identifier, originals, unique_names, xml_names
+from egoview.formats.schemes import dump_schemes, read_schemes
 from egoview.formats.values import (
     as_confidence,
     as_fingerprint,
@@ -25,6 +27,7 @@ from egoview.formats.values import (
 _KIND = "timelinelabels"
 _UNNAMED = "videoLabels"
 _UNCONFIRMED = ("cluster", "suggested")
+"""The sources that version 0.1.0 wrote as predictions."""
 _MAX_RATE = 1000
 _CONFIGURED_RATE = re.compile(r"""framerate\s*=\s*["']([\d.]+)["']""", re.IGNORECASE)
 
@@ -41,38 +44,38 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
             SubElement(control, "Label", {"background": label.colour} if label.colour else {}, value=names[label.name])
     indent(view)
     tasks = [_task(labels, video, tags, names) for video in labels.videos]
+    tasks[0]["data"]["egoview"]["schemes"] = dump_schemes(labels.tracks)
     return {path: dump_json(tasks), path.with_name(f"{path.stem}.config.xml"): tostring(view, "unicode") + "\n"}
 
 
 def _task(labels: LabelSet, video: VideoInfo, tags: dict[str, str], names: dict[str, str]) -> dict[str, Any]:
     rate = _grid_rate(video)
-    results: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    results = []
     for number, segment in enumerate(labels.of(video), 1):
-        frames = video.frames_in(segment.start, segment.end)
+        frame = video.index_at(segment.start)
+        frames = range(frame, frame + 1) if segment.is_point else video.frames_in(segment.start, segment.end)
         first, stop = (round(video.edges.item(frame) * rate) for frame in (frames.start, frames.stop))
         if first == stop:
             continue
+        meta = dump_details(replace(segment, start=first / rate, end=(first if segment.is_point else stop) / rate))
+        meta |= {"text": [note] if (note := meta.pop("note")) else [], "point": segment.is_point}
         result: dict[str, Any] = {
             "id": f"s{number}",
             "type": _KIND,
             "from_name": tags[segment.track],
             "to_name": "video",
-            "origin": "manual" if segment.source in ("manual", "imported") else "prediction",
+            "origin": "manual" if segment.checked else "prediction",
             "value": {"ranges": [{"start": first + 1, "end": stop}], _KIND: [names[segment.label]]},
-            "meta": {"source": segment.source, "text": [segment.note] if segment.note else []},
+            "meta": meta,
         }
         if segment.confidence is not None:
             result["score"] = segment.confidence
-        results[segment.source if segment.source in _UNCONFIRMED else "user"].append(result)
+        results.append(result)
     ours = {"tracks": originals(tags), "names": originals(names), "fingerprint": dump_fingerprint(video.fingerprint)}
     return {
         "data": {"video": video.name, "fps": rate, "egoview": ours},
-        "annotations": [{"result": results["user"]}] if results["user"] else [],
-        "predictions": [
-            {"model_version": f"egoview {source}", "result": results[source]}
-            for source in _UNCONFIRMED
-            if results[source]
-        ],
+        "annotations": [{"result": results}] if results else [],
+        "predictions": [],
     }
 
 
@@ -104,6 +107,7 @@ def read(document: Any, path: Path, frame_rate: float | None) -> LabelFile:
         data = task.get("data", task)
         video = as_text(data.get("video") or data.get("video_url"))
         ours = data.get("egoview", {})
+        read_schemes(found, ours.get("schemes", ()))
         for place, (result, suffix, prediction) in enumerate(_results(task), 1):
             where = f"result {place} of task {number}"
             if _KIND not in result["value"]:
@@ -114,7 +118,7 @@ def read(document: Any, path: Path, frame_rate: float | None) -> LabelFile:
             track = as_text(ours.get("tracks", {}).get(tag, "" if tag == _UNNAMED and not suffix else tag)) + suffix
             meta = result.get("meta") or {}
             source = as_source(meta.get("source"))
-            if source in _UNCONFIRMED and not prediction:
+            if source in _UNCONFIRMED and not prediction and "status" not in meta:
                 source = "accepted"
             for span in result["value"]["ranges"]:
                 if span["start"] is None or span["end"] is None:
@@ -126,6 +130,9 @@ def read(document: Any, path: Path, frame_rate: float | None) -> LabelFile:
                     row = Row(where, start, end, name, (video,) if video else (), track, source, rounding=0.5 / rate)
                     row.fingerprint = as_fingerprint(ours.get("fingerprint"))
                     row.confidence = as_confidence(result.get("score"))
+                    if ours and "status" in meta:
+                        read_details(row, meta)
+                        row.point = meta.get("point") is True
                     row.note = "\n".join(map(as_text, meta.get("text", ())))
                     found.add(row)
     return found

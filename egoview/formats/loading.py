@@ -18,7 +18,7 @@ from egoview.formats.model import Unreadable
 MAX_BYTES = 128 * 2**20
 MAX_NESTING = 100
 _MAX_ELEMENTS = 2_500_000
-_TOO_LARGE = f"it is larger than {MAX_BYTES >> 20} MB, which is the limit for a label file"
+TOO_LARGE = f"it is larger than {MAX_BYTES >> 20} MB, which is the limit for a label file"
 _TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep, which is the limit"
 _ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++)++', re.DOTALL)
 
@@ -39,8 +39,12 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def load_text(path: Path) -> str:
+    return decoded(load_bytes(path))
+
+
+def load_bytes(path: Path) -> bytes:
     if path.stat().st_size > MAX_BYTES:
-        raise Unreadable(_TOO_LARGE)
+        raise Unreadable(TOO_LARGE)
     if not path.is_file():
         raise Unreadable("it is not a file")
     try:
@@ -49,7 +53,11 @@ def load_text(path: Path) -> str:
     except (EOFError, zlib.error) as error:
         raise Unreadable("its compressed data is damaged") from error
     if len(data) > MAX_BYTES:
-        raise Unreadable(_TOO_LARGE)
+        raise Unreadable(TOO_LARGE)
+    return data
+
+
+def decoded(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -1,5 +1,6 @@
 """What the writers take, and what the readers give."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from egoview.errors import FormatError
 from egoview.frames import FrameTimes
-from egoview.labels import LabelClass, Segment, Source, Span, Track
+from egoview.labels import LabelClass, Modifier, Segment, Source, Span, Track
 from egoview.labels.spans import union
 
 MAX_SEGMENTS = 250_000
@@ -66,6 +67,31 @@ class VideoInfo(VideoIdentity, FrameTimes):
     def mean_rate(self) -> float:
         return round(self.frames / max(self.duration, MILLISECOND), 6)
 
+    def nearest_edge(self, time: float) -> float:
+        after = min(max(int(self.edges.searchsorted(time)), 1), self.frames)
+        earlier, later = self.edges.item(after - 1), self.edges.item(after)
+        return earlier if time - earlier <= later - time else later
+
+    def short_span(self, segment: Segment) -> Span:
+        """Its times, rounded up to milliseconds, or to more decimals where that would leave their frames."""
+        return self._short_time(segment.start), self._short_time(segment.end)
+
+    def _short_time(self, time: float) -> float:
+        frame, edge = self.index_at(time), self.nearest_edge(time)
+        for scale in (10**3, 10**4, 10**5, 10**6):
+            short = math.ceil((time - 1e-9) * scale) / scale
+            # A player shows the frame at a time, and an import moves a time to an edge within a millisecond.
+            moved = abs(time - edge) < MILLISECOND and self.nearest_edge(short) != edge
+            if short == time or (self.index_at(short) == frame and not moved):
+                return short
+        return time
+
+    def lasting(self, segment: Segment) -> Span:
+        """Its span, for a format without point events. A point lasts until its frame ends."""
+        if not segment.is_point:
+            return segment.start, segment.end
+        return segment.start, max(self.edges.item(self.index_at(segment.start) + 1), segment.start + MILLISECOND)
+
     @cached_property
     def excluded_frames(self) -> list[Span]:
         """The excluded time, widened to the whole of each frame that is on screen during it."""
@@ -75,7 +101,7 @@ class VideoInfo(VideoIdentity, FrameTimes):
 
 @dataclass(frozen=True)
 class LabelSet:
-    """The labels to export. Segments are disjoint within a video's track."""
+    """The labels to export. Actions are disjoint within a video's track, and point events may lie inside them."""
 
     name: str
     videos: Sequence[VideoInfo]
@@ -115,6 +141,14 @@ class Row:
     """How many seconds the format may have moved a boundary off its frame."""
     fingerprint: str = ""
     """Of the video, where egoview wrote the file."""
+    modifiers: dict[str, str] = field(default_factory=dict)
+    point: bool = False
+    """Whether egoview wrote it as a point event. Other points become one frame."""
+    status: str = ""
+    """As the file spells it."""
+    checksum: str = ""
+    """Of the draft that egoview wrote here. `drafts.settle_statuses` keeps it only if the row is still that draft."""
+    confirmed: bool = False
 
     def placed(self, video: str, track: str, start: float, end: float) -> Segment:
         return Segment(
@@ -129,6 +163,8 @@ class Row:
             confidence=self.confidence,
             note=self.note,
             attributes=self.attributes,
+            modifiers=self.modifiers,
+            confirmed=self.confirmed,
         )
 
 
@@ -140,6 +176,8 @@ class LabelFile:
     rows: list[Row] = field(default_factory=list)
     classes: dict[str, list[LabelClass]] = field(default_factory=dict)
     """By track. The empty name stands for a track that the file does not name."""
+    modifiers: dict[str, list[Modifier]] = field(default_factory=dict)
+    """By track."""
     problems: list[str] = field(default_factory=list)
     """Segments that could not be read."""
     remarks: list[str] = field(default_factory=list)
@@ -155,6 +193,7 @@ class LabelFile:
         elif row.end < row.start:
             self.leave_out(row.where, "it ends before it starts")
         else:
+            row.modifiers = {name: value.strip() for name, value in row.modifiers.items() if value.strip()}
             self.rows.append(row)
 
     def leave_out(self, where: str, why: str) -> None:

@@ -1,13 +1,16 @@
-"""MS-TCN's label per frame. What those lines cannot say, such as which are guesses, goes in a JSON file of notes."""
+"""MS-TCN's label per frame. What those lines cannot say, such as which are drafts, goes in a JSON file of notes."""
 
 import re
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
+from egoview.formats.details import dump_details, read_details
 from egoview.formats.loading import load_text, parse_json, reading, split_lines
 from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable, VideoInfo
 from egoview.formats.names import file_name, is_folder, originals, path_per_video, unique_names, without_suffix
-from egoview.formats.values import as_fingerprint, as_source, as_text, dump_fingerprint, dump_json
+from egoview.formats.values import as_fingerprint, as_number, as_source, as_text, dump_fingerprint, dump_json
 from egoview.labels import Segment, Track
 
 FOLDER = "groundTruth"
@@ -36,7 +39,7 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
 
 
 def _track_files(labels: LabelSet, track: Track, paths: dict[VideoInfo, Path], mapping: Path) -> dict[Path, str]:
-    classes = [label.name for label in track.classes]
+    classes = [label.name for label in track.classes if label.kind == "state"]
     # The empty name stands for unlabelled time, which must stay apart from a class called background.
     gap = "unlabelled" if _BACKGROUND in classes else _BACKGROUND
     names = unique_names([*classes, ""], lambda name: _NOT_IN_NAMES.sub("_", name) or gap, same=str)
@@ -44,20 +47,30 @@ def _track_files(labels: LabelSet, track: Track, paths: dict[VideoInfo, Path], m
     has_gaps = False
     for video, path in paths.items():
         lines = [names[""]] * video.frames
-        spans = _frame_spans(video, [segment for segment in labels.of(video) if segment.track == track.name])
+        own = [segment for segment in labels.of(video) if segment.track == track.name]
+        spans = [(run.start, run.stop, s) for s in own if (run := video.frames_in(s.start, s.end))]
         for first, stop, segment in spans:
             lines[first:stop] = [names[segment.label]] * (stop - first)
         has_gaps = has_gaps or names[""] in lines
         files[path] = "\n".join(lines) + "\n"
-        sources = [(first, stop, segment.source) for first, stop, segment in spans]
-        notes = {"video": video.name, "track": track.name, "names": originals(names), "sources": sources}
-        files[_notes_path(path)] = dump_json(notes | {"fingerprint": dump_fingerprint(video.fingerprint)})
+        points = [(video.index_at(segment.start), segment) for segment in own if segment.is_point]
+        notes = {
+            "video": video.name,
+            "track": track.name,
+            "names": originals(names),
+            "sources": [(first, stop, segment.source) for first, stop, segment in spans],
+            "details": [_details(*span) for span in spans],
+            "points": [(frame, segment.label, _details(frame, frame, segment)) for frame, segment in points],
+            "fingerprint": dump_fingerprint(video.fingerprint),
+        }
+        files[_notes_path(path)] = dump_json(notes)
     listed = [written for name, written in names.items() if name or has_gaps]
     return files | {mapping: "".join(f"{number} {name}\n" for number, name in enumerate(listed))}
 
 
-def _frame_spans(video: VideoInfo, segments: list[Segment]) -> list[tuple[int, int, Segment]]:
-    return [(run.start, run.stop, s) for s in segments if (run := video.frames_in(s.start, s.end))]
+def _details(first: int, stop: int, segment: Segment) -> dict[str, Any]:
+    """The rows that come back count frames, so the checksum does too."""
+    return dump_details(replace(segment, start=first, end=stop))
 
 
 def _plain_name(name: str) -> str:
@@ -88,7 +101,8 @@ def read(lines: list[str], path: Path, frame_rate: float | None) -> LabelFile:
     """Without a `frame_rate`, and in our own exports, the lines stand for the video's own frames."""
     media: tuple[str, ...] = ()
     track, fingerprint, names = "", "", {}
-    owners: list[tuple[int, str] | None] = [None] * len(lines)
+    owners: list[int | None] = [None] * len(lines)
+    notes: Any = {}
     if (notes_path := _notes_path(path)).is_file():
         with reading(notes_path):
             notes = parse_json(load_text(notes_path))
@@ -96,20 +110,25 @@ def read(lines: list[str], path: Path, frame_rate: float | None) -> LabelFile:
             names = {written: as_text(name) for written, name in notes["names"].items()}
             fingerprint = as_fingerprint(notes.get("fingerprint"))
             done = 0
-            for first, stop, source in notes["sources"]:
+            for number, (first, stop, _) in enumerate(notes["sources"]):
                 first, done = max(first, done), max(done, min(stop, len(lines)))
-                owners[first:done] = [(first, source)] * (done - first)
+                owners[first:done] = [number] * (done - first)
 
     found = LabelFile("mstcn", frames=None if frame_rate else len(lines))
     rate, stop = frame_rate or 1, 0
     for (name, owner), run in groupby(zip(lines, owners, strict=True)):
         first, stop = stop, stop + sum(1 for _ in run)
         if label := names.get(name, name):
-            row = Row(
-                f"line {first + 1}", first / rate, stop / rate, label, media, track, as_source(owner and owner[1])
-            )
-            row.fingerprint = fingerprint
+            row = Row(f"line {first + 1}", first / rate, stop / rate, label, media, track, fingerprint=fingerprint)
+            if owner is not None:
+                read_details(row, notes["details"][owner] if "details" in notes else {})
+                row.source = as_source(notes["sources"][owner][2])
             if frame_rate:
                 row.rounding = 0.5 / frame_rate
             found.add(row)
+    for number, (frame, label, details) in enumerate(notes.get("points", ()), 1):
+        frame = as_number(frame, where := f"point event {number}")
+        row = Row(where, frame, frame, as_text(label), media, track, fingerprint=fingerprint, point=True)
+        read_details(row, details)
+        found.add(row)
     return found

@@ -117,7 +117,8 @@ class Placer:
             start, end = (_snapped(time - begins, video, row.rounding) for time in (row.start, row.end))
             if start == end and 0 <= start <= video.duration:
                 frame = video.index_at(start)
-                yield Placed(row, video.name, float(video.edges[frame]), float(video.edges[frame + 1]))
+                span = (start, end) if row.point else (video.edges.item(frame), video.edges.item(frame + 1))
+                yield Placed(row, video.name, *span)
                 return
             if max(start, 0.0) < min(end, video.duration):
                 fitted = True
@@ -139,9 +140,7 @@ def _described(mention: Mention, match: Match) -> str:
 
 def _snapped(time: float, video: VideoInfo, rounding: float) -> float:
     """The nearest frame boundary, if rounding can explain the distance to it."""
-    after = min(max(int(video.edges.searchsorted(time)), 1), video.frames)
-    earlier, later = video.edges.item(after - 1), video.edges.item(after)
-    nearest = earlier if time - earlier <= later - time else later
+    nearest = video.nearest_edge(time)
     return nearest if abs(nearest - time) <= rounding + 1e-9 else time
 
 

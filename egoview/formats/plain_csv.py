@@ -1,17 +1,19 @@
-"""A row per segment: our own CSV, and one typed in a spreadsheet."""
+"""A row per action: our own CSV, and one typed in a spreadsheet."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from egoview.formats.details import ATTRIBUTE, FIELD, MODIFIER, detail_columns
+from egoview.formats.drafts import CHECKSUM, STATUSES, dump_checksum
 from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable
-from egoview.formats.table import Table, dump_table, heading
+from egoview.formats.table import Table, dump_table
 from egoview.formats.values import SOURCES, as_confidence, as_fingerprint, as_source, dump_fingerprint
 
-_COLUMNS = ("video", "start", "end", "label", "source", "track", "coder", "edited", "confidence", "note", "segment_id")
+_FIRST = ("video", "start", "end", "label", "source", "track")
+_FURTHER = ("coder", "edited", "confidence", "note", "segment_id", "duration", "status")
 _FINGERPRINT = "fingerprint"
-_FIELD = "video."
-_ATTRIBUTE = "attribute."
+_MODIFIER_COLUMNS = "modifier_columns"
+"""Says which columns are modifiers and not attributes, so that the columns may be put in any order."""
 
 
 def _with_units(*names: str) -> tuple[str, ...]:
@@ -32,21 +34,33 @@ _HEADINGS = {
 
 
 def render(labels: LabelSet, path: Path) -> dict[Path, str]:
+    return {path: dump_table(*tabulate(labels))}
+
+
+def tabulate(labels: LabelSet, extra: Mapping[str, Sequence[str]] = {}) -> tuple[list[str], list[list[object]]]:
+    """The header and the rows. Each `extra` column has a cell for each of the segments, in their order."""
+    fixed = [*_FIRST, *extra, *_FURTHER]
+    modifiers, attributes = detail_columns(labels, [*fixed, _MODIFIER_COLUMNS, "checksum", _FINGERPRINT])
     fields = list(dict.fromkeys(name for video in labels.videos for name in video.fields))
-    attributes = list(dict.fromkeys(name for segment in labels.segments for name in segment.attributes))
-    header = [*_COLUMNS, *(_FIELD + name for name in fields), *map(_attribute_column, attributes), _FINGERPRINT]
-    rows = (
-        [
-            *(s.video, _rounded_up(s.start), _rounded_up(s.end), s.label, s.source, s.track),
-            *(s.coder, s.edited, s.confidence, s.note, s.id),
-            *(video.fields.get(name) for name in fields),
-            *(s.attributes.get(name) for name in attributes),
-            dump_fingerprint(video.fingerprint),
-        ]
-        for video in labels.videos
-        for s in labels.of(video)
-    )
-    return {path: dump_table(header, rows)}
+    listing = {_MODIFIER_COLUMNS: "|".join(modifiers.values())} if modifiers else {}
+    header = [*fixed, *modifiers.values(), *(FIELD + name for name in fields), *attributes.values()]
+    videos = {video.name: video for video in labels.videos}
+    rows: list[list[object]] = []
+    for number, s in enumerate(labels.segments):
+        video = videos[s.video]
+        start, end = video.short_span(s)
+        rows.append(
+            [
+                *(s.video, start, end, s.label, s.source, s.track),
+                *(cells[number] for cells in extra.values()),
+                *(s.coder, s.edited, s.confidence, s.note, s.id, round(end - start, 6), s.status),
+                *map(s.modifiers.get, modifiers),
+                *map(video.fields.get, fields),
+                *map(s.attributes.get, attributes),
+                *(*listing.values(), dump_checksum(s), dump_fingerprint(video.fingerprint)),
+            ]
+        )
+    return [*header, *listing, "checksum", _FINGERPRINT], rows
 
 
 def is_ours(headings: set[str]) -> bool:
@@ -63,14 +77,15 @@ def read(table: Table) -> LabelFile:
     used = {role: next((name for name in names if name in table.headings), "?") for role, names in _HEADINGS.items()}
     if used["end"] == "?" and used["start"] != "time":
         raise Unreadable("its header has a start but no end")
+    if exported := _has_our_status(table):
+        used |= {name: name for name in ("status", "checksum", "duration", "modifier columns")}
     cell = {role: table.getter(name) for role, name in used.items()}
     span = _span_reader(table, used["start"], used["end"])
+    by_duration = _span_reader(table, used["start"], "duration") if exported else span
     note = table.column(used["note"])
-    others = {
-        column: name.removeprefix(_ATTRIBUTE)
-        for column, name in table.other_columns(used.values()).items()
-        if not name.startswith(_FIELD)
-    }
+    others = {column: name for column, name in table.other_columns(used.values()).items() if not name.startswith(FIELD)}
+    listed = {f"|{cell['modifier columns'](cells)}|" for _, cells in table.records} if exported else set()
+    modifiers = {column for column, name in others.items() if any(f"|{name}|" in names for names in listed)}
     source, confidence = table.column("source"), table.column("confidence")
 
     found = LabelFile("csv")
@@ -82,18 +97,37 @@ def read(table: Table) -> LabelFile:
         row = Row(where, *span(cells, where), cell["label"](cells), (video,) if video else (), cell["track"](cells))
         row.coder, row.edited = cell["coder"](cells), cell["edited"](cells)
         row.note = "" if note is None else cells[note]
+        if exported:
+            if not cell["end"](cells) and cell["duration"](cells):
+                row.start, row.end = by_duration(cells, where)
+            row.status, row.checksum, row.point = cell["status"](cells), cell["checksum"](cells), row.start == row.end
         for column, name in others.items():
             value = cells[column]
-            if column == source and value.strip().lower() in SOURCES:
+            if column in modifiers:
+                row.modifiers[name.removeprefix(MODIFIER)] = value
+            elif column == source and value.strip().lower() in SOURCES:
                 row.source = as_source(value.strip().lower())
             elif column == confidence and (number := as_confidence(value.replace(",", "."))) is not None:
                 row.confidence = number
             elif table.headings[column] == _FINGERPRINT and (fingerprint := as_fingerprint(value)):
                 row.fingerprint = fingerprint
             elif value.strip():
-                row.attributes[name] = value
+                row.attributes[name.removeprefix(ATTRIBUTE)] = value
         found.add(row)
     return found
+
+
+def _has_our_status(table: Table) -> bool:
+    """Anyone's table may have a column called status. Ours has a checksum or a source and an id beside it."""
+
+    def cells(name: str) -> set[str]:
+        columns = [column for column, own in enumerate(table.headings) if own == name]
+        return {cells[column].strip().lower() for column in columns for _, cells in table.records}
+
+    if any(map(CHECKSUM.fullmatch, cells("checksum"))):
+        return True
+    identified = "segment id" in table.headings or any(map(as_fingerprint, cells(_FINGERPRINT)))
+    return identified and not cells("status").isdisjoint(STATUSES) and not cells("source").isdisjoint(SOURCES)
 
 
 def _span_reader(table: Table, first: str, second: str) -> Callable[[list[str], str], tuple[float, float]]:
@@ -113,12 +147,3 @@ def _span_reader(table: Table, first: str, second: str) -> Callable[[list[str], 
         return start, end
 
     return span
-
-
-def _attribute_column(name: str) -> str:
-    taken = heading(name) in map(heading, (*_COLUMNS, _FINGERPRINT)) or name.startswith((_FIELD, _ATTRIBUTE))
-    return _ATTRIBUTE + name if taken else name
-
-
-def _rounded_up(seconds: float) -> float:
-    return math.ceil(seconds * 1e6 - 1e-3) / 1e6

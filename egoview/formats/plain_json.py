@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable
+from egoview.formats.details import DETAILS, dump_details, read_details
+from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable, VideoInfo
+from egoview.formats.schemes import dump_schemes, read_schemes
 from egoview.formats.values import (
     as_attributes,
-    as_class,
     as_confidence,
     as_fingerprint,
     as_number,
@@ -15,9 +16,9 @@ from egoview.formats.values import (
     dump_fingerprint,
     dump_json,
 )
+from egoview.labels import Segment
 
 _VERSION = 1
-_CLASS_KEYS = ("name", "colour", "key", "definition")
 _TEXT_KEYS = ("track", "coder", "edited", "note")
 _SEGMENT_KEYS = ("video", "start", "end", "label", "source", *_TEXT_KEYS, "confidence", "id")
 
@@ -37,16 +38,15 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
             }
             for video in labels.videos
         ],
-        "tracks": [
-            {"name": track.name, "classes": [{key: getattr(c, key) for key in _CLASS_KEYS} for c in track.classes]}
-            for track in labels.tracks
-        ],
-        "segments": [
-            {key: getattr(segment, key) for key in _SEGMENT_KEYS} | {"attributes": dict(segment.attributes)}
-            for segment in labels.segments
-        ],
+        "tracks": dump_schemes(labels.tracks),
+        "segments": [_entry(video, segment) for video in labels.videos for segment in labels.of(video)],
     }
     return {path: dump_json(document)}
+
+
+def _entry(video: VideoInfo, segment: Segment) -> dict[str, Any]:
+    start, end = video.short_span(segment)
+    return {key: getattr(segment, key) for key in _SEGMENT_KEYS} | {"start": start, "end": end} | dump_details(segment)
 
 
 def recognises(document: Any) -> bool:
@@ -59,13 +59,12 @@ def recognises(document: Any) -> bool:
 def read(document: Any) -> LabelFile:
     if isinstance(document, list):
         document = {"segments": document}
-    if document.get("format") == "egoview" and as_number(document["version"], "its header") > _VERSION:
+    ours = document.get("format") == "egoview"
+    if ours and as_number(document["version"], "its header") > _VERSION:
         raise Unreadable("a newer egoview wrote it. Update egoview")
     found = LabelFile("json")
-    for track in document.get("tracks", ()):
-        classes = [as_class(*map(entry.get, _CLASS_KEYS)) for entry in track.get("classes", ())]
-        found.classes[as_text(track["name"])] = classes
-    videos = document.get("videos", ()) if document.get("format") == "egoview" else ()
+    read_schemes(found, document.get("tracks", ()))
+    videos = document.get("videos", ()) if ours else ()
     fingerprints = {video.get("name"): as_fingerprint(video.get("fingerprint")) for video in videos}
     for number, entry in enumerate(document["segments"], 1):
         where = f"segment {number}"
@@ -74,7 +73,10 @@ def read(document: Any) -> LabelFile:
         row.fingerprint = fingerprints.get(entry.get("video"), "")
         row.track, row.coder, row.edited, row.note = (as_text(entry.get(key)) for key in _TEXT_KEYS)
         row.source, row.confidence = as_source(entry.get("source")), as_confidence(entry.get("confidence"))
-        row.attributes = as_attributes(entry, (*_SEGMENT_KEYS, "attributes"))
+        row.attributes = as_attributes(entry, (*_SEGMENT_KEYS, *(DETAILS if ours else ["attributes"])))
         row.attributes |= as_attributes(entry.get("attributes") or {})
+        if ours:
+            read_details(row, entry)
+            row.point = row.start == row.end
         found.add(row)
     return found

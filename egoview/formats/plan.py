@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from operator import attrgetter
 from pathlib import Path
@@ -15,24 +15,26 @@ from egoview.formats.loading import reading
 from egoview.formats.model import MAX_SEGMENTS, MILLISECOND, TOO_MANY, LabelFile, VideoIdentity
 from egoview.formats.placing import NoVideoFound, Placed, Placer
 from egoview.formats.reading import read
+from egoview.formats.schemes import completed
 from egoview.formats.values import GUESSES
-from egoview.labels import LabelClass, Segment, Track
+from egoview.labels import LabelClass, Modifier, Segment, Span, Track
+from egoview.labels.spans import subtract, union
 from egoview.wording import counted
 
 MAX_TRACKS = 500
 MAX_OVERLAPS = 100
 _LISTED = 12
 _IMPORT_ONLY = {"boris-table": "BORIS table", "via-table": "VIA 3 table", "epic": "EPIC-KITCHENS-100"}
-_SUFFIXES = (".csv", ".tsv", ".json", ".eaf", ".boris", ".vtt", ".srt")
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".eaf", ".boris", ".vtt", ".srt")
 
 
 @dataclass(frozen=True)
 class ImportPlan:
     format: str
     segments: tuple[Segment, ...]
-    """Ready to store: within their videos, and disjoint within a video's track."""
+    """Ready to store: within their videos, and, but for point events, disjoint within a video's track."""
     tracks: tuple[Track, ...]
-    """The tracks that the segments go to, with their classes."""
+    """The tracks that the segments go to, with their classes and modifiers."""
     available_tracks: tuple[str, ...]
     """All the file's tracks, to pick among."""
     problems: tuple[str, ...]
@@ -53,8 +55,8 @@ class ImportPlan:
                 for track in self.tracks
             ]
         )
-        if guesses := Counter(segment.source for segment in self.segments if segment.source in GUESSES):
-            lines += ["Marked as guesses: " + ", ".join(f"{number:,} {source}" for source, number in guesses.items())]
+        if drafts := Counter(segment.source for segment in self.segments if not segment.checked):
+            lines += ["Drafts: " + ", ".join(f"{number:,} {source}" for source, number in drafts.items())]
         if self.covered:
             lines += [f"Replaces {counted(self.covered, 'segment')} that the project has, in whole or in part"]
         if self.problems:
@@ -83,7 +85,9 @@ def plan_import(
     problems: list[str] = []
     files = _read_all(path, frame_rate, {file.name for own in videos for file in own.files}, problems)
     classes: dict[str, list[LabelClass]] = {}
+    modifiers: dict[str, list[Modifier]] = {}
     for found in files.values():
+        modifiers |= {name.strip() or default_track: own for name, own in found.modifiers.items()}
         for name, own in found.classes.items():
             classes.setdefault(name.strip() or default_track, own)
         for row in found.rows:
@@ -104,15 +108,15 @@ def plan_import(
             if len(files) == 1:
                 raise
             placer.problems.append(f"{file.name} is left out. {error}")
-    segments, parents = _without_overlaps(placed, set(classes), path)
+    segments, parents = _without_overlaps(_corrections_first(placed, placer.problems), set(classes), path)
     moved = Counter(segment.track for segment in segments if segment.track in parents)
     problems += placer.problems + [
         f"Segments that overlap others in {parents[track]} ({number}) go to the track {track}."
         for track, number in moved.items()
     ]
-    if points := sum(item.row.start == item.row.end for item in placed):
+    if points := sum(item.row.start == item.row.end and not item.row.point for item in placed):
         problems.append(f"Points in time ({points}) become segments of one frame.")
-    kept = {name: own for name, own in classes.items() if name in picked}
+    kept = [_scheme(name, own, modifiers.get(name, ())) for name, own in classes.items() if name in picked]
     format = next(iter(files.values())).format
     return ImportPlan(format, tuple(segments), _tracks(segments, kept, parents), tuple(classes), tuple(problems))
 
@@ -124,7 +128,7 @@ def _read_all(path: Path, frame_rate: float | None, footage: set[str], problems:
             paths = sorted(path.glob(f"{mstcn.FOLDER}*/*")) or sorted(
                 file for file in path.iterdir() if file.suffix.lower() in _SUFFIXES or path.name == mstcn.FOLDER
             )
-            paths = [file for file in paths if file.is_file() and not file.name.startswith(".")]
+            paths = [file for file in paths if file.is_file() and not file.name.startswith((".", "~$"))]
             unread = set(path.iterdir()) - set(paths)
             others = [entry for entry in unread if entry.name[0] != "." and entry.name not in footage]
             if paths and paths[0].parent == path and others:
@@ -141,12 +145,33 @@ def _read_all(path: Path, frame_rate: float | None, footage: set[str], problems:
     return files
 
 
+def _corrections_first(placed: list[Placed], problems: list[str]) -> list[Placed]:
+    """A draft that nobody touched gives way to a row that was drawn or stretched over it, as it does in the window."""
+    spans: dict[tuple[str, str], list[Span]] = defaultdict(list)
+    for item in placed:
+        if item.row.source not in GUESSES or item.row.confirmed:
+            spans[item.video, item.row.track].append((item.start, item.end))
+    checked = {lane: union(own) for lane, own in spans.items()}
+    kept, cut = [], 0
+    for item in placed:
+        pieces = whole = [(item.start, item.end)]
+        if item.row.checksum and not item.row.point:
+            pieces = subtract(whole[0], checked.get((item.video, item.row.track), []))
+            cut += pieces != whole
+        kept += [item] if pieces == whole else [replace(item, start=start, end=end) for start, end in pieces]
+    if cut:
+        problems.append(f"Drafts that checked rows overlap ({cut}) give way to them.")
+    return kept
+
+
 def _without_overlaps(placed: list[Placed], taken: set[str], path: Path) -> tuple[list[Segment], dict[str, str]]:
     """The segments, each on the first track with room for it, and the file's track behind each further one."""
     names: dict[str, list[str]] = {}
     lanes: dict[tuple[str, str], list[Segment]] = defaultdict(list)
-    # Points come last, so that none pushes a long segment off its track.
-    for item in sorted(placed, key=lambda item: (item.row.start == item.row.end, item.start)):
+    events = [item.row.placed(item.video, item.row.track, item.start, item.end) for item in placed if item.row.point]
+    spans = (item for item in placed if not item.row.point)
+    # Other tools' points come last, so that none pushes a long segment off its track.
+    for item in sorted(spans, key=lambda item: (item.row.start == item.row.end, item.start)):
         track = item.row.track
         own = names.setdefault(track, [track])
         for depth in range(MAX_OVERLAPS):
@@ -157,7 +182,8 @@ def _without_overlaps(placed: list[Placed], taken: set[str], path: Path) -> tupl
                 break
         else:
             raise FormatError(f"{path} has more than {MAX_OVERLAPS} segments at once in {track}, which is the limit.")
-    segments = [segment for key in sorted(lanes) for segment in lanes[key]]
+    actions = [segment for lane in lanes.values() for segment in lane]
+    segments = sorted(actions + events, key=attrgetter("video", "track", "start"))
     return segments, {further: track for track, own in names.items() for further in own[1:]}
 
 
@@ -171,14 +197,21 @@ def _insert(lane: list[Segment], item: Placed, track: str) -> bool:
     return True
 
 
-def _tracks(
-    segments: list[Segment], classes: dict[str, list[LabelClass]], parents: dict[str, str]
-) -> tuple[Track, ...]:
-    known = {track: {c.name.strip(): c for c in own if c.name.strip()} for track, own in classes.items()}
-    for track, label in dict.fromkeys((segment.track, segment.label) for segment in segments):
-        stated = known[parents.get(track, track)].get(label, LabelClass(label))
-        known.setdefault(track, {}).setdefault(label, stated)
-    return tuple(Track(track, tuple(own.values())) for track, own in known.items() if own)
+def _scheme(name: str, classes: Iterable[LabelClass], modifiers: Iterable[Modifier]) -> Track:
+    named = {label.name.strip(): replace(label, name=label.name.strip()) for label in classes if label.name.strip()}
+    return Track(name, tuple(named.values()), modifiers=tuple(own for own in modifiers if own.name.strip()))
+
+
+def _tracks(segments: list[Segment], stated: list[Track], parents: dict[str, str]) -> tuple[Track, ...]:
+    """A further track, for overlaps, has those classes of its parent that it uses."""
+    known = {(track.name, label.name): label for track in stated for label in track.classes}
+    return tuple(
+        replace(
+            track, classes=tuple(known.get((parents.get(track.name, track.name), c.name), c) for c in track.classes)
+        )
+        for track in completed(stated, segments)
+        if track.classes
+    )
 
 
 def _listed(lines: Sequence[str]) -> list[str]:

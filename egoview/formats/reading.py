@@ -19,12 +19,15 @@ from egoview.formats import (
     srt,
     via,
     vtt,
+    xlsx,
 )
-from egoview.formats.loading import load_text, parse_json, parse_xml, reading, split_lines
+from egoview.formats.drafts import settle_statuses
+from egoview.formats.loading import decoded, load_bytes, load_text, parse_json, parse_xml, reading, split_lines
 from egoview.formats.matching import Mention, match_videos, mentions_in
 from egoview.formats.model import FrameRateNeeded, LabelFile, Unreadable, VideoIdentity
 from egoview.formats.names import file_name, folded, without_suffix
-from egoview.formats.table import find_table
+from egoview.formats.schemes import settle_points
+from egoview.formats.table import Table, find_table
 from egoview.labels import DEFAULT_TRACK, LabelClass, Segment
 
 MAX_CLASSES = 10_000
@@ -42,28 +45,53 @@ def read(path: Path, *, frame_rate: float | None = None) -> LabelFile:
     if frame_rate is not None and not 0.001 <= frame_rate <= 100_000:
         raise InputError(f"A frame rate must be from 0.001 to 100000, not {frame_rate}.")
     with reading(path):
-        text = load_text(path)
-        start = text.lstrip()[:1000]
-        suffix = path.suffix.lower()
-        if start.startswith("WEBVTT"):
-            return vtt.read(text)
-        if srt.recognises(start) or (suffix == ".srt" and not start):
-            return srt.read(text)
-        if not start:
-            raise Unreadable("it is empty")
-        if start.startswith("<"):
-            return eaf.read(parse_xml(text.lstrip()))
-        if _JSON_START.match(start) or suffix in (".json", ".boris"):
-            return _read_json(text, path, frame_rate)
-        if table := find_table(text, lambda headings: any(is_header(headings) for is_header, _ in _TABLES)):
-            if plain_csv.is_ours(headings := set(table.headings)):
-                return plain_csv.read(table)
-            return next(reader for is_header, reader in _TABLES if is_header(headings))(table)
-        if suffix in (".csv", ".tsv"):
-            raise Unreadable("no line near its top is a header with the columns start, end and label, in seconds")
-        if suffix not in (".srt", ".vtt", ".eaf") and (lines := mstcn.frame_labels(text)):
-            return mstcn.read(lines, path, frame_rate)
-        raise Unreadable("it is in no label format that egoview knows. A table needs the columns start, end and label")
+        data = load_bytes(path)
+        found = _read_workbook(data) if data.startswith(xlsx.SIGNATURE) else _read_text(decoded(data), path, frame_rate)
+        settle_points(found)
+        settle_statuses(found)
+    return found
+
+
+def _read_text(text: str, path: Path, frame_rate: float | None) -> LabelFile:
+    start = text.lstrip()[:1000]
+    suffix = path.suffix.lower()
+    if start.startswith("WEBVTT"):
+        return vtt.read(text)
+    if srt.recognises(start) or (suffix == ".srt" and not start):
+        return srt.read(text)
+    if not start:
+        raise Unreadable("it is empty")
+    if start.startswith("<"):
+        return eaf.read(parse_xml(text.lstrip()))
+    if _JSON_START.match(start) or suffix in (".json", ".boris"):
+        return _read_json(text, path, frame_rate)
+    if table := find_table(text, _is_header):
+        return _read_table(table)
+    if suffix in (".csv", ".tsv"):
+        raise Unreadable("no line near its top is a header with the columns start, end and label, in seconds")
+    if suffix not in (".srt", ".vtt", ".eaf", ".xlsx") and (lines := mstcn.frame_labels(text)):
+        return mstcn.read(lines, path, frame_rate)
+    raise Unreadable("it is in no label format that egoview knows. A table needs the columns start, end and label")
+
+
+def _read_workbook(data: bytes) -> LabelFile:
+    if not (tables := xlsx.find_tables(data, _is_header)):
+        raise Unreadable("no sheet has a header with the columns start, end and label, in seconds, near its top")
+    first, *others = tables
+    found = _read_table(tables[first])
+    found.format = "xlsx" if found.format == "csv" else found.format
+    found.remarks += [f"the sheet {name} is left out: only the first with labels, {first}, is read" for name in others]
+    return found
+
+
+def _is_header(headings: set[str]) -> bool:
+    return any(is_header(headings) for is_header, _ in _TABLES)
+
+
+def _read_table(table: Table) -> LabelFile:
+    if plain_csv.is_ours(headings := set(table.headings)):
+        return plain_csv.read(table)
+    return next(reader for is_header, reader in _TABLES if is_header(headings))(table)
 
 
 def _read_json(text: str, path: Path, frame_rate: float | None) -> LabelFile:
@@ -78,11 +106,13 @@ def _read_json(text: str, path: Path, frame_rate: float | None) -> LabelFile:
     raise Unreadable("it is JSON, but not from egoview, BORIS, VIA 3, Label Studio or ActivityNet")
 
 
-def read_with_mentions(path: Path, frame_rate: float | None = None) -> list[tuple[Segment, Mention]]:
+def read_with_mentions(
+    path: Path, frame_rate: float | None = None, *, point_events: bool = True
+) -> list[tuple[Segment, Mention]]:
     """A file's segments, not fitted to any footage, each with what the file says about its video.
 
-    The video is the one that the file names, or else the file's own stem. Points stay without length. A row that
-    cannot be used is an error.
+    The video is the one that the file names, or else the file's own stem. Points stay without length, and
+    `point_events` keeps those that egoview wrote as such. A row that cannot be used is an error.
     """
     found = read(path, frame_rate=frame_rate)
     if found.frames is not None:
@@ -92,6 +122,7 @@ def read_with_mentions(path: Path, frame_rate: float | None = None) -> list[tupl
     return [
         (row.placed(mention.name or path.stem, row.track or DEFAULT_TRACK, row.start, row.end), mention)
         for row, mention in zip(found.rows, mentions_in(found, path), strict=True)
+        if point_events or not row.point
     ]
 
 
@@ -129,7 +160,7 @@ def read_truth(folder: Path, videos: Iterable[str | VideoIdentity]) -> list[Segm
         raise FormatError(f"{folder} has no CSV file named after one of the videos, such as tea.csv for tea.mp4.")
     segments = []
     for file, video in owners.items():
-        pairs = read_with_mentions(file)
+        pairs = read_with_mentions(file, point_events=False)
         own = [segment for segment, _ in pairs]
         if len({(segment.video, segment.track) for segment in own}) > 1:
             raise FormatError(f"{file} holds several videos or tracks, and the truth of a video must be one track.")

@@ -17,7 +17,7 @@ Record = tuple[str, list[str]]
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 200
 _MAX_CELLS = 20_000_000
-_FORMULA = re.compile(r"'*[\s=+\-@]")
+FORMULA = re.compile(r"'*[\s=+\-@]")
 _IN_SECONDS = re.compile(r" (s|secs?|seconds)$")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _PLAIN = re.compile(r"[-+]?(?=[.,]?\d)\d*(?:(?P<mark>[.,])\d*)?(?:[eE][-+]?\d+)?")
@@ -107,30 +107,51 @@ def find_table(text: str, is_header: Callable[[set[str]], bool]) -> Table | None
         for cells in top:
             if is_header({heading(cell) for cell in cells}):
                 header = [_unguarded(cell) for cell in cells]
-                return Table(lines[:above], header, list(_records(text, delimiter, top.line_num, header)), delimiter)
+                records = _records(text, delimiter, top.line_num, len(header))
+                return Table(lines[:above], header, _filled(records, header), delimiter)
             above = top.line_num
     return None
 
 
-def _records(text: str, delimiter: str, skipped: int, header: list[str]) -> Iterator[Record]:
+def table_in(rows: Iterator[Record], is_header: Callable[[set[str]], bool]) -> Table | None:
+    """The same for rows that are in cells already. Cells beyond the header are in columns without a name."""
+    for _, header in islice(rows, _HEADER_WITHIN):
+        if is_header({heading(cell) for cell in header}):
+            records = _filled(rows, header)
+            width = max([len(header), *(len(cells) for _, cells in records)])
+            header += [""] * (width - len(header))
+            return Table([], header, _filled(records, header), ",")
+    return None
+
+
+def _records(text: str, delimiter: str, skipped: int, width: int) -> Iterator[Record]:
     lines = islice(io.StringIO(text, newline=""), skipped, None)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    # BORIS takes two rows for a segment.
-    most = min(2 * MAX_SEGMENTS, _MAX_CELLS // len(header))
-    line, count = skipped + 1, 0
+    line = skipped + 1
     try:
         for cells in reader:
-            if "".join(cells[len(header) :]).strip():
+            if "".join(cells[width:]).strip():
                 raise Unreadable(
                     f"line {line} has more cells than the header. Put quotes around a cell that holds {delimiter!r}"
                 )
-            if "".join(cells).strip() and cells != header:
-                if (count := count + 1) > most:
-                    raise Unreadable(f"it has more than {most:,} rows, which is the limit")
-                yield f"line {line}", [_unguarded(cell) for cell in cells] + [""] * (len(header) - len(cells))
+            yield f"line {line}", [_unguarded(cell) for cell in cells]
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         raise Unreadable(f"line {line} has a quote that is out of place or never closed ({error})") from error
+
+
+def _filled(rows: Iterable[Record], header: list[str]) -> list[Record]:
+    """The rows that hold something and do not repeat the header, each at least as wide as the header."""
+    records: list[Record] = []
+    width = len(header)
+    for where, cells in rows:
+        if "".join(cells).strip() and cells != header:
+            width = max(width, len(cells))
+            # BORIS takes two rows for a segment.
+            if len(records) >= (most := min(2 * MAX_SEGMENTS, _MAX_CELLS // width)):
+                raise Unreadable(f"it has more than {most:,} rows, which is the limit")
+            records.append((where, cells + [""] * (len(header) - len(cells))))
+    return records
 
 
 def dump_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -145,8 +166,8 @@ def dump_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
 def _unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell

@@ -68,10 +68,11 @@ def as_attributes(entry: Any, known: tuple[str, ...] = ()) -> dict[str, str]:
     }
 
 
-def as_class(name: Any, colour: Any, key: Any, definition: Any) -> LabelClass:
+def as_class(name: Any, colour: Any, key: Any, definition: Any, kind: Any) -> LabelClass:
     colour, key = as_text(colour).lower(), as_text(key)
     colour = colour if re.fullmatch("#[0-9a-f]{6}", colour) else ""
-    return LabelClass(as_text(name), colour, key if len(key) == 1 else "", as_text(definition))
+    key = key if len(key) == 1 else ""
+    return LabelClass(as_text(name), colour, key, as_text(definition), kind="point" if kind == "point" else "state")
 
 
 def clock_seconds(text: str) -> float | None:
@@ -87,14 +88,8 @@ def milliseconds(seconds: float) -> int:
     return math.ceil(seconds * 1000 - 1e-6)
 
 
-def marked(name: str, source: Source) -> str:
-    """A tier's name, for formats that can set a guess apart only by putting it on a tier of its own."""
-    if source in GUESSES:
-        return f"{name} [{source}]"
-    return f"{name} [imported]" if _MARKED.fullmatch(name) else name
-
-
 def unmarked(name: str) -> tuple[str, Source]:
+    """The track and source of a tier or subject such as "action [suggested]", on which version 0.1.0 put guesses."""
     found = _MARKED.fullmatch(name)
     return (found[1], as_source(found[2])) if found else (name, "imported")
 

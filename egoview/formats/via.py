@@ -1,23 +1,39 @@
 """VGG Image Annotator 3: projects, and its CSV exports. A track is an attribute of temporal segments."""
 
 import time
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
+from egoview.formats.details import ATTRIBUTE, MODIFIER, detail_columns
+from egoview.formats.drafts import CHECKSUM, STATUSES, dump_checksum
 from egoview.formats.loading import parse_json
 from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable
+from egoview.formats.schemes import dump_schemes, read_schemes
 from egoview.formats.table import Table
 from egoview.formats.values import SOURCES, as_fingerprint, as_number, as_source, as_text, dump_fingerprint, dump_json
+from egoview.labels import Segment
 
 _SEGMENT_ANCHOR = "FILE1_Z2_XY0"
 _UNNAMED = "TEMPORAL-SEGMENTS"
+_DETAILS = ("source", "note", "status", "checksum")
 _TEXT, _VIDEO, _PICKED_IN_BROWSER = 1, 4, 1
 
 
 def render(labels: LabelSet, path: Path) -> dict[Path, str]:
     tracks = {track.name: str(number) for number, track in enumerate(labels.tracks, 1)}
-    source, note = str(len(tracks) + 1), str(len(tracks) + 2)
-    attributes = {number: name for name, number in tracks.items()} | {source: "source", note: "note"}
+    modifiers, others = detail_columns(labels, [*tracks, *_DETAILS])
+    columns = [*_DETAILS, *modifiers.values(), *others.values()]
+    numbers = {name: str(number) for number, name in enumerate(columns, len(tracks) + 1)}
+    attributes = {number: name for name, number in (*tracks.items(), *numbers.items())}
+
+    def values(s: Segment) -> dict[str, str]:
+        details = dict(zip(_DETAILS, (s.source, s.note, s.status, dump_checksum(s)), strict=True))
+        details |= {modifiers[name]: value for name, value in s.modifiers.items()}
+        details |= {others[name]: value for name, value in s.attributes.items()}
+        return {tracks[s.track]: s.label} | {numbers[name]: value for name, value in details.items()}
+
+    videos = {video.name: video for video in labels.videos}
     views = {video.name: str(number) for number, video in enumerate(labels.videos, 1)}
     project = {
         "project": {
@@ -58,12 +74,13 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
             f"{views[segment.video]}_{number:08}": {
                 "vid": views[segment.video],
                 "flg": 0,
-                "z": [segment.start, segment.end],
+                "z": videos[segment.video].short_span(segment),
                 "xy": [],
-                "av": {tracks[segment.track]: segment.label, source: segment.source, note: segment.note},
+                "av": values(segment),
             }
             for number, segment in enumerate(labels.segments, 1)
         },
+        "egoview": {"schemes": dump_schemes(labels.tracks), "modifiers": list(modifiers.values())},
     }
     return {path: dump_json(project)}
 
@@ -75,13 +92,15 @@ def recognises(document: Any) -> bool:
 def read(project: Any) -> LabelFile:
     attributes = project["attribute"]
     found = LabelFile("via")
+    ours = project.get("egoview", {})
+    read_schemes(found, ours.get("schemes", ()))
+    modifiers = set(ours.get("modifiers", ()))
     for name, entry in project["metadata"].items():
         numbers = sorted(entry["av"].keys() & attributes.keys(), key=lambda number: (len(number), number))
         values = [_named(attributes, number, entry["av"][number]) for number in numbers]
         file = project["file"][str(project["view"][str(entry["vid"])]["fid_list"][0])]
-        _add(
-            found, f"entry {as_text(name)}", file["fname"], entry["z"], values, as_fingerprint(file.get("fingerprint"))
-        )
+        fingerprint = as_fingerprint(file.get("fingerprint"))
+        _add(found, f"entry {as_text(name)}", file["fname"], entry["z"], values, fingerprint, modifiers)
     return found
 
 
@@ -119,7 +138,13 @@ def _named(attributes: Any, key: str, value: Any) -> tuple[str, str]:
 
 
 def _add(
-    found: LabelFile, where: str, video: Any, times: Any, values: list[tuple[str, str]], fingerprint: str = ""
+    found: LabelFile,
+    where: str,
+    video: Any,
+    times: Any,
+    values: list[tuple[str, str]],
+    fingerprint: str = "",
+    modifiers: Container[str] = (),
 ) -> None:
     """The first attribute that has a value gives the track and the label."""
     if len(times) != 2:
@@ -133,4 +158,11 @@ def _add(
     row.note = row.attributes.pop("note", "")
     if row.attributes.get("source") in SOURCES:
         row.source = as_source(row.attributes.pop("source"))
+        if row.attributes.get("status") in STATUSES or CHECKSUM.fullmatch(row.attributes.get("checksum", "")):
+            row.status, row.checksum = row.attributes.pop("status", ""), row.attributes.pop("checksum", "")
+            row.point = row.start == row.end
+    row.modifiers = {name.removeprefix(MODIFIER): value for name, value in row.attributes.items() if name in modifiers}
+    row.attributes = {
+        name.removeprefix(ATTRIBUTE): value for name, value in row.attributes.items() if name not in modifiers
+    }
     found.add(row)

@@ -11,9 +11,11 @@ from egoview.formats.catalogue import FORMATS
 from egoview.formats.folders import Exported, Exporter, unwritable
 from egoview.formats.model import LabelSet
 from egoview.formats.names import file_name, is_folder
+from egoview.formats.schemes import completed
 from egoview.formats.table import dump_table
 from egoview.formats.values import milliseconds
-from egoview.labels import LabelClass, Segment, Span, Track
+from egoview.labels import Segment, Span
+from egoview.labels.lanes import holds
 from egoview.labels.spans import subtract, union
 
 
@@ -36,7 +38,7 @@ def write(
     exporter = replace(exporter, protected=[*exporter.protected, *protected, *footage])
     labels, problems = prepared(labels, whole_frames=chosen.by_frame)
     for video in labels.videos if chosen.by_frame else ():
-        brief = (segment for segment in labels.of(video) if not video.frames_in(segment.start, segment.end))
+        brief = (s for s in labels.of(video) if not (s.is_point or video.frames_in(s.start, s.end)))
         problems += [_left_out(segment, "no frame starts within it") for segment in brief]
     try:
         into_folder = is_folder(path, chosen.suffix) if chosen.per_video else path.is_dir()
@@ -46,7 +48,7 @@ def write(
         texts = chosen.render(labels, target, *([bin_seconds] if chosen.binned else []))
     except OSError as error:
         raise unwritable(path, error) from error
-    files = {file: text.encode(errors="replace") for file, text in texts.items()}
+    files = {file: text.encode(errors="replace") if isinstance(text, str) else text for file, text in texts.items()}
     if list(files) == [path] and not chosen.per_video:
         exporter.write_file(path, files[path])
         return Exported(files, problems=problems)
@@ -72,7 +74,7 @@ def write_table(
 
 
 def prepared(labels: LabelSet, *, whole_frames: bool = False) -> tuple[LabelSet, list[str]]:
-    """In order of video and time, without excluded time, and with every segment's track and class listed.
+    """In order of video and time, without excluded time, and with every segment's track, class and modifiers listed.
 
     With `whole_frames`, a frame that is on screen in excluded time goes too. The sentences name what that leaves out.
     """
@@ -86,11 +88,7 @@ def prepared(labels: LabelSet, *, whole_frames: bool = False) -> tuple[LabelSet,
                 if not kept:
                     problems.append(_left_out(piece, "its only frame is also on screen in excluded time"))
         segments += sorted(own, key=lambda segment: segment.start)
-    classes = {track.name: {label.name: label for label in track.classes} for track in labels.tracks}
-    for track, label in dict.fromkeys((segment.track, segment.label) for segment in segments):
-        classes.setdefault(track, {}).setdefault(label, LabelClass(label))
-    tracks = [Track(name, tuple(own.values())) for name, own in classes.items()]
-    return LabelSet(labels.name, labels.videos, tracks, segments), problems
+    return LabelSet(labels.name, labels.videos, completed(labels.tracks, segments), segments), problems
 
 
 def _left_out(segment: Segment, why: str) -> str:
@@ -98,6 +96,8 @@ def _left_out(segment: Segment, why: str) -> str:
 
 
 def _without(segment: Segment, holes: Sequence[Span]) -> list[Segment]:
+    if segment.is_point:
+        return [] if holds(holes, segment.start) else [segment]
     return [
         segment if (start, end) == (segment.start, segment.end) else replace(segment, start=start, end=end)
         for start, end in subtract((segment.start, segment.end), holes)

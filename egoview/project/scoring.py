@@ -59,7 +59,7 @@ def score_project(
         for start, end in subtract((segment.start, segment.end), project.snapshot.video(segment.video).excluded)
     ]
     truth = evaluation.truth_steps(true_segments)
-    own = project.labels(track=track)
+    own = _actions(project, track)
     guess = evaluation.guess_steps(own, truth) if own else None
     clusters = None
     if project.analysis or not own:
@@ -87,6 +87,10 @@ def score_project(
         answers,
         tuple(video for video in project.videos if video not in truth),
     )
+
+
+def _actions(project: Project, track: str | None) -> list[Segment]:
+    return [segment for segment in project.labels(track=track) if not segment.is_point]
 
 
 def _simulate(project: Project, true_segments: list[Segment]) -> AnswerScores:
@@ -164,11 +168,11 @@ def _coding(path: Path, track: str | None) -> _Coding:
         with Project.open(path, read_only=True) as project:
             entries = project.snapshot.videos
             return _Coding(
-                project.labels(track=track),
+                _actions(project, track),
                 {Mention(path, "project", video.name, video.content): identity_of(video) for video in entries},
                 {video.name: subtract((0, video.duration), video.excluded) for video in entries},
             )
-    pairs = read_with_mentions(path)
+    pairs = read_with_mentions(path, point_events=False)
     tracks = list(dict.fromkeys(segment.track for segment, _ in pairs))
     if track not in tracks and (track is not None or len(tracks) > 1):
         raise InputError(f"Name one of the tracks of {path}: {', '.join(map(repr, tracks))}.")

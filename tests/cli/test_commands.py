@@ -66,6 +66,44 @@ def test_import_then_evaluate(run, analysed_path, sample, tmp_path):
     assert {"clusters-confusion.png", "clusters-strips.png"} <= {path.name for path in (tmp_path / "scores").iterdir()}
 
 
+def test_export_says_how_much_suggested_time_it_left_out(run, analysed, tmp_path):
+    def export(*options):
+        status, printed = run("export", analysed.path, "--out", tmp_path / "out.csv", *options)
+        assert status == 0
+        with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+            return {row["source"] for row in csv.DictReader(file)}, printed.err
+
+    assert export() == (set(), "")
+    analysed.set_label(analysed.videos[0], 0, 3, "take")
+    analysed.set_label(analysed.videos[0], 8, 11, "pour")
+    analysed.label_spans([(analysed.videos[0], 15, 17)], "pour", bulk=True)
+    sources, told = export()
+    assert sources == {"manual", "cluster"}
+    assert "40 s of suggestions in action are left out" in told
+    assert export("--checked-only")[0] == {"manual"}
+    assert export("--suggested") == ({"manual", "cluster", "suggested"}, "")
+
+
+def test_export_without_an_analysis_mentions_no_suggestions(run, project, tmp_path):
+    project.set_label(project.videos[0], 0, 3, "take")
+    status, printed = run("export", project.path, "--out", tmp_path / "out.xlsx")
+    assert (status, printed.err) == (0, "")
+
+
+def test_point_events_change_no_score(run, project, tmp_path):
+    first, second = project.videos
+    project.set_label(first, 0, 12, "take")
+    project.add_point(first, 20, "cough")
+    truth = project.export(tmp_path / "truth" / f"{first}.csv")[0]
+    project.add_point(first, 5, "cough")
+    project.add_point(second, 5, "cough")
+    scores = json.loads(run("evaluate", project.path, "--truth", truth.parent, "--json")[1].out)
+    assert scores["labels"]["recalls"] == {"take": 1}
+    other = project.export(tmp_path / "other.eaf")[0]
+    agreement = json.loads(run("evaluate", truth, "--against", other, "--json")[1].out)
+    assert (agreement["agreement"], agreement["seconds"], agreement["left_out"]) == (1, 12, [])
+
+
 def test_the_authors_protocol_is_named_label_assisted(run, analysed_path, sample):
     status, printed = run("evaluate", analysed_path, "--truth", sample[0].parent, "--authors-protocol")
     assert status == 0
@@ -102,6 +140,7 @@ def test_two_coders_are_compared_across_formats_and_tracks(run, project, tmp_pat
         (["analyze", "absent.mp4", "--project", "new"], "absent.mp4 does not exist"),
         (["export", "work.egoview", "--out", "a.docx"], "format must be one of"),
         (["export", "work.egoview", "--out", "a.csv", "--clusters", "3"], "Analyse it first"),
+        (["export", "work.egoview", "--out", "a.csv", "--suggested", "--checked-only"], "either"),
         (["evaluate", "work.egoview"], "--truth"),
     ],
 )

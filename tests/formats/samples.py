@@ -1,3 +1,4 @@
+import zipfile
 from itertools import cycle, pairwise
 from pathlib import Path
 
@@ -29,18 +30,27 @@ def segments_on(video, cuts, names=("take", "pour tea"), sources=("manual",), tr
     ]
 
 
-def label_set(videos, segments):
-    return LabelSet("kitchen", videos, [Track("action", (LabelClass("take", "#aa0011", "1", "Pick up"),))], segments)
+def label_set(videos, segments, tracks=None):
+    tracks = tracks or [Track("action", (LabelClass("take", "#aa0011", "1", "Pick up"),))]
+    return LabelSet("kitchen", videos, tracks, segments)
 
 
 def read_segments(path, frame_rate=None):
     return [segment for segment, _ in read_with_mentions(path, frame_rate)]
 
 
-def export(format, folder, videos, segments):
+def export(format, folder, videos, segments, tracks=None):
     path = folder / f"kitchen{FORMATS[format].suffix}"
-    write(format, label_set(videos, segments), path)
+    write(format, label_set(videos, segments, tracks), path)
     return path
+
+
+def content(path):
+    """All the text in a file, a workbook's too."""
+    if not zipfile.is_zipfile(path):
+        return path.read_text(encoding="utf-8")
+    with zipfile.ZipFile(path) as book:
+        return "".join(book.read(name).decode() for name in book.namelist())
 
 
 def plan(path, videos=None, **options):

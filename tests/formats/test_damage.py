@@ -11,6 +11,7 @@ from egoview.errors import FormatError
 from egoview.formats import read
 from egoview.formats.loading import MAX_BYTES
 from egoview.formats.model import MAX_SEGMENTS
+from egoview.labels import Segment
 from tests.formats.samples import READABLE, SOURCES, export, footage, plan, plan_text, segments_on
 
 VIDEO = footage(frames=30, rate=10)
@@ -28,6 +29,7 @@ JUNK = [None, True, -1, 0, 1e308, 10**400, float("nan"), "", "x", "\ud800", [], 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     segments = segments_on(VIDEO, [1, 5, 9, 14, 20], sources=SOURCES[1:])
+    segments += [Segment("tea.mp4", 0.7, 0.7, "cough", modifiers={"hand": "left"})]
     paths = {format: export(format, tmp_path_factory.mktemp("sound"), [VIDEO], segments) for format in READABLE}
     for format, text in TABLES.items():
         paths[format] = tmp_path_factory.mktemp("sound") / "table.csv"
@@ -47,9 +49,10 @@ def check_refused_or_storable(files, format, data):
     finally:
         files[format].write_bytes(sound)
     for segment in result.segments:
-        assert 0 <= segment.start < segment.end <= VIDEO.duration
+        assert 0 <= segment.start <= segment.end <= VIDEO.duration
         assert segment.label.encode() and segment.track.encode() and segment.source in SOURCES
-    assert all(a.end <= b.start for a, b in pairwise(result.segments) if a.track == b.track)
+    actions = [segment for segment in result.segments if not segment.is_point]
+    assert all(a.end <= b.start for a, b in pairwise(actions) if a.track == b.track)
     assert result.describe().encode()
 
 
@@ -115,7 +118,7 @@ def test_size_is_limited_before_and_after_unpacking(tmp_path):
 def test_a_gzipped_boris_project_reads_unless_cut_short(files, tmp_path):
     packed = gzip.compress(files["boris"].read_bytes())
     (path := tmp_path / "a.boris.gz").write_bytes(packed)
-    assert len(read(path).rows) == 4
+    assert len(read(path).rows) == 5
     path.write_bytes(packed[:-20])
     with pytest.raises(FormatError, match="damaged"):
         read(path)

@@ -7,7 +7,17 @@ from hypothesis import strategies as st
 
 from egoview.formats import FORMATS, write
 from egoview.labels import LabelClass, Segment
-from tests.formats.samples import READABLE, SOURCES, export, footage, label_set, plan, segments_on, variable_footage
+from tests.formats.samples import (
+    READABLE,
+    SOURCES,
+    content,
+    export,
+    footage,
+    label_set,
+    plan,
+    segments_on,
+    variable_footage,
+)
 
 AWKWARD = [
     "=SUM(A1)",
@@ -28,6 +38,10 @@ AWKWARD = [
     "bell\x07",
     "bell\x08",
     "x\n[source: cluster]",
+    "x\n[draft: cluster]",
+    "x\n[kind: point]",
+    "_x0041_",
+    "#N/A",
     "NOTE",
     "12",
 ]
@@ -99,7 +113,7 @@ def test_excluded_time_is_left_out(format, tmp_path):
     segments = [Segment("tea.mp4", 1, 4, "take"), Segment("tea.mp4", 6, 7, "private")]
     result = plan(export(format, tmp_path, [video], segments), [video])
     assert [(s.start, s.end) for s in result.segments] == [(1, 2), (3, 4)]
-    assert not any("private" in file.read_text() for file in tmp_path.iterdir())
+    assert not any("private" in content(file) for file in tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("format", ["json", "boris", "via", "label-studio", "activitynet"])
@@ -110,9 +124,10 @@ def test_the_order_of_json_keys_does_not_matter(format, tmp_path):
     assert essence(plan(path).segments) == essence(segments)
 
 
-@pytest.mark.parametrize("format", ["csv", "json"])
+@pytest.mark.parametrize("format", ["csv", "xlsx", "json"])
 def test_our_own_formats_keep_everything(format, tmp_path):
     attributes = {"hand": "=left", "Label": "x", "source": "camera", "video.id": "7", "Subject": "s", "time": "noon"}
+    attributes |= {"status": "done", "duration": "long", "checksum": "7", "modifier.x": "y"}
     segment = Segment("tea.mp4", 1.25, 2.5, "take", "manual", "grip", "", "AB", "2026-01-01T10:00:00+00:00", 0.5)
     segment = replace(segment, note=" +two\r\nlines ", attributes=attributes)
     video = footage(fields={"participant": "P1"})

@@ -1,11 +1,16 @@
+from datetime import time, timedelta
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from egoview.errors import FormatError
 from egoview.formats import read_truth, read_vocabulary
+from egoview.formats.loading import MAX_BYTES
 from egoview.labels import LabelClass, Segment
-from tests.formats.samples import footage, plan_text, read_segments, spans
+from tests.formats.samples import footage, plan, plan_text, read_segments, spans
 
 VIDEOS = [footage(frames=20_000, rate=10)]
 
@@ -80,6 +85,52 @@ def test_other_columns_become_attributes(tmp_path):
     (segment,) = plan_text(tmp_path, text).segments
     assert (segment.source, segment.confidence) == ("imported", None)
     assert segment.attributes == {"Hand": "left", "source": "camera 2", "confidence": "high"}
+
+
+def test_anothers_status_and_duration_stay_attributes(tmp_path):
+    text = "start,end,label,source,status,duration,checksum\n1,2,a,accepted,checked,9,5d41\n3,3,b,manual,draft,9,"
+    first, second = plan_text(tmp_path, text, VIDEOS).segments
+    assert (first.status, first.attributes) == ("draft", {"status": "checked", "duration": "9", "checksum": "5d41"})
+    assert (second.status, second.end) == ("checked", 3.1)
+
+
+def workbook(folder, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(folder / "labels.xlsx")
+    return folder / "labels.xlsx"
+
+
+def test_a_workbook_as_people_type_it(tmp_path):
+    header = [None, "Start", "End", "Behaviour"]
+    rows = [
+        ["My study"],
+        [],
+        header,
+        [None, 1.5, time(0, 1, 2, 500_000), 7],
+        [],
+        [None, "70,5", timedelta(seconds=80), "b", "x"],
+    ]
+    result = plan(workbook(tmp_path, about=[["Notes"]], monday=rows, tuesday=[header]), VIDEOS)
+    assert (result.format, spans(result)) == ("xlsx", [(1.5, 62.5, "7"), (70.5, 80, "b")])
+    assert result.segments[1].attributes == {"column 5": "x"}
+    [problem] = result.problems
+    assert "tuesday is left out" in problem
+
+
+def test_a_bad_workbook_gets_its_row_or_cause(tmp_path):
+    with pytest.raises(FormatError, match="row 3 has 'soon'"):
+        plan(workbook(tmp_path, labels=[["start", "end", "label"], [], ["soon", 2, "a"]]))
+    with pytest.raises(FormatError, match="no sheet has a header"):
+        plan(workbook(tmp_path, labels=[[1, 2, "a"]]))
+    for size, message in ((1, "not an Excel workbook"), (MAX_BYTES + 1, "larger than")):
+        with ZipFile(tmp_path / "other.zip", "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.writestr("db", bytes(size))
+        with pytest.raises(FormatError, match=message):
+            plan(tmp_path / "other.zip")
 
 
 def test_truth_is_found_by_the_videos_names(tmp_path):

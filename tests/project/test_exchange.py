@@ -59,15 +59,33 @@ def test_a_damaged_file_leaves_the_project_as_it_was(numbered, tmp_path):
 
 def test_clips_hold_their_segments_frames_in_a_folder_per_label(numbered, tmp_path):
     numbered.rename_class("take", "../take/cup")
+    numbered.add_point("count.mp4", 0.5, "cough")
+    numbered.set_modifier("hand")
+    numbered.annotate(numbered.labels()[0], note="slowly", modifiers={"hand": "left"})
     first, second, table = numbered.export(tmp_path / "clips", "clips")
     assert first.parent.parent == second.parent.parent == tmp_path / "clips"
     with Video(first) as clip:
         assert [read_number(clip.frame(index)) for index in range(len(clip))] == list(range(7, 31))
     with table.open(encoding="utf-8-sig") as file:
-        assert [(row["label"], row["source"]) for row in csv.DictReader(file)] == [
-            ("../take/cup", "manual"),
-            ("pour", "cluster"),
-        ]
+        rows = list(csv.DictReader(file))
+    assert [[row[name] for name in ("label", "source", "status", "hand", "note")] for row in rows] == [
+        ["../take/cup", "manual", "checked", "left", "slowly"],
+        ["pour", "cluster", "draft", "", ""],
+    ]
+    assert [table.parent / row["file"] for row in rows] == [first, second]
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx", "eaf", "boris"])
+def test_importing_an_untouched_export_changes_no_action(numbered, tmp_path, format):
+    def coding():
+        return [(s.start, s.end, s.label, s.status, s.pinned, s.note, s.modifiers) for s in numbered.labels()]
+
+    numbered.add_point("count.mp4", 0.5, "cough")
+    numbered.set_modifier("hand", ["left", "right"])
+    numbered.annotate(numbered.labels()[0], note="slowly", modifiers={"hand": "left"})
+    before, scheme = coding(), numbered.snapshot.tracks
+    numbered.import_labels(numbered.export(tmp_path / f"labels.{format}")[0])
+    assert (coding(), numbered.snapshot.tracks) == (before, scheme)
 
 
 def write_with_a_secret(path, secret):

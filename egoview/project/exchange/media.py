@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -12,8 +13,8 @@ from numpy.typing import NDArray
 from egoview.clip import MOMENT_RATE
 from egoview.formats import Exported, Exporter, LabelSet, VideoInfo, safe_names
 from egoview.formats.folders import Content, file_hash
+from egoview.formats.plain_csv import tabulate
 from egoview.formats.table import dump_table
-from egoview.formats.values import dump_fingerprint
 from egoview.formats.writing import prepared
 from egoview.labels import Segment
 from egoview.progress import Tick
@@ -21,7 +22,7 @@ from egoview.project.analysis.result import Analysis
 from egoview.video import Video, write_clip
 
 _TABLE = "clips.csv"
-_COLUMNS = ("video", "start", "end", "label", "source", "track", "file", "fingerprint")
+_OLD_COLUMNS = ("video", "start", "end", "label", "source", "track", "file")
 _CLIPS = "* [0-9]*.[0-9][0-9][0-9]-[0-9]*.[0-9][0-9][0-9] *.mp4"
 
 
@@ -53,8 +54,9 @@ def write_features(analysis: Analysis, videos: Sequence[VideoInfo], folder: Path
 def write_clips(
     labels: LabelSet, open_video: Callable[[str], Video], folder: Path, exporter: Exporter, tick: Tick
 ) -> Exported:
-    """A clip per segment in a folder per label, and clips.csv, which lists them."""
-    kept, problems = prepared(labels, whole_frames=True)
+    """A clip per action in a folder per label, and clips.csv, which lists them."""
+    actions = [segment for segment in labels.segments if not segment.is_point]
+    kept, problems = prepared(replace(labels, segments=actions), whole_frames=True)
     names = safe_names((segment.label for segment in kept.segments), reserved=[_TABLE])
     tracks = safe_names((segment.track for segment in kept.segments), reserved=[_TABLE])
     stems = safe_names(segment.video for segment in kept.segments)
@@ -72,15 +74,14 @@ def write_clips(
         write_clip(opened(video.name), segment.start, segment.end, path, report, excluded=video.excluded)
 
     files: dict[Path, Content] = {}
-    rows = []
+    places = []
     for video in kept.videos:
         for s in kept.of(video):
             place = Path(tracks[s.track] if len(tracks) > 1 else "", names[s.label])
             place /= f"{stems[s.video]} {s.start:09.3f}-{s.end:09.3f} {s.source}.mp4"
             files[folder / place] = partial(write, len(files), video, s)
-            fingerprint = dump_fingerprint(video.fingerprint)
-            rows.append((s.video, s.start, s.end, s.label, s.source, s.track, place.as_posix(), fingerprint))
-    files[folder / _TABLE] = dump_table(_COLUMNS, rows).encode(errors="replace")
+            places.append(place.as_posix())
+    files[folder / _TABLE] = dump_table(*tabulate(kept, {"file": places})).encode(errors="replace")
     with in_use:
         unlisted = _clips_without_manifest(folder, labels.segments)
         lookalikes = (f"*/{_CLIPS}", f"*/*/{_CLIPS}")
@@ -98,7 +99,7 @@ def _clips_without_manifest(folder: Path, segments: Sequence[Segment]) -> dict[s
     try:
         with table.open(encoding="utf-8", newline="") as file:
             header, *rows = csv.reader(file)
-        if tuple(header) != _COLUMNS[:-1]:
+        if tuple(header) != _OLD_COLUMNS:
             return {}
         spans = {(str(s.start), str(s.end), s.label) for s in segments}
         ours, written = any(tuple(row[1:4]) in spans for row in rows), table.stat().st_mtime
