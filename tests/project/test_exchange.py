@@ -29,7 +29,7 @@ def numbered(tmp_path):
 def test_an_export_imports_as_one_undo_step(numbered, tmp_path, format):
     spans = [(s.start, s.end, s.label) for s in numbered.labels()]
     written = numbered.export(tmp_path / f"labels{FORMATS[format].suffix}", format)
-    numbered.delete_segments(numbered.labels())
+    numbered.clear_spans([("count.mp4", 0, 4)])
     plan = numbered.import_labels(written[0])
     assert (plan.format, plan.problems) == (format, ())
     assert [(s.start, s.end, s.label) for s in numbered.labels() if s.label != "background"] == spans
@@ -59,7 +59,7 @@ def test_a_damaged_file_leaves_the_project_as_it_was(numbered, tmp_path):
 
 def test_clips_hold_their_segments_frames_in_a_folder_per_label(numbered, tmp_path):
     numbered.rename_class("take", "../take/cup")
-    numbered.add_point("count.mp4", 0.5, "cough")
+    numbered.add_point("count.mp4", numbered.frame_table("count.mp4").edges[16], "cough")
     numbered.set_modifier("hand")
     numbered.annotate(numbered.labels()[0], note="slowly", modifiers={"hand": "left"})
     first, second, table = numbered.export(tmp_path / "clips", "clips")
@@ -80,7 +80,7 @@ def test_importing_an_untouched_export_changes_no_action(numbered, tmp_path, for
     def coding():
         return [(s.start, s.end, s.label, s.status, s.pinned, s.note, s.modifiers) for s in numbered.labels()]
 
-    numbered.add_point("count.mp4", 0.5, "cough")
+    numbered.add_point("count.mp4", numbered.frame_table("count.mp4").edges[16], "cough")
     numbered.set_modifier("hand", ["left", "right"])
     numbered.annotate(numbered.labels()[0], note="slowly", modifiers={"hand": "left"})
     before, scheme = coding(), numbered.snapshot.tracks
