@@ -1,5 +1,6 @@
 """A row per action: our own CSV, and one typed in a spreadsheet."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -84,8 +85,12 @@ def read(table: Table) -> LabelFile:
     by_duration = _span_reader(table, used["start"], "duration") if exported else span
     note = table.column(used["note"])
     others = {column: name for column, name in table.other_columns(used.values()).items() if not name.startswith(FIELD)}
-    listed = {f"|{cell['modifier columns'](cells)}|" for _, cells in table.records} if exported else set()
-    modifiers = {column for column, name in others.items() if any(f"|{name}|" in names for names in listed)}
+    listed = "|".join({cell["modifier columns"](cells) for _, cells in table.records} if exported else ())
+    modifiers = {
+        column: match[1].removeprefix(MODIFIER)
+        for column, name in others.items()
+        if (match := re.search(rf"\|({re.escape(name)})\|", f"|{listed}|", re.IGNORECASE))
+    }
     source, confidence = table.column("source"), table.column("confidence")
 
     found = LabelFile("csv")
@@ -104,7 +109,7 @@ def read(table: Table) -> LabelFile:
         for column, name in others.items():
             value = cells[column]
             if column in modifiers:
-                row.modifiers[name.removeprefix(MODIFIER)] = value
+                row.modifiers[modifiers[column]] = value
             elif column == source and value.strip().lower() in SOURCES:
                 row.source = as_source(value.strip().lower())
             elif column == confidence and (number := as_confidence(value.replace(",", "."))) is not None:

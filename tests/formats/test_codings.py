@@ -189,6 +189,12 @@ def test_a_spreadsheet_may_round_sort_and_drop_columns(dropped, tmp_path):
     assert (segments[0].modifiers, segments[0].attributes) == (CODING[0].modifiers, CODING[0].attributes)
 
 
+def test_modifiers_are_found_under_a_header_in_capitals(tmp_path):
+    path = export("csv", tmp_path, [VIDEO], CODING[:1], [TRACK])
+    write_rows(path, [{name.upper(): cell for name, cell in row.items()} for row in read_rows(path)])
+    assert plan(path, [VIDEO]).segments[0].modifiers == CODING[0].modifiers
+
+
 def test_a_mistyped_status_is_reported_and_checks_nothing(tmp_path):
     edit_table(path := export("csv", tmp_path, [VIDEO], [DRAFT]), {"status": "chekced"})
     result = plan(path, [VIDEO])
