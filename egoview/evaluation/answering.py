@@ -14,11 +14,9 @@ from egoview.evaluation.scores import LabelScores, score_labels
 from egoview.evaluation.steps import RATE, UNLABELLED, Labels, Steps, classes_in, guess_steps, truth_steps
 from egoview.labels import Segment
 from egoview.numerics import evenly_spaced
-from egoview.progress import Tick, ignore_tick
 
 BUDGETS = (0.125, 0.25, 0.5, 1.0, 2.0)
 """Questions per true segment."""
-_STAGE = "Simulating answers"
 
 
 class Asker(Protocol):
@@ -81,7 +79,6 @@ def simulate_answers(
     track: str | None = None,
     wrong: float = 0.0,
     seed: int = 0,
-    tick: Tick = ignore_tick,
 ) -> AnswerScores:
     """Answer questions, and score the suggestions at each budget. The answers stay in `asker`, so pass a copy."""
     truth = truth_steps(true_segments)
@@ -96,7 +93,6 @@ def simulate_answers(
                 break
             user.reply(asker, question)
             waits.append(time.perf_counter() - began)
-            tick(_STAGE, len(waits), max(counts.values()))
         began = time.perf_counter()
         suggested = asker.labels(suggested=True, track=track)
         seconds = time.perf_counter() - began

@@ -48,11 +48,7 @@ class ClusterScores:
 def score_labels(truth: Steps, guess: Steps) -> LabelScores:
     """Compare by name. Steps with no true label do not count; steps with no guess are wrong."""
     table = confusion(*paired(truth, guess))
-    columns = {name: column for column, name in enumerate(table.guessed)}
-    same = np.zeros(table.counts.shape, bool)
-    for row, name in enumerate(table.true):
-        if name in columns:
-            same[row, columns[name]] = True
+    same = np.array([[true == guessed for guessed in table.guessed] for true in table.true])
     right = (table.counts * same).sum(axis=1)
     recalls = right / table.counts.sum(axis=1)
     f1_10, f1_25, f1_50 = segmental_f1(truth, guess, (0.1, 0.25, 0.5))

@@ -6,7 +6,7 @@ one name, `matching` settles conflicts between the names of a file, and `placing
 
 from egoview.formats.catalogue import FORMATS
 from egoview.formats.folders import Exported, Exporter, FilesInTheWay
-from egoview.formats.model import FrameRateNeeded, LabelFile, LabelSet, VideoIdentity, VideoInfo
+from egoview.formats.model import FrameRateNeeded, LabelSet, VideoIdentity, VideoInfo
 from egoview.formats.names import safe_names
 from egoview.formats.plan import ImportPlan, plan_import
 from egoview.formats.reading import read, read_truth, read_vocabulary
@@ -19,7 +19,6 @@ __all__ = [
     "FilesInTheWay",
     "FrameRateNeeded",
     "ImportPlan",
-    "LabelFile",
     "LabelSet",
     "VideoIdentity",
     "VideoInfo",

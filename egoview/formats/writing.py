@@ -18,22 +18,16 @@ from egoview.labels.spans import subtract, union
 
 
 def write(
-    format: str,
-    labels: LabelSet,
-    path: Path,
-    *,
-    protected: Iterable[Path] = (),
-    bin_seconds: float = 1.0,
-    exporter: Exporter | None = None,
+    format: str, labels: LabelSet, path: Path, *, bin_seconds: float = 1.0, exporter: Exporter | None = None
 ) -> Exported:
-    """Export, in place of the last export there. Excluded time is left out. No video or `protected` file is touched."""
+    """Export, in place of the last export there. Excluded time is left out. No video or protected file is touched."""
     if format not in FORMATS:
         raise InputError(f"There is no format called {format!r}. Choose from {', '.join(FORMATS)}.")
     if not labels.videos:
         raise InputError("There is no video, so there is nothing to export.")
     chosen, exporter = FORMATS[format], exporter or Exporter()
     footage = (file for video in labels.videos for file in video.files)
-    exporter = replace(exporter, protected=[*exporter.protected, *protected, *footage])
+    exporter = replace(exporter, protected=[*exporter.protected, *footage])
     labels, problems = prepared(labels, whole_frames=chosen.by_frame)
     for video in labels.videos if chosen.by_frame else ():
         brief = (segment for segment in labels.of(video) if not video.frames_in(segment.start, segment.end))
@@ -64,11 +58,9 @@ def write(
     return Exported(texts, exported.removed, exported.problems + problems)
 
 
-def write_table(
-    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, protected: Iterable[Path] = ()
-) -> None:
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Save any table as CSV in which no text is a formula."""
-    Exporter(protected=list(protected)).write_file(path, dump_table(header, rows).encode(errors="replace"))
+    Exporter().write_file(path, dump_table(header, rows).encode(errors="replace"))
 
 
 def prepared(labels: LabelSet, *, whole_frames: bool = False) -> tuple[LabelSet, list[str]]:

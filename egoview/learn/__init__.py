@@ -7,14 +7,14 @@ those codes. `paper` is the method as published, and `default` our own. `views` 
 from pathlib import Path
 
 from egoview.learn.default import DefaultModel
-from egoview.learn.device import Device, choose_device
+from egoview.learn.device import choose_device
 from egoview.learn.model import VERSION, Model
 from egoview.learn.paper import PaperModel
 from egoview.learn.pretrained import PretrainedModel, download_encoder, encoder_ready
 from egoview.learn.training import Loss
 from egoview.options import Options
 
-__all__ = ["VERSION", "Device", "Loss", "Model", "choose_device", "download_encoder", "encoder_ready", "make_model"]
+__all__ = ["VERSION", "Loss", "Model", "choose_device", "download_encoder", "encoder_ready", "make_model"]
 
 
 def make_model(options: Options, device: str, encoder_folder: Path | None = None) -> Model:

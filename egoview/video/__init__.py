@@ -4,13 +4,12 @@ from egoview.video.audio import read_audio
 from egoview.video.clips import moment_count, read_clips
 from egoview.video.excerpt import write_clip
 from egoview.video.finding import VIDEO_SUFFIXES, find_recordings, fingerprint
-from egoview.video.recording import Facts, Video
+from egoview.video.recording import Video
 from egoview.video.stills import Keyframes, decode_thumbnail, encode_thumbnail, read_keyframes, thumbnails
 from egoview.video.table import FrameTable
 
 __all__ = [
     "VIDEO_SUFFIXES",
-    "Facts",
     "FrameTable",
     "Keyframes",
     "Video",

@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from egoview.errors import FormatError, InputError
-from egoview.formats import FORMATS, safe_names, write, write_table
+from egoview.formats import FORMATS, Exporter, safe_names, write, write_table
 from egoview.labels import Segment
 from tests.formats.samples import SOURCES, export, footage, label_set, plan, segments_on, spans
 
@@ -194,7 +194,7 @@ def test_a_source_video_is_never_replaced_under_any_of_its_names(format, tmp_pat
 def test_a_protected_file_among_the_derived_names_stops_the_whole_export(tmp_path):
     (kept := tmp_path / "b.srt").write_text("kept")
     with pytest.raises(FormatError, match="will not replace"):
-        write("srt", label_set([footage("a.mp4"), footage("b.mp4")], []), tmp_path, protected=[kept])
+        write("srt", label_set([footage("a.mp4"), footage("b.mp4")], []), tmp_path, exporter=Exporter(protected=[kept]))
     assert list(tmp_path.iterdir()) == [kept]
 
 

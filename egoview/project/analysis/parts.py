@@ -1,7 +1,7 @@
 """Which moments an analysis covers, cut into parts that are encoded and cached one by one."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -65,18 +65,15 @@ def keeping_only(video: VideoEntry, parts: Iterable[Part]) -> VideoEntry:
     return replace(video, excluded=tuple(subtract((0, video.duration), kept)))
 
 
-def joined(parts: Iterable[Part]) -> Iterator[Part]:
+def joined(parts: Iterable[Part]) -> list[Part]:
     """Neighbouring parts as one."""
-    run = None
+    runs: list[Part] = []
     for part in parts:
-        if run is not None and (run.owner, run.stop) == (part.owner, part.first):
-            run = Part(run.owner, run.first, part.stop, run.continues)
-            continue
-        if run is not None:
-            yield run
-        run = part
-    if run is not None:
-        yield run
+        if runs and (runs[-1].owner, runs[-1].stop) == (part.owner, part.first):
+            runs[-1] = replace(runs[-1], stop=part.stop)
+        else:
+            runs.append(part)
+    return runs
 
 
 def covers(have: Iterable[Part], wanted: Iterable[Part]) -> bool:
