@@ -4,8 +4,6 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-__all__ = ["run"]
-
 
 def run(paths: Sequence[Path], demo: bool = False) -> int:
     """Show the window on footage, a project or the generated sample. Returns the exit status once it closes."""

@@ -1,16 +1,19 @@
 """Running the analysis beside the user's work."""
 
+import ctypes
+import os
+import sys
 import threading
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from egoview.errors import Cancelled
 from egoview.options import Options
 from egoview.progress import Progress
-from egoview.project import Project, Report
-from egoview.session.preload import preload_torch
+from egoview.project import Report
 from egoview.session.session import Session
 from egoview.session.signals import Signal
 from egoview.session.workers import Worker, sentence
@@ -40,7 +43,7 @@ class Analyser:
 
     @property
     def running(self) -> bool:
-        return self._worker.pending > 0
+        return self._worker.pending
 
     @property
     def stopping(self) -> bool:
@@ -62,21 +65,12 @@ class Analyser:
             self.session.told.emit("A project that is open for viewing cannot be analysed")
             return
         self._cancel.set()
-        cancel = self._cancel = threading.Event()
-        session, settings, options = self.session, self.session.runtime.settings(), self._options
-        self.progress = Progress("Starting", 0.0, None)
+        self._cancel, self.progress = threading.Event(), Progress("Starting", 0.0, None)
+        session, post, arguments = self.session, self.session.runtime.post, self._arguments() | self._options
 
         def analyze() -> Report:
-            preload_torch()
-            return session.project.analyze(
-                device=settings.device,
-                retrain=retrain,
-                encoder_folder=settings.encoder_folder,
-                progress=self._post_progress,
-                cancel=cancel,
-                preview=lambda _: session.runtime.post(session.refresh),
-                **options,
-            )
+            _preload_torch()
+            return session.project.analyze(retrain=retrain, preview=lambda _: post(session.refresh), **arguments)
 
         self._worker.submit(analyze, self._on_finished, self._on_failed)
         self.changed.emit()
@@ -87,24 +81,11 @@ class Analyser:
             self.session.told.emit("The model will be saved when the analysis has finished")
         else:
             self._cancel, self.progress = threading.Event(), Progress("Saving the model", 0.0, None)
-        project, settings, cancel = self.session.project, self.session.runtime.settings(), self._cancel
-
-        def save() -> Report | None:
-            return project.save_model(
-                path,
-                device=settings.device,
-                encoder_folder=settings.encoder_folder,
-                progress=self._post_progress,
-                cancel=cancel,
-            )
 
         def saved(report: Report | None) -> None:
             self.saving = None
             self.session.told.emit(f"Saved {path}")
-            if report:
-                self._on_finished(report)
-            else:
-                self._end()
+            self._on_finished(report)
 
         def failed(error: Exception) -> None:
             self.saving = None
@@ -113,7 +94,7 @@ class Analyser:
             self._on_failed(error)
 
         self.saving = path
-        self._worker.submit(save, saved, failed)
+        self._worker.submit(partial(self.session.project.save_model, path, **self._arguments()), saved, failed)
         self.changed.emit()
 
     def start_if_needed(self) -> None:
@@ -128,10 +109,11 @@ class Analyser:
         self._cancel.set()
         self._worker.stop()
 
-    def _check(self, *, start: bool) -> None:
-        def read(project: Project) -> tuple[bool, bool]:
-            return project.needs_analysis, bool(project.unanalysed)
+    def _arguments(self) -> dict[str, Any]:
+        """What the project needs for any work that may analyse."""
+        return {**self.session.runtime.settings(), "progress": self._post_progress, "cancel": self._cancel}
 
+    def _check(self, *, start: bool) -> None:
         def decide(outcome: tuple[bool, bool]) -> None:
             self.needed = any(outcome)
             if outcome[0] and start and (self.stopping or not self.running):
@@ -139,7 +121,8 @@ class Analyser:
             self.changed.emit()
 
         if not self.session.project.read_only:
-            self.session.query("analysis wanted" if start else "analysis needed", read, decide)
+            channel = "analysis wanted" if start else "analysis needed"
+            self.session.query(channel, lambda project: (project.needs_analysis, bool(project.unanalysed)), decide)
 
     def _on_edited(self) -> None:
         footage = self.session.snapshot.footage
@@ -154,11 +137,12 @@ class Analyser:
         self.progress = progress
         self.changed.emit()
 
-    def _on_finished(self, report: Report) -> None:
-        self.report = report
-        if report.problems:
+    def _on_finished(self, report: Report | None) -> None:
+        """There is no report if a model was saved without an analysis."""
+        self.report = report or self.report
+        if report and report.problems:
             self.session.failed.emit(" ".join([*report.problems, *report.notes]))
-        elif report.notes:
+        elif report and report.notes:
             self.advised.emit(" ".join(report.notes))
         self._end()
 
@@ -173,3 +157,15 @@ class Analyser:
         self.session.refresh()
         self._check(start=False)
         self.changed.emit()
+
+
+def _preload_torch() -> None:
+    """Map torch's libraries from a worker thread, ahead of its import.
+
+    An import holds the interpreter's lock for the 150 ms that this takes, while a call through ctypes lets go of it.
+    """
+    if sys.platform == "linux" and "torch" not in sys.modules and (spec := find_spec("torch")) and spec.origin:
+        folder, dlopen = Path(spec.origin).with_name("lib"), ctypes.CDLL(None).dlopen
+        dlopen.restype = ctypes.c_void_p
+        if dlopen(os.fsencode(folder / "libtorch_global_deps.so"), os.RTLD_NOW | os.RTLD_GLOBAL):
+            dlopen(os.fsencode(folder / "libtorch_python.so"), os.RTLD_NOW)

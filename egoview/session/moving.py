@@ -88,6 +88,13 @@ class Moving:
         if video := self._playhead.video:
             self._session.select_cluster_run(video, self._playhead.time)
 
+    def drop_distant_selection(self) -> None:
+        """Clear a selection in another video, so that no key relabels it unseen."""
+        selection = self._selection
+        videos = {selection.mark[0]} if selection.mark else {span[0] for span in selection.spans()}
+        if len(videos) == 1 and self._playhead.video not in videos and not len(selection.rows):
+            selection.clear()
+
     def time_in(self, text: str) -> float:
         """The seconds meant by a typed time, such as 1:02.5, or frame, such as f187."""
         table = self._playhead.table

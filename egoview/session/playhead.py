@@ -134,11 +134,11 @@ class Playhead:
         if entry is None or old is None:
             if old or snapshot.videos:
                 self._open(next(iter(snapshot.videos), None))
-        elif (entry.name, entry.files, entry.content) != (old.name, old.files, old.content):
-            self._entry = entry
+            return
+        self._entry = entry
+        if (entry.name, entry.files, entry.content) != (old.name, old.files, old.content):
             self.reopen()
         else:
-            self._entry = entry
             self.playback.set_excluded(entry.excluded)
 
     def reopen(self) -> None:

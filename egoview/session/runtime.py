@@ -1,16 +1,10 @@
-"""What a session needs from the program that hosts it: threads, an event queue and the user's settings."""
+"""What a session needs from the program that hosts it: an event queue and the user's settings."""
 
 import threading
 from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple
 
 Call = Callable[[], object]
-
-
-class AnalysisSettings(NamedTuple):
-    device: str = "auto"
-    encoder_folder: str = ""
 
 
 class Runtime:
@@ -18,12 +12,6 @@ class Runtime:
 
     def __init__(self) -> None:
         self._posted: deque[Call] = deque()
-
-    def start_thread(self, run: Call) -> Call:
-        """Returns a function that waits for the thread to end."""
-        thread = threading.Thread(target=run, daemon=True)
-        thread.start()
-        return thread.join
 
     def post(self, call: Call) -> None:
         """Queue a call for the session's thread. Any thread may do so."""
@@ -38,8 +26,9 @@ class Runtime:
         while self._posted:
             self._posted.popleft()()
 
-    def settings(self) -> AnalysisSettings:
-        return AnalysisSettings()
+    def settings(self) -> dict[str, str]:
+        """The user's choices that hold for every analysis, as arguments of `Project.analyze`."""
+        return {"device": "auto", "encoder_folder": ""}
 
 
 class Timer:

@@ -1,9 +1,9 @@
 """Threads that keep slow work off the session's thread."""
 
 import logging
-import queue
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any, TypeVar
 
@@ -27,50 +27,40 @@ class Worker:
     """Runs jobs one after another on a thread of its own, and hands each outcome to the session's thread."""
 
     def __init__(self, runtime: Runtime) -> None:
-        self.pending = 0
-        """Jobs whose outcome has not been handed over yet."""
-        self._jobs: queue.Queue[Call | None] = queue.Queue()
-        self._outcomes: deque[Call] = deque()
+        # Not a QThread, to which macOS gives too small a stack for OpenBLAS.
+        self._pool = ThreadPoolExecutor(1)
+        self._jobs: deque[tuple[Future[Any], Callable[[Any], object], Callable[[Any], object]]] = deque()
         self._runtime = runtime
-        self._join: Call | None = None
+
+    @property
+    def pending(self) -> bool:
+        """Whether a job's outcome has not been handed over yet."""
+        return bool(self._jobs)
 
     def submit(self, work: Callable[[], T], then: Callable[[T], object], failed: Callable[[Exception], object]) -> None:
-        def job() -> None:
-            try:
-                self._outcomes.append(partial(then, work()))
-            except Exception as error:
-                self._outcomes.append(partial(failed, error))
-
-        self.pending += 1
-        self._jobs.put(job)
-        self._join = self._join or self._runtime.start_thread(self._run)
+        future = self._pool.submit(work)
+        self._jobs.append((future, then, failed))
+        future.add_done_callback(lambda _: self._runtime.post(self._deliver))
 
     def settle(self) -> None:
         """Wait for every job, those that outcomes submit included, and hand their outcomes over now."""
-        while self.pending:
-            self._jobs.join()
+        while self._jobs:
+            wait([future for future, _, _ in self._jobs])
             self._deliver()
 
     def stop(self) -> None:
-        """Let the jobs end, drop their outcomes, and end the thread."""
-        if self._join:
-            self._jobs.put(None)
-            self._join()
-        self._outcomes.clear()
-        self.pending, self._join = 0, None
-
-    def _run(self) -> None:
-        while job := self._jobs.get():
-            job()
-            del job
-            self._jobs.task_done()
-            self._runtime.post(self._deliver)
-        self._jobs.task_done()
+        """Let the jobs end, drop their outcomes, and end the thread. A later job starts another."""
+        self._pool.shutdown()
+        self._jobs.clear()
+        self._pool = ThreadPoolExecutor(1)
 
     def _deliver(self) -> None:
-        while self._outcomes:
-            self.pending -= 1
-            self._outcomes.popleft()()
+        while self._jobs and self._jobs[0][0].done():
+            future, then, failed = self._jobs.popleft()
+            if (error := future.exception()) is None:
+                then(future.result())
+            else:
+                failed(error)
 
 
 class Queries:

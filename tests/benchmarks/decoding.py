@@ -14,7 +14,8 @@ import av
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from egoview.gui.player import PictureView, Playback
+from egoview.gui.player.playback import Playback
+from egoview.gui.player.view import PictureView
 from egoview.video import Video, read_clips
 from tests.benchmarks.footage import HD_RATE, write_hd
 

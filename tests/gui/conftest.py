@@ -6,7 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, QThread
 from egoview import Project
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
-from egoview.gui.player import Playback
+from egoview.gui.player.playback import Playback
 from tests.gui.driving import User
 
 

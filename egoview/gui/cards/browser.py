@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from egoview.gui.common.gallery import Gallery
-from egoview.gui.common.keys import Keys, chord
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import LabelField, button, row_of, text_label
 from egoview.gui.dialogs.forms import Form
@@ -18,16 +17,14 @@ class MemberBrowser(Form):
         self.resize(780, 580)
         self._session = session
         self._members = members
-        self.gallery = Gallery(session, dims_unticked=True)
-        self.field = LabelField(session)
-        self.field.setText(name)
+        self.field = LabelField(session, name)
+        self.gallery = Gallery(session, self.field, dims_unticked=True)
         advice = text_label("The least typical come first. Click those that do not belong, to leave them out.")
         self.column.insertLayout(0, row_of(advice, None, button("All or none", self.gallery.toggle_all)))
         self.column.insertWidget(1, self.gallery, 1)
         self.column.setStretchFactor(self.body, 0)
         self.fields.addRow("Name the ticked clips", self.field)
         self.submit = self._name
-        Keys(self.gallery, lambda event: self.field.setFocus if chord(event) == "Return" else None)
         self.gallery.ticks_changed.connect(self._show_ticks)
         self.field.textChanged.connect(self._show_ticks)
         self.field.entered.connect(self._name)

@@ -1,15 +1,14 @@
 """One cluster's card: its number, name, figures and clips."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from egoview.gui.common import painting
-from egoview.gui.common.beat import Beat
 from egoview.gui.common.keys import native
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import GAP, LabelField, row_of, tool_button, tooltip
+from egoview.gui.common.widgets import GAP, Beat, LabelField, row_of, tool_button, tooltip
 from egoview.labels.colours import colour_at
 from egoview.session.coverage import ClusterCover
 from egoview.session.loop import Loop
@@ -17,6 +16,7 @@ from egoview.wording import percent
 
 PLAY_KEY, SPLIT_KEY, MEMBERS_KEY = "Ctrl+P", "Ctrl+D", "Ctrl+B"
 TYPICAL_CLIPS = 3
+_MEMBERS_TIP = "See all members, and leave some out"
 _NUMBER_WIDTH = 30
 _CLIP_GAP = 4
 _TALLEST_CLIP = 72
@@ -40,9 +40,7 @@ class Card(QWidget):
         self.field = LabelField(session)
         self.play_button = tool_button("play", f"Play only this cluster ({native(PLAY_KEY)})")
         self.split_button = tool_button("call-split", f"Split this cluster in two ({native(SPLIT_KEY)})")
-        self.members_button = tool_button(
-            "view-grid-outline", f"See all members, and leave some out ({native(MEMBERS_KEY)})"
-        )
+        self.members_button = tool_button("view-grid-outline", f"{_MEMBERS_TIP} ({native(MEMBERS_KEY)})")
         header = row_of(self.field, self.play_button, self.split_button, self.members_button, stretch=self.field)
         header.setSpacing(2)
         header.setContentsMargins(2 * GAP + _NUMBER_WIDTH, GAP, GAP, 0)
@@ -97,17 +95,14 @@ class Card(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, area = theme.colours, QRectF(self.rect())
-        with QPainter(self) as painter:
-            painter.setRenderHints(painting.SMOOTH)
+        with painting.smooth_painter(self) as painter:
             painting.fill(painter, area, colours.chosen if self.at_playhead else colours.raised, 8)
             painting.outline(painter, area, colours.accent if self.current else colours.line, 1, 8)
             font = self.font()
             font.setBold(True)
             painter.setFont(font)
-            number = QRectF(GAP, self.field.y(), _NUMBER_WIDTH, self.field.height())
-            painting.draw_tag(
-                painter, number.adjusted(-1, 0, 1, 0), str(self.number), QColor(colour_at(self.number - 1))
-            )
+            number = QRectF(GAP - 1, self.field.y(), _NUMBER_WIDTH + 2, self.field.height())
+            painting.draw_tag(painter, number, str(self.number), QColor(colour_at(self.number - 1)))
             painter.setFont(painting.small_font(self))
             for loop, place in self.clip_areas():
                 painting.draw_picture(painter, place, self._session.thumbnails.get(loop.row_at(self._beat.count)))

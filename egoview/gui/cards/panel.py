@@ -5,17 +5,17 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from egoview.gui.cards.browser import MemberBrowser
 from egoview.gui.cards.card import MEMBERS_KEY, PLAY_KEY, SPLIT_KEY, TYPICAL_CLIPS, Card
 from egoview.gui.cards.card_list import CardList
-from egoview.gui.common.beat import Beat
-from egoview.gui.common.keys import Action, Keys, chord
+from egoview.gui.common.keys import Action, bind
 from egoview.gui.common.panel import Panel
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import GAP, MARGIN, text_label
+from egoview.gui.common.theme import application
+from egoview.gui.common.widgets import GAP, MARGIN, Beat, pack, text_label
 from egoview.session.coverage import ClusterCover, Coverage, same_name
 from egoview.session.editing import Editing
 from egoview.session.loop import Loop
@@ -41,17 +41,14 @@ class ClusterPanel(Panel):
         self._beat = Beat(self.list.widget() or self.list)
         self.warning = text_label("Provisional: these clusters will change, but names stay.", "warning", wrap=True)
         self.column.setContentsMargins(MARGIN, GAP, 0, MARGIN)
-        self.column.addWidget(self.warning)
-        self.column.addWidget(self.list, 1)
+        pack(self.column, self.warning, self.list, stretch=self.list)
         # Ranking reads every moment's features, so it waits for the slider to rest.
         self._ranking = QTimer(self, singleShot=True, interval=_RANKING_DELAY_MS)
         self._ranking.timeout.connect(self._rank)
         session.clusters.changed.connect(self._on_clusters)
         session.labels_changed.connect(self.invalidate)
         session.playhead.moved.connect(self._follow_playhead)
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._on_focus)
+        application().focusChanged.connect(self._on_focus)
 
     def card(self, number: int) -> Card:
         """A cluster's card, scrolled into view."""
@@ -109,7 +106,17 @@ class ClusterPanel(Panel):
         card.play_button.clicked.connect(lambda: self._play(card))
         card.split_button.clicked.connect(lambda: self._split(card))
         card.members_button.clicked.connect(lambda: self._browse(card))
-        Keys(card.field, partial(self._action_for, card))
+        actions: dict[str, Action] = {
+            "Up": partial(self._step, card, -1),
+            "Down": partial(self._step, card, 1),
+            "Alt+Left": partial(self._step_clip, card, -1),
+            "Alt+Right": partial(self._step_clip, card, 1),
+            "Return": partial(self._name, card),
+            PLAY_KEY: partial(self._play, card),
+            SPLIT_KEY: partial(self._split, card),
+            MEMBERS_KEY: partial(self._browse, card),
+        }
+        bind(card.field, actions)
         return card
 
     def _fill_card(self, card: Card, place: int) -> None:
@@ -147,19 +154,6 @@ class ClusterPanel(Panel):
         in_use = self.underMouse() or any(card.field.isModified() for card in self.list.cards.values())
         if number in self.order and not in_use and not any(card.current for card in self.list.cards.values()):
             self.card(number)
-
-    def _action_for(self, card: Card, event: QKeyEvent) -> Action | None:
-        actions: dict[str, Action] = {
-            "Up": partial(self._step, card, -1),
-            "Down": partial(self._step, card, 1),
-            "Alt+Left": partial(self._step_clip, card, -1),
-            "Alt+Right": partial(self._step_clip, card, 1),
-            "Return": partial(self._name, card),
-            PLAY_KEY: partial(self._play, card),
-            SPLIT_KEY: partial(self._split, card),
-            MEMBERS_KEY: partial(self._browse, card),
-        }
-        return actions.get(chord(event))
 
     def _go_to(self, number: int, *, seek: bool = True) -> None:
         card = self.list.reveal(self.order.index(number), with_next=seek)

@@ -1,10 +1,10 @@
 """The slider that sets the number of clusters."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import Surface, row_of, text_label
+from egoview.gui.common.widgets import Surface, configure, row_of, text_label
 from egoview.options import MAX_CLUSTERS
 from egoview.session.clustering import MIN_CLUSTERS
 
@@ -14,11 +14,8 @@ class ClusterSlider(Surface):
         super().__init__()
         self._session = session
         self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setMinimum(MIN_CLUSTERS)
-        self.slider.setMaximum(MAX_CLUSTERS)
-        self.slider.setPageStep(1)
-        self.slider.setAccessibleName("Number of clusters")
-        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.slider.setRange(MIN_CLUSTERS, MAX_CLUSTERS)
+        configure(self.slider, accessibleName="Number of clusters", pageStep=1, focusPolicy=Qt.FocusPolicy.TabFocus)
         self.slider.valueChanged.connect(session.clusters.set_count)
         self.count = text_label(role="heading")
         self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("1000"))
@@ -31,9 +28,8 @@ class ClusterSlider(Surface):
 
     def _follow(self) -> None:
         clusters, analysis = self._session.clusters, self._session.analysis
-        self.slider.blockSignals(True)
-        self.slider.setValue(clusters.count)
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(clusters.count)
         self.slider.setEnabled(analysis is not None)
         asked, found = clusters.count + len(clusters.splits), int(clusters.numbers.max(initial=0))
         short = found < asked and not clusters.pending

@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListView, QStyle, QWidget
 
 from egoview.gui.common import painting
-from egoview.gui.common.beat import Beat
-from egoview.gui.common.keys import Action, Keys, chord
+from egoview.gui.common.keys import bind
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import INK, theme
-from egoview.gui.common.widgets import Index
+from egoview.gui.common.widgets import Beat, Delegate
 from egoview.session.coverage import Coverage
 from egoview.session.loop import Loop
 from egoview.wording import timecode
@@ -28,7 +27,8 @@ class Gallery(QListView):
 
     ticks_changed = Signal()
 
-    def __init__(self, session: QtSession, *, dims_unticked: bool = False) -> None:
+    def __init__(self, session: QtSession, field: QWidget, *, dims_unticked: bool = False) -> None:
+        """Return moves the focus to `field`."""
         super().__init__(flow=QListView.Flow.LeftToRight, isWrapping=True, uniformItemSizes=True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
@@ -46,8 +46,9 @@ class Gallery(QListView):
         self._captions = QStringListModel(self)
         self._beat = Beat(self.viewport())
         self.setModel(self._captions)
-        self.setItemDelegate(_Tiles(self))
-        Keys(self, self._action_for)
+        self.setItemDelegate(Delegate(self, self.gridSize, self._draw_tile))
+        toggle, toggle_run = partial(self._toggle, False), partial(self._toggle, True)
+        bind(self, {"Space": toggle, "Shift+Space": toggle_run, "Ctrl+A": self.toggle_all, "Return": field.setFocus})
 
     def show_loops(self, loops: Sequence[Loop], ticks: Sequence[bool]) -> None:
         self.loops, self.ticks, self._anchor = list(loops), np.array(ticks, bool), 0
@@ -80,8 +81,7 @@ class Gallery(QListView):
             if event.button() == Qt.MouseButton.LeftButton:
                 self._toggle(bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+    mouseDoubleClickEvent = mousePressEvent
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex()
@@ -92,11 +92,12 @@ class Gallery(QListView):
     def keyboardSearch(self, search: str) -> None:
         """Typing is for labels."""
 
-    def paint_tile(self, painter: QPainter, area: QRectF, index: int) -> None:
+    def _draw_tile(self, painter: QPainter, area: QRectF, state: QStyle.StateFlag, index: int) -> None:
         loop, ticked, colours = self.loops[index], bool(self.ticks[index]), theme.colours
         if self.hasFocus() and index == self.currentIndex().row():
             painting.fill(painter, area, colours.chosen)
         picture = area.adjusted(_PAD, _PAD, -_PAD, -_PAD - self.fontMetrics().height())
+        painter.setRenderHints(painting.SMOOTH)
         painter.setFont(painting.small_font(self))
         painter.setOpacity(0.3 if self._dims_unticked and not ticked else 1)
         painting.draw_picture(painter, picture, self._session.thumbnails.get(loop.row_at(self._beat.count)))
@@ -114,14 +115,6 @@ class Gallery(QListView):
         moments = self._session.analysis.moments
         return f"{timecode(moments.time[loop.middle], 0)} {moments.videos[moments.video[loop.first]]}"
 
-    def _action_for(self, event: QKeyEvent) -> Action | None:
-        actions: dict[str, Action] = {
-            "Space": partial(self._toggle, False),
-            "Shift+Space": partial(self._toggle, True),
-            "Ctrl+A": self.toggle_all,
-        }
-        return actions.get(chord(event))
-
     def _toggle(self, since_last: bool) -> None:
         if (index := self.currentIndex().row()) >= 0:
             first, last = sorted((self._anchor if since_last else index, index))
@@ -132,21 +125,6 @@ class Gallery(QListView):
         self.ticks[which] = ticked
         self.viewport().update()
         self.ticks_changed.emit()
-
-
-class _Tiles(QStyledItemDelegate):
-    def __init__(self, gallery: Gallery) -> None:
-        super().__init__(gallery)
-        self._gallery = gallery
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self._gallery.gridSize()
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        painter.save()
-        painter.setRenderHints(painting.SMOOTH)
-        self._gallery.paint_tile(painter, QRectF(option.rect), index.row())
-        painter.restore()
 
 
 def _draw_tick(painter: QPainter, box: QRectF, ticked: bool) -> None:

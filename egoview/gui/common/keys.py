@@ -1,17 +1,20 @@
-"""Routing of key presses.
+"""Commands, and the routing of key presses.
 
 A key goes to the first of these that wants it:
 
-1. the actions that a widget was given with `Keys(widget, action_for)`;
+1. the actions that a widget was given with `bind(widget, actions)` or `Keys(widget, action_for)`;
 2. the standard control that has the focus, if the key is one that operates it;
 3. the window's shortcuts: the commands in `shell/menus.py`, and the labels' keys.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from egoview.gui.common.theme import application, icon
 
 Action = Callable[[], object]
 Key = Qt.Key
@@ -42,6 +45,35 @@ def native(keys: str) -> str:
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
+@dataclass(frozen=True)
+class Command:
+    menu: str
+    name: str
+    text: str
+    run: Action
+    shortcuts: str = ""
+    """Separated by spaces."""
+    icon: str = ""
+    divided: bool = False
+    """Whether a line goes above it in its menu."""
+    at_once: bool = False
+    """Run without waiting for queued edits. For commands that move the focus, so that the next keys reach the field."""
+
+    @property
+    def keys(self) -> list[str]:
+        return self.shortcuts.split()
+
+    def action(self, owner: QWidget, in_order: Callable[[Action], object] | None = None) -> QAction:
+        action = QAction(self.text, owner)
+        action.setShortcuts([QKeySequence(keys) for keys in self.keys])
+        action.setToolTip(self.text.rstrip("…") + (f" ({native(self.keys[0])})" if self.keys else ""))
+        if self.icon:
+            action.setIcon(icon(self.icon))
+        action.triggered.connect(lambda: self.run() if self.at_once or in_order is None else in_order(self.run))
+        owner.addAction(action)
+        return action
+
+
 class Keys(QObject):
     """Routes the keys pressed in `widget`. `action_for` returns a key's action, or None to pass the key on.
 
@@ -60,9 +92,7 @@ class Keys(QObject):
 
     def follow_focus(self) -> None:
         """Also route the keys of each control inside the widget, once it gets the focus."""
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._watch)
+        application().focusChanged.connect(self._watch)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
@@ -85,6 +115,11 @@ class Keys(QObject):
         widget = self.parent()
         if new is not None and isinstance(widget, QWidget) and widget.isAncestorOf(new):
             new.installEventFilter(self)
+
+
+def bind(widget: QWidget, actions: Mapping[str, Action]) -> None:
+    """`Keys` for actions that never change, by chord."""
+    Keys(widget, lambda event: actions.get(chord(event)))
 
 
 def _operates(control: QObject, event: QKeyEvent) -> bool:

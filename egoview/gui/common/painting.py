@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from egoview.gui.common.theme import INK, theme
 from egoview.project import Moments
+from egoview.video.pixels import Image
 from egoview.wording import timecode
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -17,6 +18,8 @@ SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTran
 SHADE = QColor(16, 18, 22, 190)
 """Behind white text on a picture."""
 WHITE = QColor("white")
+BACKDROP = QColor("#101216")
+"""Around a video."""
 RADIUS = 5
 _HATCH = 8
 """Pixels from one stripe to the next."""
@@ -25,6 +28,19 @@ _HATCH_SCALE = 4
 
 def place_of(moments: Moments, row: int) -> str:
     return f"{timecode(moments.time[row], 1)} in {moments.videos[moments.video[row]]}"
+
+
+def to_qimage(image: Image) -> QImage:
+    """A copy that owns its pixels, in the format that Qt paints fastest."""
+    height, width = image.shape[:2]
+    borrowed = QImage(image.data, width, height, image.strides[0], QImage.Format.Format_RGB888)
+    return borrowed.convertToFormat(QImage.Format.Format_RGB32)
+
+
+def smooth_painter(device: QWidget | QImage | QPixmap) -> QPainter:
+    painter = QPainter(device)
+    painter.setRenderHints(SMOOTH)
+    return painter
 
 
 def small_font(widget: QWidget, *, bold: bool = False) -> QFont:

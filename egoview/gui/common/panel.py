@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QStackedLayout, QWidget
 
 from egoview.gui.common.keys import Action, Keys, chord
+from egoview.gui.common.painting import CENTRE
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import icon, theme
 from egoview.gui.common.widgets import GAP, MARGIN, column_in, text_label
@@ -18,19 +19,15 @@ class Placeholder(QWidget):
     def __init__(self, icon_name: str, *buttons: QWidget) -> None:
         super().__init__()
         self._icon_name = icon_name
-        self._icon = text_label()
-        self.heading = text_label(role="heading", wrap=True)
-        self.text = text_label(role="muted", wrap=True)
-        column = column_in(self)
+        self._icon = text_label(align=CENTRE)
+        self.heading = text_label(role="heading", wrap=True, align=CENTRE)
+        self.text = text_label(role="muted", wrap=True, align=CENTRE)
+        column = column_in(self, None, self._icon, self.heading, self.text)
         column.setContentsMargins(3 * MARGIN, 0, 3 * MARGIN, 0)
-        column.addStretch()
-        for label in (self._icon, self.heading, self.text):
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            column.addWidget(label)
         for each in buttons:
             column.addSpacing(GAP)
             column.addWidget(each, alignment=Qt.AlignmentFlag.AlignHCenter)
-        column.addStretch()
+        column.addStretch(1)
         theme.changed.connect(self._draw_icon)
 
     def say(self, heading: str, text: str) -> None:
@@ -51,7 +48,7 @@ class Panel(QWidget):
         super().__init__(parent)
         self.session = session
         self.body = QWidget()
-        self.column = column_in(self.body, MARGIN)
+        self.column = column_in(self.body, margin=MARGIN)
         self.empty = Placeholder(icon_name)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.empty)

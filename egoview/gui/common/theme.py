@@ -1,13 +1,15 @@
 """Colours, icons and the style sheet, in light and dark."""
 
-from dataclasses import dataclass, fields
+from copy import deepcopy
+from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from typing import cast
 
 import qtawesome
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 RESOURCES = Path(str(files("egoview.resources")))
@@ -45,34 +47,37 @@ LIGHT = _colours("e9ebef ffffff f6f7f9 f0f2f5 e4e8ee d3d8e0 1c2129 5d6675 a3abb8
 DARK = _colours("121418 1c1f25 282c34 15171c 323742 343a45 e6e9ee 9aa3b2 5b6370 5b9bff 0d1420 263a5c f0b252 ff7078")
 
 
+def application() -> QApplication:
+    return cast(QApplication, QApplication.instance())
+
+
 class Theme(QObject):
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.dark = False
-        self.colours = _colours(" ".join(getattr(LIGHT, field.name).name()[1:] for field in fields(Colours)))
+        self.colours = deepcopy(LIGHT)
         """These objects are recoloured in place, so that icons made from them follow the theme."""
         self._mode: str | None = None
 
     def apply(self, mode: str) -> None:
         """`mode` is "light", "dark" or "system"."""
-        application, hints = QApplication.instance(), QGuiApplication.styleHints()
-        assert isinstance(application, QApplication)
+        hints = QApplication.styleHints()
         first, self._mode = self._mode is None, mode
         if first:
-            application.setStyle("Fusion")
+            application().setStyle("Fusion")
             hints.colorSchemeChanged.connect(self._follow_system)
         dark = hints.colorScheme() == Qt.ColorScheme.Dark if mode == "system" else mode == "dark"
         if dark == self.dark and not first:
             return
         self.dark = dark
-        named = {field.name: getattr(DARK if dark else LIGHT, field.name).name() for field in fields(Colours)}
+        named = {name: colour.name() for name, colour in vars(DARK if dark else LIGHT).items()}
         for name, value in named.items():
             getattr(self.colours, name).setRgba(QColor(value).rgba())
-        application.setPalette(self._palette())
+        application().setPalette(self._palette())
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-        application.setStyleSheet(sheet.substitute(named, resources=RESOURCES.as_posix()))
+        application().setStyleSheet(sheet.substitute(named, resources=RESOURCES.as_posix()))
         self.changed.emit()
 
     def _follow_system(self) -> None:

@@ -2,32 +2,36 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, QStringListModel, Qt, Signal
+from PySide6 import QtCore, QtWidgets
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QColor, QFocusEvent, QIcon, QKeyEvent, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import (
-    QCompleter,
-    QFrame,
-    QHBoxLayout,
-    QLabel,
-    QLineEdit,
-    QPushButton,
-    QSizePolicy,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QBoxLayout, QLabel, QPushButton, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from egoview.gui.common.painting import fill
+from egoview.clip import MOMENT_RATE
+from egoview.gui.common.painting import LEFT, fill, smooth_painter
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import icon, theme
 
+W = TypeVar("W", bound=QWidget)
 GAP = 6
 """Pixels between neighbouring widgets."""
 MARGIN = 8
 """Pixels between a panel's edge and its content."""
+_ICON = QSize(18, 18)
 Index = QModelIndex | QPersistentModelIndex
 """What Qt passes to item models and delegates."""
+DrawItem = Callable[[QPainter, QRectF, QtWidgets.QStyle.StateFlag, int], None]
+Item = QWidget | QBoxLayout | int | None
+"""In a row or a column, a number is a gap of that many pixels, and None is a gap that takes the spare room."""
+
+
+def configure(widget: W, /, **properties: object) -> W:
+    """Set Qt properties by name. Constructors take them too, but their type stubs lack the inherited ones."""
+    for name, value in properties.items():
+        getattr(widget, f"set{name[0].upper()}{name[1:]}")(value)
+    return widget
 
 
 def tooltip(text: str) -> str:
@@ -40,16 +44,15 @@ def literal(text: str) -> str:
     return " ".join(text.split()).replace("&", "&&")
 
 
-def text_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+def text_label(text: str = "", role: str = "", *, wrap: bool = False, align: Qt.AlignmentFlag = LEFT) -> QLabel:
     """`role` is "", "muted", "heading", "title", "warning" or "danger"."""
-    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, alignment=align)
     label.setProperty("role", role)
     return label
 
 
 def button(text: str, clicked: Callable[[], object], icon_name: str = "", *, primary: bool = False) -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made = configure(QPushButton(text), autoDefault=False, focusPolicy=Qt.FocusPolicy.TabFocus)
     made.setProperty("primary", primary)
     if icon_name:
         made.setIcon(icon(icon_name, theme.colours.on_accent if primary else None))
@@ -58,65 +61,65 @@ def button(text: str, clicked: Callable[[], object], icon_name: str = "", *, pri
 
 
 def tool_button(icon_name: str, tip: str, clicked: Callable[[], object] | None = None) -> QToolButton:
-    made = QToolButton(autoRaise=True)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setIcon(icon(icon_name))
-    made.setIconSize(QSize(18, 18))
-    made.setToolTip(tooltip(tip))
-    made.setAccessibleName(tip)
+    made = configure(QToolButton(autoRaise=True), focusPolicy=Qt.FocusPolicy.TabFocus, iconSize=_ICON)
+    configure(made, icon=icon(icon_name), toolTip=tooltip(tip), accessibleName=tip)
     if clicked is not None:
         made.clicked.connect(lambda: clicked())
     return made
 
 
 def action_button(action: QAction) -> QToolButton:
-    made = QToolButton(autoRaise=True)
-    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    made.setIconSize(QSize(18, 18))
+    made = configure(QToolButton(autoRaise=True), focusPolicy=Qt.FocusPolicy.NoFocus, iconSize=_ICON)
     made.setDefaultAction(action)
     return made
 
 
-def row_of(*items: QWidget | int | None, spacing: int = GAP, stretch: QWidget | None = None) -> QHBoxLayout:
-    """Widgets side by side. A number is a gap of that many pixels.
-
-    The spare room goes to `stretch` and elided labels, and to a gap wherever there is None.
-    """
-    layout = QHBoxLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
+def pack(layout: QBoxLayout, *items: Item, stretch: QWidget | None = None) -> None:
+    """Append to a row or a column. `stretch` takes the spare room."""
     for item in items:
         if isinstance(item, QWidget):
-            layout.addWidget(item, int(item is stretch or isinstance(item, ElidedLabel)))
+            layout.addWidget(item, int(item is stretch))
+        elif isinstance(item, QBoxLayout):
+            layout.addLayout(item)
         elif item is None:
             layout.addStretch(1)
         else:
             layout.addSpacing(item)
-    return layout
 
 
-def column_in(widget: QWidget, margin: int = 0) -> QVBoxLayout:
+def row_of(*items: Item, spacing: int = GAP, stretch: QWidget | None = None) -> QBoxLayout:
+    """Items side by side. Elided labels also take spare room."""
+    row = QtWidgets.QHBoxLayout()
+    row.setContentsMargins(0, 0, 0, 0)
+    row.setSpacing(spacing)
+    pack(row, *items, stretch=stretch)
+    for label in (item for item in items if isinstance(item, ElidedLabel)):
+        row.setStretchFactor(label, 1)
+    return row
+
+
+def column_in(widget: QWidget, *items: Item, margin: int = 0, stretch: QWidget | None = None) -> QVBoxLayout:
     """Give `widget` a layout that runs from top to bottom."""
     column = QVBoxLayout(widget)
     column.setContentsMargins(margin, margin, margin, margin)
     column.setSpacing(GAP)
+    pack(column, *items, stretch=stretch)
     return column
 
 
-class Surface(QFrame):
+class Surface(QtWidgets.QFrame):
     """A rounded surface, filled from top to bottom."""
 
     def __init__(self, margin: int = MARGIN) -> None:
         super().__init__()
         self.setProperty("role", "panel")
-        self.column = column_in(self, margin)
+        self.column = column_in(self, margin=margin)
 
 
 def swatch(colour: str) -> QIcon:
     pixmap = QPixmap(64, 64)
     pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(pixmap) as painter:
         fill(painter, QRectF(6, 6, 52, 52), QColor(colour), 14)
     return QIcon(pixmap)
 
@@ -140,24 +143,23 @@ class ElidedLabel(QLabel):
             painter.drawText(area, self.alignment(), text)
 
 
-class LabelField(QLineEdit):
+class LabelField(QtWidgets.QLineEdit):
     """A label's name, completed from the current track's classes. Enter takes the text exactly as it stands."""
 
     entered = Signal(str)
     """Never blank."""
     escaped = Signal()
 
-    def __init__(self, session: QtSession, parent: QWidget | None = None) -> None:
-        super().__init__(parent, placeholderText="Label name")
+    def __init__(self, session: QtSession, text: str = "", hint: str = "Label name") -> None:
+        super().__init__(text, placeholderText=hint)
         self.setAccessibleName("Label name")
         self._session = session
-        self._names = QStringListModel(self)
+        self._names = QtCore.QStringListModel(self)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if self.completer() is None:
-            completer = QCompleter(self._names, self)
+            completer = QtWidgets.QCompleter(self._names, self, filterMode=Qt.MatchFlag.MatchContains)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-            completer.setFilterMode(Qt.MatchFlag.MatchContains)
             self.setCompleter(completer)
             if popup := completer.popup():
                 popup.setProperty("role", "boxed")
@@ -166,18 +168,55 @@ class LabelField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (names := [label_class.name for label_class in self._session.classes()]) != self._names.stringList():
             self._names.setStringList(names)
-        completer = self.completer()
-        popup = completer.popup() if completer else None
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
-            if popup is not None:
-                popup.hide()
-            if event.key() == Qt.Key.Key_Escape:
-                self.escaped.emit()
-                # If no slot moved the focus, pass Esc up to the workspace, which focuses the timeline.
-                event.setAccepted(not self.hasFocus())
-            else:
-                if name := self.text().strip():
-                    self.entered.emit(name)
-                event.accept()
-        else:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             super().keyPressEvent(event)
+            return
+        if (completer := self.completer()) and (popup := completer.popup()):
+            popup.hide()
+        if event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()
+            # If no slot moved the focus, pass Esc up to the workspace, which focuses the timeline.
+            event.setAccepted(not self.hasFocus())
+        else:
+            if name := self.text().strip():
+                self.entered.emit(name)
+            event.accept()
+
+
+class Beat(QTimer):
+    """Repaints a widget `rate` times a second while it shows, and counts the repaints."""
+
+    def __init__(self, widget: QWidget, rate: int = MOMENT_RATE) -> None:
+        super().__init__(widget, interval=1000 // rate, timerType=Qt.TimerType.PreciseTimer)
+        self.count = 0
+        self._widget = widget
+        self.timeout.connect(self._advance)
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self.start()
+        elif event.type() == QEvent.Type.Hide:
+            self.stop()
+        return False
+
+    def _advance(self) -> None:
+        self.count += 1
+        self._widget.update()
+
+
+class Delegate(QtWidgets.QStyledItemDelegate):
+    """Items of one size, which `draw` paints given their area, state and row."""
+
+    def __init__(self, view: QWidget, size: Callable[[], QSize], draw: DrawItem) -> None:
+        super().__init__(view)
+        self._size, self._draw = size, draw
+
+    def sizeHint(self, option: QtWidgets.QStyleOptionViewItem, index: Index) -> QSize:
+        return self._size()
+
+    def paint(self, painter: QPainter, option: QtWidgets.QStyleOptionViewItem, index: Index) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw(painter, QRectF(option.rect), option.state, index.row())
+        painter.restore()

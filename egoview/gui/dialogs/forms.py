@@ -1,25 +1,30 @@
-"""The frame that all dialogs share, and the simplest ones."""
+"""The frame that all dialogs share, the simplest ones, and the base of the commands that open them."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import (
-    QApplication,
-    QComboBox,
-    QDialog,
-    QFormLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from egoview.errors import EgoviewError, InputError
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import button, row_of, text_label
+from egoview.gui.common.widgets import button, column_in, configure, pack, row_of, text_label
 from egoview.project import Project
+from egoview.session.analyser import Analyser
+
+
+class Fields(QFormLayout):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, horizontalSpacing=14, verticalSpacing=9)
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def add(self, rows: Mapping[str, Any]) -> None:
+        """Widgets or layouts, by their labels."""
+        for label, field in rows.items():
+            self.addRow(label, field)
 
 
 class Form(QDialog):
@@ -27,26 +32,23 @@ class Form(QDialog):
 
     def __init__(self, parent: QWidget, title: str, verb: str, intro: str = "", *, width: int = 440) -> None:
         super().__init__(parent)
-        self.setWindowTitle(title)
+        configure(self, windowTitle=title, minimumWidth=width)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(width)
         self.submit: Callable[[], object] = self.accept
         self.body = QWidget()
-        self.fields = new_fields()
-        self.body.setLayout(self.fields)
+        self.fields = Fields(self.body)
         self.problem = text_label(role="danger", wrap=True)
         self.problem.hide()
         self.ok = button(verb, self._try_to_submit, primary=True)
         self.cancel = button("Cancel", self.reject)
-        self.column = QVBoxLayout(self)
+        self.column = column_in(self)
         self.column.setContentsMargins(20, 18, 20, 16)
         self.column.setSpacing(12)
-        self.column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMinimumSize)
+        self.column.setSizeConstraint(self.column.SizeConstraint.SetMinimumSize)
         self.column.addStrut(width - 40)
         if intro:
             self.column.addWidget(text_label(intro, wrap=True))
-        self.column.addWidget(self.body, 1)
-        self.column.addWidget(self.problem)
+        pack(self.column, self.body, self.problem, stretch=self.body)
 
     def open(self) -> None:
         # Added last, the buttons come last for the Tab key.
@@ -105,13 +107,6 @@ class Form(QDialog):
             self.complain(str(error))
 
 
-def new_fields() -> QFormLayout:
-    fields = QFormLayout(horizontalSpacing=14, verticalSpacing=9)
-    fields.setContentsMargins(0, 0, 0, 0)
-    fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    return fields
-
-
 def choice(options: Mapping[Any, str], current: object = None) -> QComboBox:
     """`options` maps each value to its text. The value is `currentData()`."""
     box = QComboBox(maxVisibleItems=16, minimumContentsLength=14)
@@ -123,9 +118,7 @@ def choice(options: Mapping[Any, str], current: object = None) -> QComboBox:
 
 
 def text_box(text: str, hint: str = "") -> QPlainTextEdit:
-    box = QPlainTextEdit(text, tabChangesFocus=True, placeholderText=hint)
-    box.setFixedHeight(84)
-    return box
+    return configure(QPlainTextEdit(text), tabChangesFocus=True, placeholderText=hint, fixedHeight=84)
 
 
 class PairsBox(QPlainTextEdit):
@@ -168,3 +161,12 @@ def ask_text(
     form.fields.addRow(name, field)
     form.submit = lambda: submit(form, field.text())
     form.open()
+
+
+@dataclass(eq=False)
+class Commands:
+    """The base of each group of commands that ask the user something."""
+
+    session: QtSession
+    analyser: Analyser
+    parent: QWidget

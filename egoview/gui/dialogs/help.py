@@ -10,14 +10,14 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QScrollArea, QTextBrowser, QWidget
 
 from egoview.folders import data_folder
-from egoview.gui.common.command import Command
-from egoview.gui.common.keys import native
+from egoview.gui.common.keys import Command, native
 from egoview.gui.common.theme import RESOURCES
-from egoview.gui.common.widgets import row_of, text_label
+from egoview.gui.common.widgets import configure, row_of, text_label
 from egoview.gui.dialogs.forms import Form
 
 FIRST_PAGE = "first-job.md"
 _COLUMN_ROWS = 24
+_MORE_KEYS = "The tabs on the right have keys of their own: see Window in the Guide."
 _OTHER_KEYS = (
     ("Also", "Apply that label", "1 … 9, 0"),
     ("Also", "Zoom the timeline", "Wheel"),
@@ -39,14 +39,12 @@ class GuideDialog(_Sheet):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Guide", 980)
         self._folder = files("egoview.docs")
-        self.page = QTextBrowser(openLinks=False)
-        self.page.setMinimumHeight(480)
+        self.page = configure(QTextBrowser(), openLinks=False, minimumHeight=480)
         self.page.document().setDocumentMargin(4)
         self.page.anchorClicked.connect(self._follow)
         names = (entry.name for entry in self._folder.iterdir() if entry.name.endswith(".md"))
         self._names = sorted(names, key=lambda name: (name != FIRST_PAGE, name))
-        self._contents = QListWidget()
-        self._contents.setFixedWidth(140)
+        self._contents = configure(QListWidget(), fixedWidth=140)
         self._contents.addItems([name.removesuffix(".md").replace("-", " ").capitalize() for name in self._names])
         self._contents.currentRowChanged.connect(self._show_page)
         self._contents.setCurrentRow(0)
@@ -83,13 +81,8 @@ class KeysDialog(_Sheet):
                 grid.addWidget(text_label(text), row, column)
                 grid.addWidget(text_label(keys, "muted"), row, column + 1, Qt.AlignmentFlag.AlignRight)
             row += 2
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setMinimumHeight(540)
-        scroller.setWidget(content)
-        self.fields.addRow(scroller)
-        self.fields.addRow(
-            text_label("The tabs on the right have keys of their own: see Window in the Guide.", "muted")
-        )
+        self.fields.addRow(configure(QScrollArea(), widgetResizable=True, minimumHeight=540, widget=content))
+        self.fields.addRow(text_label(_MORE_KEYS, "muted"))
 
 
 class AboutDialog(_Sheet):
@@ -105,6 +98,4 @@ class AboutDialog(_Sheet):
 
 
 def logo(side: int) -> QLabel:
-    label = QLabel()
-    label.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(side))
-    return label
+    return QLabel(pixmap=QIcon(str(RESOURCES / "icon.svg")).pixmap(side))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QListWidget, QListWidgetItem, QPla
 
 from egoview.formats import FrameRateNeeded, ImportPlan
 from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common.widgets import configure
 from egoview.gui.dialogs.forms import Form, choice
 from egoview.project import Project
 from egoview.wording import counted
@@ -22,16 +23,11 @@ class ImportDialog(Form):
         self._plan: ImportPlan | None = None
         self.video = choice({"": "As the file names them", **{name: name for name in session.project.videos}})
         self.frame_rate = QDoubleSpinBox(maximum=10000, decimals=3)
-        self.frame_rate.setSpecialValueText("Not given")
-        self.frame_rate.setKeyboardTracking(False)
-        self.tracks = QListWidget()
-        self.tracks.setMaximumHeight(110)
+        configure(self.frame_rate, specialValueText="Not given", keyboardTracking=False)
+        self.tracks = configure(QListWidget(), maximumHeight=110)
         self.tracks.setProperty("role", "boxed")
-        self.preview = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.preview.setMinimumHeight(170)
-        self.fields.addRow("Video", self.video)
-        self.fields.addRow("Frames a second", self.frame_rate)
-        self.fields.addRow("Tracks", self.tracks)
+        self.preview = configure(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, minimumHeight=170)
+        self.fields.add({"Video": self.video, "Frames a second": self.frame_rate, "Tracks": self.tracks})
         self.fields.addRow(self.preview)
         for optional in (self.frame_rate, self.tracks):
             self.fields.setRowVisible(optional, False)
@@ -80,5 +76,4 @@ class ImportDialog(Form):
     def _apply(self) -> None:
         if (plan := self._plan) is not None:
             told = f"Imported {counted(len(plan.segments), 'segment')} from {self._path.name}"
-            session = self._session
-            self.save(session, lambda project: project.apply_import(plan), lambda: session.told.emit(told))
+            self.save(self._session, lambda project: project.apply_import(plan), lambda: self._session.told.emit(told))

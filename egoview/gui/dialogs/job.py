@@ -8,14 +8,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from egoview.errors import Cancelled
-from egoview.gui.common.qt_runtime import QtRuntime
-from egoview.gui.common.widgets import row_of, text_label
+from egoview.gui.common.qt_session import QtRuntime
+from egoview.gui.common.widgets import configure, row_of, text_label
 from egoview.gui.dialogs.forms import Form
 from egoview.progress import Tick
 from egoview.session.workers import Worker, sentence
 
 T = TypeVar("T")
 _POLL_MS = 100
+_CANCELLED = "Cancelled. What was written so far stays."
 
 
 class JobForm(Form):
@@ -25,9 +26,7 @@ class JobForm(Form):
         super().__init__(parent, title, verb, width=width)
         self._stage = text_label(role="muted")
         self._bar = QProgressBar()
-        self._progress = QWidget()
-        self._progress.setLayout(row_of(self._stage, self._bar, spacing=14))
-        self._progress.hide()
+        self._progress = configure(QWidget(), layout=row_of(self._stage, self._bar, spacing=14), visible=False)
         self.column.addWidget(self._progress)
         self._cancelled = threading.Event()
         self._fraction: float | None = None
@@ -38,7 +37,7 @@ class JobForm(Form):
 
     @property
     def working(self) -> bool:
-        return self._worker.pending > 0
+        return self._worker.pending
 
     def run(self, doing: str, work: Callable[[Tick], T], then: Callable[[T], object]) -> None:
         def succeed(result: T) -> None:
@@ -50,9 +49,7 @@ class JobForm(Form):
 
         def fail(error: Exception) -> None:
             self._set_working(False)
-            self.complain(
-                "Cancelled. What was written so far stays." if isinstance(error, Cancelled) else sentence(error)
-            )
+            self.complain(_CANCELLED if isinstance(error, Cancelled) else sentence(error))
 
         self._cancelled.clear()
         self._fraction = None

@@ -21,9 +21,8 @@ class ChooseProjectDialog(Form):
         intro = f"You opened {counted(need.videos, 'video')}. There {'is' if len(need.choices) == 1 else 'are'}"
         super().__init__(parent, "Which project?", "Open", f"{intro} {holders} some of this footage.", width=600)
         self._need = need
-        self.project = choice(
-            {n: f"{folder_title(path)} ({need.held[path]} of these videos)" for n, path in enumerate(need.choices)}
-        )
+        titles = (f"{folder_title(path)} ({need.held[path]} of these videos)" for path in need.choices)
+        self.project = choice(dict(enumerate(titles)))
         self.place = text_label(role="muted", wrap=True)
         self.as_it_is, self.add = QRadioButton(), QRadioButton()
         self.as_it_is.setChecked(True)

@@ -10,7 +10,7 @@ from egoview.gui.common.files import ask_folder
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.theme import theme
 from egoview.gui.common.widgets import button, row_of, text_label
-from egoview.gui.dialogs.forms import choice, confirm, new_fields
+from egoview.gui.dialogs.forms import Fields, choice, confirm
 from egoview.gui.dialogs.job import JobForm
 from egoview.options import Options
 from egoview.progress import Tick
@@ -51,9 +51,8 @@ class SettingsDialog(JobForm):
         self.encoder_folder = QLineEdit(settings.encoder_folder, placeholderText="Optional: a copy that you have")
         self.seed = QSpinBox(maximum=2**31 - 1, value=self._options.seed)
         self.schedule = QDoubleSpinBox(minimum=0.01, maximum=1000, value=self._options.schedule, suffix=" ×")
-        self._add_page(
-            "General", {"Coder’s name": self.coder, "Theme": self.theme, "Device": self.device}, _DEVICE_NOTE
-        )
+        general = {"Coder’s name": self.coder, "Theme": self.theme, "Device": self.device}
+        self._add_page("General", general, _DEVICE_NOTE)
         if analyser is not None and not analyser.session.project.read_only:
             self._add_project_pages()
         else:
@@ -72,14 +71,11 @@ class SettingsDialog(JobForm):
         research = {"Method": choices["method"], "Streams": choices["streams"], "Clustering": choices["clusterer"]}
         self._add_page("Advanced", {**research, "Seed": self.seed, "Training length": self.schedule}, note)
 
-    def _add_page(self, title: str, rows: dict[str, QWidget], note: str = "") -> None:
-        page, fields = QWidget(), new_fields()
+    def _add_page(self, title: str, rows: dict[str, Any], note: str) -> None:
+        fields = Fields(page := QWidget())
         fields.setContentsMargins(0, 14, 0, 0)
-        page.setLayout(fields)
-        for name, field in rows.items():
-            fields.addRow(name, field)
-        if note:
-            fields.addRow(text_label(note, "muted", wrap=True))
+        fields.add(rows)
+        fields.addRow(text_label(note, "muted", wrap=True))
         self.tabs.addTab(page, title)
 
     def _browse(self) -> None:

@@ -12,6 +12,7 @@ from egoview.gui.common import painting
 from egoview.gui.common.keys import Action, Keys
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
+from egoview.gui.common.widgets import configure
 from egoview.gui.map.dots import Dots
 from egoview.gui.map.plot import MapPlot
 from egoview.session.loop import Loop
@@ -28,9 +29,7 @@ _CACHE_KB = 64_000
 class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, session: QtSession) -> None:
         super().__init__(background=None)
-        self.setAccessibleName("Map of all moments")
-        self.setMinimumHeight(80)
-        self.setAcceptDrops(False)
+        configure(self, accessibleName="Map of all moments", minimumHeight=80, acceptDrops=False)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.hovered: int | None = None

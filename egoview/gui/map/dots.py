@@ -15,6 +15,7 @@ _MOST_SMOOTHED_PIXELS = 150_000
 _TAG_CELLS = 12
 
 Rows = NDArray[np.intp]
+_Floats = NDArray[np.float32]
 
 
 class Dots:
@@ -97,11 +98,9 @@ class Dots:
         order = np.argsort(-crowds.sum(1), kind="stable").tolist()
         return [(group, QPointF(x[group], y[group]) / float(sizes[group])) for group in order if group and sizes[group]]
 
-    def _unit(self, rows: Rows) -> NDArray[np.float32]:
+    def _unit(self, rows: Rows) -> _Floats:
         return np.asarray((self.analysis.map[rows] - self._low) / self._extent, np.float32)
 
-    def _on_screen(
-        self, x: NDArray[np.float32], y: NDArray[np.float32]
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    def _on_screen(self, x: _Floats, y: _Floats) -> tuple[_Floats, _Floats]:
         across, down = self._size.width() / self._shown.width(), self._size.height() / self._shown.height()
         return (x - self._shown.left()) * across, (y - self._shown.top()) * down

@@ -4,10 +4,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from egoview.gui.common.files import save_picture
-from egoview.gui.common.keys import Keys, chord
+from egoview.gui.common.keys import Keys, bind, chord
 from egoview.gui.common.panel import Panel
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import GAP, MARGIN, ElidedLabel, LabelField, row_of, tool_button, tooltip
+from egoview.gui.common.widgets import (
+    GAP,
+    MARGIN,
+    ElidedLabel,
+    LabelField,
+    configure,
+    pack,
+    row_of,
+    tool_button,
+    tooltip,
+)
 from egoview.gui.map.canvas import MapCanvas
 from egoview.gui.map.colouring import COLOURINGS
 from egoview.session.editing import Editing
@@ -22,25 +32,21 @@ class MapPanel(Panel):
     def __init__(self, session: QtSession, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "chart-scatter-plot")
         self.canvas = MapCanvas(session)
-        self.colours = QComboBox()
-        self.colours.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.colours.setAccessibleName("Colour the map")
+        self.colours = configure(QComboBox(), accessibleName="Colour the map", focusPolicy=Qt.FocusPolicy.TabFocus)
         self.colours.addItems(list(COLOURINGS))
         self.hint = ElidedLabel("muted")
         self.field = LabelField(session)
-        self.fit_button = tool_button(
-            "fit-to-screen-outline", "Show the whole map (Home)", self.canvas.plot.view.show_all
-        )
+        plot = self.canvas.plot
+        self.fit_button = tool_button("fit-to-screen-outline", "Show the whole map (Home)", plot.view.show_all)
         self.save_button = tool_button("content-save-outline", "Save the map as a picture", self.save_picture)
         header = row_of(self.colours, self.hint, self.field, self.fit_button, self.save_button, stretch=self.hint)
         header.setStretchFactor(self.field, 1)
         self.column.setContentsMargins(MARGIN, GAP, MARGIN, 0)
-        self.column.addLayout(header)
-        self.column.addWidget(self.canvas, 1)
+        pack(self.column, header, self.canvas, stretch=self.canvas)
         self.setFocusProxy(self.canvas)
-        Keys(self.field, lambda event: None)
+        bind(self.field, {})
         Keys(self.canvas, lambda event: self.field.setFocus if chord(event) == "Return" and self._selects() else None)
-        self.colours.currentTextChanged.connect(lambda name: self.canvas.plot.recolour(COLOURINGS[name]))
+        self.colours.currentTextChanged.connect(lambda name: plot.recolour(COLOURINGS[name]))
         self.field.entered.connect(self._label)
         for changed in (session.analysis_changed, session.edited, session.selection.changed):
             changed.connect(self.invalidate)

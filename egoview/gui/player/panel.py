@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QToolButton
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import icon
-from egoview.gui.common.widgets import ElidedLabel, Surface, action_button, button, row_of
-from egoview.gui.dialogs.forms import choice
-from egoview.gui.player import PictureView, Playback
+from egoview.gui.common.widgets import ElidedLabel, Surface, action_button, button, configure, pack, row_of
+from egoview.gui.dialogs.forms import Form, ask_text, choice
+from egoview.gui.player.playback import Playback
+from egoview.gui.player.view import PictureView
 from egoview.labels import Segment
-from egoview.session.moving import SPEEDS
+from egoview.session.moving import SPEEDS, Moving
 from egoview.wording import clock_time, timecode
 
 
@@ -22,15 +23,11 @@ class PlayerPanel(Surface):
         super().__init__()
         self._session, self._playhead = session, session.playhead
         self.view = PictureView()
-        self.time = QToolButton(autoRaise=True)
-        self.time.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.time = configure(QToolButton(), autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.place = ElidedLabel("muted")
         self.speed = choice({speed: f"{speed:g}×" for speed in SPEEDS}, 1.0)
-        self.speed.setMinimumContentsLength(3)
-        self.speed.setAccessibleName("Speed")
-        self.speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        configure(self.speed, accessibleName="Speed", minimumContentsLength=3, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.speed.activated.connect(lambda: self._playhead.set_speed(self.speed.currentData()))
-        self._actions: Mapping[str, QAction] = {}
         playback = self._playhead.playback
         assert isinstance(playback, Playback)
         self._playback = playback
@@ -38,7 +35,7 @@ class PlayerPanel(Surface):
         playback.shown.connect(self.view.show_picture)
         playback.glimpsed.connect(self.view.show_picture)
         self.view.resized.connect(playback.set_view_size)
-        self._playhead.video_changed.connect(self._blank)
+        self._playhead.video_changed.connect(lambda: self.view.show_picture(None))
 
     def arrange(self, actions: Mapping[str, QAction]) -> None:
         self._actions = actions
@@ -51,29 +48,33 @@ class PlayerPanel(Surface):
         self._relink = button("Relink footage…", actions["relink"].trigger, "link-variant", primary=True)
         self._replace = button("Use other footage…", actions["replace"].trigger)
         self._add = button("Add videos…", actions["add videos"].trigger, "plus", primary=True)
-        self.view.setLayout(row_of(None, self._add, self._relink, self._replace, None))
-        if layout := self.view.layout():
-            layout.setContentsMargins(0, 130, 0, 0)
-        self.column.addWidget(self.view, 1)
-        self.column.addLayout(row_of(*moves, 6, self.time, 4, self.place, loop, mute, 4, self.speed, spacing=1))
-        playhead = self._playhead
-        for signal in (playhead.moved, self._session.labels_changed):
+        offers = row_of(None, self._add, self._relink, self._replace, None)
+        offers.setContentsMargins(0, 130, 0, 0)
+        self.view.setLayout(offers)
+        transport = row_of(*moves, 6, self.time, 4, self.place, loop, mute, 4, self.speed, spacing=1)
+        pack(self.column, self.view, transport, stretch=self.view)
+        for signal in (self._playhead.moved, self._session.labels_changed):
             signal.connect(self._show_place)
-        for signal in (self._playback.playing_changed, playhead.mode_changed):
-            signal.connect(self._show_mode)
-        actions["loop"].triggered.connect(self._show_mode)
-        playhead.problem_changed.connect(self._show_problem)
+        for changed in (self._playback.playing_changed, self._playhead.mode_changed, actions["loop"].triggered):
+            changed.connect(self._show_mode)
+        self._playhead.problem_changed.connect(self._show_problem)
         self._show_place()
         self._show_mode()
         self._show_problem()
+
+    def ask_where(self) -> None:
+        def submit(form: Form, text: str) -> None:
+            moving = Moving(self._session)
+            moving.go_to(moving.time_in(text.strip()))
+            form.accept()
+
+        hint = "A time such as 1:02.5 or 62.5, or a frame such as f187."
+        ask_text(self, "Go to", "Go", "Time or frame", timecode(self._playhead.time), submit, hint)
 
     def toggle_sound(self) -> None:
         self._playback.set_muted(not self._playback.muted)
         preferences().muted = self._playback.muted
         self._show_mode()
-
-    def _blank(self) -> None:
-        self.view.show_picture(None)
 
     def _show_problem(self) -> None:
         empty, problem = self._playhead.video is None, self._playhead.problem
@@ -97,9 +98,8 @@ class PlayerPanel(Surface):
             self.view.set_caption([])
             return
         clock = clock_time(session.snapshot.video(video).started, time)
-        self.place.setText(
-            " · ".join(filter(None, ["" if frame is None else f"frame {frame}", clock and f"clock {clock}"]))
-        )
+        parts = ("" if frame is None else f"frame {frame}", clock and f"clock {clock}")
+        self.place.setText(" · ".join(filter(None, parts)))
         here = (session.segment_at_playhead(track.name) for track in session.snapshot.tracks)
         self.view.set_caption((_caption(s), session.snapshot.label_class(s.label, s.track).colour) for s in here if s)
 

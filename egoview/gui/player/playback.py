@@ -6,9 +6,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Slot
 
-from egoview.gui.player.picture import Picture
 from egoview.gui.player.speaker import Speaker
-from egoview.gui.player.worker import DecodeRequest, DecodeResult, DecodeThread
+from egoview.gui.player.worker import DecodeRequest, DecodeResult, DecodeThread, Picture
 from egoview.labels import Span
 from egoview.session.player import Player
 from egoview.session.signals import Signal
@@ -188,9 +187,8 @@ class Playback(QObject, Player):
             self._move_to(frames.start, self.table)
         elif self._is_hidden(self._index):
             frames = range(0)
-        self._request = DecodeRequest(
-            self._request.number + 1, frames, self.speed if self.playing else None, self._view_size
-        )
+        speed = self.speed if self.playing else None
+        self._request = DecodeRequest(self._request.number + 1, frames, speed, self._view_size)
         self._thread.submit(self._request)
         if not frames:
             self._show(Picture(self._index, self.position, None))
@@ -209,7 +207,7 @@ class Playback(QObject, Player):
 
     @Slot()
     def _on_answered(self) -> None:
-        answer = self._thread.take_answer() if self._thread is not None else None
+        answer = self._thread.answers.pop() if self._thread is not None and self._thread.answers else None
         if answer is None or (self.table is None and self._excluded):
             return
         picture = answer.picture

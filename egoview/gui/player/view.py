@@ -7,10 +7,9 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from egoview.gui.common import painting
-from egoview.gui.player.picture import Picture
+from egoview.gui.player.worker import Picture
 from egoview.video.pixels import fit
 
-_BACKDROP = QColor("#101216")
 _MESSAGE_INK = QColor("#c9ced8")
 _MESSAGE_PLATE = QColor(16, 18, 22, 215)
 _PRIVATE_MESSAGE = "This part is private, and is not shown."
@@ -22,12 +21,10 @@ class PictureView(QWidget):
     resized = Signal(int, int)
     """The new size in device pixels."""
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__(minimumSize=QSize(160, 90), accessibleName="Video")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(160, 90)
-        self.setAccessibleName("Video")
         self.picture: Picture | None = None
         self.caption: list[tuple[str, QColor]] = []
         self.message = ""
@@ -53,9 +50,8 @@ class PictureView(QWidget):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), _BACKDROP)
-            painter.setRenderHints(painting.SMOOTH)
+        with painting.smooth_painter(self) as painter:
+            painter.fillRect(self.rect(), painting.BACKDROP)
             if self.picture is not None and self.picture.image is not None:
                 area = self._area_of(self.picture.image)
                 painter.drawImage(area, self.picture.image)

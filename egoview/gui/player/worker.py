@@ -1,17 +1,18 @@
-"""The player's decoding thread."""
+"""The player's decoding thread, and the pictures that it makes."""
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtGui import QImage
 
 from egoview.errors import Cancelled, EgoviewError
-from egoview.gui.common.thumbnails import to_qimage
-from egoview.gui.player.picture import Picture
+from egoview.gui.common.painting import to_qimage
 from egoview.video import FrameTable, Video
 from egoview.video.decoder import Decoded
 from egoview.video.pixels import Converter, Size, fit
@@ -23,6 +24,19 @@ _MAX_PICTURES_A_SECOND = 60
 _LONGEST_FREEZE_SECONDS = 0.08
 _FRAMES_KEPT_BEHIND = 8
 """A seek also caches this many earlier frames, so that stepping back is immediate."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    index: int
+    time: float
+    """When the frame begins, in seconds."""
+    image: QImage | None
+    """None in an excluded span."""
+
+    @property
+    def private(self) -> bool:
+        return self.image is None
 
 
 @dataclass(frozen=True)
@@ -62,7 +76,7 @@ class DecodeThread(QThread):
         self._check = check
         self._changed = threading.Condition()
         self._request: DecodeRequest | None = None
-        self._answer: DecodeResult | None = None
+        self.answers: deque[DecodeResult] = deque(maxlen=1)
         self._stopping = False
         self._convert: Converter | None = None
         self._last_index = 0
@@ -72,11 +86,6 @@ class DecodeThread(QThread):
         with self._changed:
             self._request = request
             self._changed.notify()
-
-    def take_answer(self) -> DecodeResult | None:
-        with self._changed:
-            answer, self._answer = self._answer, None
-        return answer
 
     def stop(self) -> None:
         with self._changed:
@@ -88,9 +97,8 @@ class DecodeThread(QThread):
             self._check()
             with suppress(Cancelled), Video(self._files, self._table) as video:
                 if self._table is None:
-                    self._publish(
-                        DecodeRequest(0, range(1)), Picture(0, 0.0, to_qimage(video.frame(0))), time.monotonic()
-                    )
+                    first = Picture(0, 0.0, to_qimage(video.frame(0)))
+                    self._publish(DecodeRequest(0, range(1)), first, time.monotonic())
                     video.scan(self._check_stopping)
                 self.scanned.emit(video)
                 with closing(video.reader(_CACHE_BYTES)) as reader:
@@ -173,7 +181,6 @@ class DecodeThread(QThread):
         return Picture(decoded.number, float(video.edges[decoded.number]), image)
 
     def _publish(self, request: DecodeRequest, picture: Picture, at: float) -> None:
-        with self._changed:
-            self._answer = DecodeResult(request, picture, at)
+        self.answers.append(DecodeResult(request, picture, at))
         self._last_answer_at = time.monotonic()
         self.answered.emit()

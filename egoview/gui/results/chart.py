@@ -65,18 +65,16 @@ def _together(tallies: list[Tally]) -> Tally:
 def _scaled(stacks: list[tuple[str, list[Tally]]], measure: Measure, colours: Mapping[str, str]) -> list[Bar]:
     totals = [sum(map(measure.of, own)) for _, own in stacks]
     longest = max(totals, default=1)
-    return [
-        Bar(
-            name, measure.written(total), [(colours.get(tally.label, ""), measure.of(tally) / longest) for tally in own]
-        )
-        for (name, own), total in zip(stacks, totals, strict=True)
-    ]
+    bars = []
+    for (name, own), total in zip(stacks, totals, strict=True):
+        parts = [(colours.get(tally.label, ""), measure.of(tally) / longest) for tally in own]
+        bars.append(Bar(name, measure.written(total), parts))
+    return bars
 
 
 class Chart(QWidget):
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Chart of the summary")
+        super().__init__(accessibleName="Chart of the summary")
         self.bars: list[Bar] = []
 
     def show_bars(self, bars: list[Bar]) -> None:
@@ -85,19 +83,18 @@ class Chart(QWidget):
         self.update()
 
     def picture(self) -> QImage:
-        image = QImage(
-            QSize(_PICTURE_WIDTH, self.minimumHeight() + 2 * _PICTURE_MARGIN) * 2, QImage.Format.Format_RGB32
-        )
+        size = QSize(_PICTURE_WIDTH, self.minimumHeight() + 2 * _PICTURE_MARGIN)
+        image = QImage(size * 2, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(2)
         image.fill(theme.colours.panel)
-        with QPainter(image) as painter:
+        with painting.smooth_painter(image) as painter:
             painter.translate(_PICTURE_MARGIN, _PICTURE_MARGIN)
             self._draw(painter, _PICTURE_WIDTH - 2 * _PICTURE_MARGIN, range(len(self.bars)))
         return image
 
     def paintEvent(self, event: QPaintEvent) -> None:
         first, last = (y // self._pitch() for y in (event.rect().top(), event.rect().bottom()))
-        with QPainter(self) as painter:
+        with painting.smooth_painter(self) as painter:
             self._draw(painter, self.width() - 4, range(first, min(last + 1, len(self.bars))))
 
     def _pitch(self) -> int:
@@ -106,11 +103,9 @@ class Chart(QWidget):
     def _draw(self, painter: QPainter, width: int, which: range) -> None:
         colours, metrics, bold = theme.colours, self.fontMetrics(), self.font()
         bold.setBold(True)
-        names = min(
-            max((metrics.horizontalAdvance(b.name) for b in self.bars if b.parts), default=0) + 10, width * 0.38
-        )
+        widest = max((metrics.horizontalAdvance(bar.name) for bar in self.bars if bar.parts), default=0)
+        names = min(widest + 10, width * 0.38)
         values = max((metrics.horizontalAdvance(bar.value) for bar in self.bars), default=0) + 10
-        painter.setRenderHints(painting.SMOOTH)
         for index in which:
             bar, line = self.bars[index], QRectF(0, index * self._pitch(), width, self._pitch())
             painter.setFont(self.font() if bar.parts else bold)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from egoview.gui.common import painting
-from egoview.gui.common.widgets import Index, swatch, tooltip
+from egoview.gui.common.widgets import Index, configure, swatch, tooltip
 from egoview.gui.results.chart import MEASURES
 from egoview.labels.summary import Tally
 
@@ -18,10 +18,8 @@ _SAMPLES = ("59 min 59 s", "20,000", "9 min 59 s")
 
 
 class _Tallies(QAbstractTableModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.tallies: Sequence[Tally] = ()
-        self.colours: Mapping[str, str] = {}
+    tallies: Sequence[Tally] = ()
+    colours: Mapping[str, str] = {}
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.tallies)
@@ -59,8 +57,7 @@ def _alignment(column: int) -> Qt.AlignmentFlag:
 class SummaryTable(QTableView):
     def __init__(self) -> None:
         super().__init__(showGrid=False, wordWrap=False)
-        self.setAccessibleName("Table of the summary")
-        self.setTabKeyNavigation(False)
+        configure(self, accessibleName="Table of the summary", tabKeyNavigation=False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self._tallies = _Tallies(self)
         self.setModel(self._tallies)

@@ -9,8 +9,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
+from egoview.gui.common.painting import to_qimage
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.thumbnails import to_qimage
 from egoview.project import Project
 from egoview.session.shot import Shot
 from egoview.video.pixels import fit

@@ -2,8 +2,8 @@
 
 from math import ceil, floor
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from egoview.assist import Estimate
@@ -47,15 +47,13 @@ def in_words(estimate: Estimate | None, *, briefly: bool) -> str:
 
 class EstimateView(QWidget):
     def __init__(self, session: QtSession) -> None:
-        super().__init__()
-        self.setToolTip(tooltip(_METHOD))
+        super().__init__(toolTip=tooltip(_METHOD))
         self.estimate: Estimate | None = None
         self.words = text_label(wrap=True)
         self._session = session
         self._brief = False
         self._basis: tuple[object, ...] = (None, None, None)
-        self._column = column_in(self)
-        self._column.addWidget(self.words)
+        self._column = column_in(self, self.words)
 
     def set_brief(self, brief: bool) -> None:
         """One small line, which leaves the room to a clip."""
@@ -74,13 +72,10 @@ class EstimateView(QWidget):
             return
         colours, width = theme.colours, self.width() - 8
         low, right, high = (4 + width * share for share in (self.estimate.low, self.estimate.right, self.estimate.high))
-        with QPainter(self) as painter:
-            painter.setRenderHints(painting.SMOOTH)
+        with painting.smooth_painter(self) as painter:
             painting.fill(painter, QRectF(0, 3, self.width(), 4), colours.hover, 2)
             painting.fill(painter, QRectF(low, 2, high - low, 6), painting.faded(colours.accent, 0.45), 3)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colours.accent)
-            painter.drawEllipse(QPointF(right, 5), 4.5, 4.5)
+            painting.fill(painter, QRectF(right - 4.5, 0.5, 9, 9), colours.accent, 4.5)
 
     def _show(self, estimate: Estimate | None) -> None:
         self.estimate = estimate

@@ -1,19 +1,17 @@
 """The looping clip of a review."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from egoview.gui.common import painting
-from egoview.gui.common.beat import Beat
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import tooltip
+from egoview.gui.common.widgets import Beat, tooltip
 from egoview.gui.review.clips import Clips
 from egoview.session.shot import FRAME_RATE, Shot
 
-_BACKDROP = QColor("#101216")
 _HELD_BEATS = 7
 _LEAST_BOX = (640, 360)
 _BAR = 5
@@ -27,17 +25,15 @@ class Screen(QWidget):
     clicked = Signal()
 
     def __init__(self, session: QtSession) -> None:
-        super().__init__()
-        self.setMinimumHeight(90)
+        super().__init__(minimumHeight=90, accessibleName="The clip to judge")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setAccessibleName("The clip to judge")
         self.clips = Clips(session, self)
         self.shot: Shot | None = None
         self._session = session
         self._caption = ""
         self._times: list[float] = []
         self._beat = Beat(self, FRAME_RATE)
-        self.clips.changed.connect(self._list_times)
+        self.clips.changed.connect(self._follow_clip)
 
     def show_shot(self, shot: Shot | None, caption: str, upcoming: Shot | None) -> None:
         ratio = self.devicePixelRatioF()
@@ -46,7 +42,7 @@ class Screen(QWidget):
         self._caption = caption
         if shot != self.shot:
             self.shot, self._beat.count = shot, 0
-            self._list_times()
+            self._follow_clip()
         self.update()
 
     def picture_at(self, time: float) -> QImage | None:
@@ -59,20 +55,13 @@ class Screen(QWidget):
         thumbnail = None if row is None else self._session.thumbnails.get(row)
         return thumbnail.toImage() if thumbnail else None
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and self.shot is not None:
-            QToolTip.showText(event.globalPos(), tooltip(self.clips.problems.get(self.shot, "Click for the player")))
-            return True
-        return super().event(event)
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area, shot = QRectF(self.rect()), self.shot
-        with QPainter(self) as painter:
-            painter.setRenderHints(painting.SMOOTH)
-            painting.fill(painter, area, _BACKDROP, 0)
+        with painting.smooth_painter(self) as painter:
+            painting.fill(painter, area, painting.BACKDROP, 0)
             if shot is not None:
                 self._draw_shot(painter, area, shot)
             painting.round_corners(painter, area)
@@ -111,8 +100,10 @@ class Screen(QWidget):
             tag = QRectF(area.topLeft(), painting.tag_size(painter, "This moment", area.width())).translated(10, 10)
             painting.draw_tag(painter, tag, "This moment", accent, theme.colours.on_accent)
 
-    def _list_times(self) -> None:
-        if (shot := self.shot) is None:
+    def _follow_clip(self) -> None:
+        shot = self.shot
+        self.setToolTip(tooltip(self.clips.problems.get(shot, "Click for the player") if shot else ""))
+        if shot is None:
             return
         times = [frame.time for frame in self.clips.frames.get(shot, [])]
         if not times:

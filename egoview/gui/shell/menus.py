@@ -6,9 +6,8 @@ Keys dialog follow from it. A plain letter that a command takes is no longer off
 
 from functools import partial
 
-from egoview.gui.common.command import Command
+from egoview.gui.common.keys import Command
 from egoview.gui.dialogs.note import edit_note
-from egoview.gui.player.go_to import ask_where
 from egoview.gui.shell.workspace import Workspace
 
 
@@ -17,21 +16,21 @@ def commands_of(space: Workspace) -> list[Command]:
 
 
 def _file(space: Workspace) -> list[Command]:
-    item, exchange = partial(Command, "File"), space.exchange
+    item, files = partial(Command, "File"), space.files
     return [
-        item("rename", "Rename…", space.location.rename, icon="pencil-outline", divided=True),
-        item("save as", "Save as…", space.location.save_as, "Ctrl+Shift+S", "content-save-move-outline"),
-        item("copy", "Copy for a colleague…", space.location.copy, icon="content-copy"),
-        item("show in folder", "Show in folder", space.location.show_in_folder, icon="folder-outline"),
-        item("import", "Import labels…", exchange.import_file, "Ctrl+I", "tray-arrow-down", divided=True),
-        item("import folder", "Import a folder of labels…", exchange.import_folder),
-        item("export", "Export…", exchange.export, "Ctrl+E", "tray-arrow-up"),
+        item("rename", "Rename…", files.rename, icon="pencil-outline", divided=True),
+        item("save as", "Save as…", files.save_as, "Ctrl+Shift+S", "content-save-move-outline"),
+        item("copy", "Copy for a colleague…", files.copy, icon="content-copy"),
+        item("show in folder", "Show in folder", files.show_in_folder, icon="folder-outline"),
+        item("import", "Import labels…", files.import_file, "Ctrl+I", "tray-arrow-down", divided=True),
+        item("import folder", "Import a folder of labels…", files.import_folder),
+        item("export", "Export…", files.export, "Ctrl+E", "tray-arrow-up"),
         item("save timeline", "Save timeline as picture…", space.save_timeline, icon="image-outline"),
         item("save map", "Save map as picture…", space.side.map.save_picture),
         item("save chart", "Save summary chart…", space.side.summary.save_chart),
         item("save table", "Save summary table…", space.side.summary.save_table),
-        item("save model", "Save model…", exchange.save_model, divided=True),
-        item("apply model", "Apply a model…", exchange.apply_model),
+        item("save model", "Save model…", files.save_model, divided=True),
+        item("apply model", "Apply a model…", files.apply_model),
     ]
 
 
@@ -85,13 +84,13 @@ def _play(space: Workspace) -> list[Command]:
         item("end", "End of video", lambda: moving.go_to(playhead.duration), "End"),
         item("previous video", "Previous video", partial(moving.to_video, -1), "PgUp"),
         item("next video", "Next video", partial(moving.to_video, 1), "PgDown"),
-        item("go to", "Go to time or frame…", partial(ask_where, space, space.session), "G", "timer-outline"),
+        item("go to", "Go to time or frame…", space.player.ask_where, "G", "timer-outline"),
     ]
 
 
 def _labels(space: Workspace) -> list[Command]:
     item, words, side = partial(Command, "Labels"), space.vocabulary, space.side
-    review, similar = side.review, side.similar
+    review, find_similar = side.review, side.entering(side.similar, side.similar.find_similar)
     return [
         item("new label", "New label…", words.add_label, "Ctrl+L", "plus"),
         item("edit label", "Edit, rename or merge label…", space.labels.edit_current, icon="pencil-outline"),
@@ -108,9 +107,7 @@ def _labels(space: Workspace) -> list[Command]:
         item("check all", "Check every segment", side.entering(review, review.check_all)),
         item("least sure", "Go to the least sure", review.go_to_least_sure, "U"),
         item("accept above", "Accept above a confidence…", review.accept_above),
-        item(
-            "similar", "Find similar moments", side.entering(similar, similar.find_similar), "F", "image-search-outline"
-        ),
+        item("similar", "Find similar moments", find_similar, "F", "image-search-outline"),
     ]
 
 

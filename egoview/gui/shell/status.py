@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QWidget
 
+from egoview.gui.common.painting import RIGHT
 from egoview.gui.common.theme import icon, theme
-from egoview.gui.common.widgets import ElidedLabel, button, literal, row_of, text_label, tool_button, tooltip
+from egoview.gui.common.widgets import ElidedLabel, button, configure, literal, row_of, text_label, tool_button, tooltip
 from egoview.session.analyser import Analyser
 from egoview.wording import counted, length
 
@@ -20,13 +21,11 @@ class StatusLine(QWidget):
         super().__init__()
         self._analyser = analyser
         self.stage = text_label(role="muted")
-        self.bar = QProgressBar()
-        self.bar.setFixedWidth(160)
-        self.left = text_label(role="muted")
+        self.bar = configure(QProgressBar(), fixedWidth=160)
+        self.left = configure(text_label(role="muted"), minimumWidth=120)
         self.cancel = button("Cancel", analyser.cancel)
         self.start = button("Analyse", analyser.start)
-        self.remark = ElidedLabel()
-        self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.remark = configure(ElidedLabel(), alignment=RIGHT)
         self.device = text_label(role="muted")
         self.place = tool_button("folder-outline", "Show the project in its folder", show_in_folder)
         self.place.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -65,7 +64,6 @@ class StatusLine(QWidget):
             self.stage.setText(f"{size} · {'not all analysed' if analyser.needed else saving}")
         # Fixed widths keep Cancel under the pointer while the texts change.
         self.stage.setMinimumWidth(230 * running)
-        self.left.setMinimumWidth(120)
         for part in (self.bar, self.left, self.cancel):
             part.setVisible(running)
         self.start.setVisible(analyser.needed and not running)
@@ -85,9 +83,8 @@ class Notice(QFrame):
         self.label = text_label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        row = row_of(
-            self._sign, self.label, tool_button("close", "Dismiss (Esc)", self.hide), spacing=10, stretch=self.label
-        )
+        dismiss = tool_button("close", "Dismiss (Esc)", self.hide)
+        row = row_of(self._sign, self.label, dismiss, spacing=10, stretch=self.label)
         row.setContentsMargins(12, 5, 6, 5)
         self.setLayout(row)
         self.hide()

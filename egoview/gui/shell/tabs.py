@@ -31,13 +31,10 @@ class SideTabs(QTabWidget):
         self.clusters.addWidget(self.map)
         self.clusters.addWidget(self.cards)
         self.clusters.setFocusProxy(self.cards)
-        for title, page in (
-            ("Clusters", self.clusters),
-            ("Review", self.review),
-            ("Similar", self.similar),
-            ("Summary", self.summary),
-        ):
-            self.addTab(page, title)
+        self.addTab(self.clusters, "Clusters")
+        self.addTab(self.review, "Review")
+        self.addTab(self.similar, "Similar")
+        self.addTab(self.summary, "Summary")
 
     def enter(self, index: int) -> None:
         self.setCurrentIndex(index)

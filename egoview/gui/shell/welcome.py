@@ -1,15 +1,16 @@
 """What the window shows while no project is open."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QVBoxLayout, QWidget
 
+from egoview.gui.common.painting import CENTRE
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.theme import icon, theme
-from egoview.gui.common.widgets import Surface, button, row_of, text_label, tooltip
+from egoview.gui.common.widgets import Surface, button, configure, pack, row_of, text_label, tooltip
 from egoview.gui.dialogs.help import logo
 from egoview.project.footage.places import folder_title
 
@@ -21,39 +22,24 @@ _SHOWN_RECENT = 5
 
 
 class Welcome(QWidget):
-    project_chosen = Signal(Path)
-
-    def __init__(self, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, actions: Mapping[str, QAction], open_project: Callable[[Path], None]) -> None:
         super().__init__()
-        card = Surface(36)
-        card.setFixedWidth(620)
+        card = configure(Surface(36), fixedWidth=620)
         card.column.setSpacing(12)
-        self.title = text_label(role="title")
-        pitch = text_label(_PITCH, "muted", wrap=True)
-        for part in (logo(72), self.title, pitch):
-            part.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            card.column.addWidget(part)
-        self._choices = QWidget()
-        self._choices.setLayout(
-            row_of(
-                None,
-                button("Open videos…", actions["open"].trigger, "movie-open-outline", primary=True),
-                button("Open a folder…", actions["open folder"].trigger, "folder-open-outline"),
-                button("Try the demo", actions["demo"].trigger, "play-circle-outline"),
-                None,
-                spacing=10,
-            )
-        )
+        self.title = text_label(role="title", align=CENTRE)
+        picture = configure(logo(72), alignment=CENTRE)
+        pitch = text_label(_PITCH, "muted", wrap=True, align=CENTRE)
+        videos = button("Open videos…", actions["open"].trigger, "movie-open-outline", primary=True)
+        folder = button("Open a folder…", actions["open folder"].trigger, "folder-open-outline")
+        demo = button("Try the demo", actions["demo"].trigger, "play-circle-outline")
+        self._choices = configure(QWidget(), layout=row_of(None, videos, folder, demo, None, spacing=10))
         self._bar = QProgressBar(maximum=0)
         self._heading = text_label("Recent projects", "heading")
         self._heading.setContentsMargins(4, 14, 0, 0)
-        self.recent = QListWidget()
-        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.recent.itemClicked.connect(self._choose)
-        self.recent.itemActivated.connect(self._choose)
-        card.column.addSpacing(8)
-        for widget in (self._choices, self._bar, self._heading, self.recent):
-            card.column.addWidget(widget)
+        self.recent = configure(QListWidget(), horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for chosen in (self.recent.itemClicked, self.recent.itemActivated):
+            chosen.connect(lambda item: open_project(Path(item.data(Qt.ItemDataRole.UserRole))))
+        pack(card.column, picture, self.title, pitch, 8, self._choices, self._bar, self._heading, self.recent)
         page = QVBoxLayout(self)
         page.addStretch(2)
         page.addLayout(row_of(None, card, None))
@@ -74,6 +60,3 @@ class Welcome(QWidget):
         self.recent.setFixedHeight(max(self.recent.count() * self.recent.sizeHintForRow(0), 0) + 2)
         for part in (self._heading, self.recent):
             part.setVisible(self.recent.count() > 0)
-
-    def _choose(self, item: QListWidgetItem) -> None:
-        self.project_chosen.emit(Path(item.data(Qt.ItemDataRole.UserRole)))

@@ -9,10 +9,10 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 
-from egoview.gui.common.command import Command
 from egoview.gui.common.files import VIDEO_KINDS, ask_folder, ask_open_paths, ask_save_path
+from egoview.gui.common.keys import Command
 from egoview.gui.common.preferences import preferences
-from egoview.gui.common.qt_runtime import QtRuntime
+from egoview.gui.common.qt_session import QtRuntime
 from egoview.gui.common.widgets import GAP, column_in, literal
 from egoview.gui.dialogs.forms import confirm
 from egoview.gui.dialogs.help import AboutDialog, GuideDialog, KeysDialog
@@ -35,25 +35,25 @@ _LABEL_SUFFIXES = {".csv", ".tsv", ".json", ".eaf", ".boris", ".vtt", ".srt", ".
 
 class MainWindow(QMainWindow):
     workspace_deleted = Signal()
+    _caught = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self.workspace: Workspace | None = None
-        self._opener = Worker(QtRuntime(self))
+        self._runtime = QtRuntime(self)
+        self._opener = Worker(self._runtime)
         self._closing = False
         self._first, self._last = self._own_commands()
         self.named = {command.name: command.action(self) for command in (*self._first, *self._last)}
         self._recent = QMenu("Open recent", self)
         self._recent.aboutToShow.connect(self._list_recent)
         self.notice = Notice()
-        self.welcome = Welcome(self.named)
-        self.welcome.project_chosen.connect(self._open_project)
+        self._caught.connect(self.notice.complain)
+        self.welcome = Welcome(self.named, self._open_project)
         self.setCentralWidget(content := QWidget())
-        self._column = column_in(content)
+        self._column = column_in(content, self.notice, self.welcome, stretch=self.welcome)
         self._column.setContentsMargins(GAP, 2, GAP, 4)
-        self._column.addWidget(self.notice)
-        self._column.addWidget(self.welcome, 1)
         self._show_content()
         if not self.restoreGeometry(preferences().layout_of("window")):
             self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
 
     @property
     def opening(self) -> bool:
-        return self._opener.pending > 0
+        return self._opener.pending
 
     def open_paths(self, paths: Sequence[Path], into: Path | None = None, new: bool = False) -> None:
         if paths:
@@ -70,6 +70,10 @@ class MainWindow(QMainWindow):
 
     def open_demo(self) -> None:
         self._open("Drawing the demo’s footage…", partial(opening.open_demo, preferences().recent))
+
+    def report(self, kind: type[BaseException], error: BaseException, trace: object) -> None:
+        """An exception hook, for any thread."""
+        self._caught.emit(sentence(error))
 
     def close_project(self) -> None:
         if self._must_ask(self.close_project):
@@ -122,7 +126,7 @@ class MainWindow(QMainWindow):
         if self.workspace is None or any(map(opening.project_at, paths)):
             self.open_paths(paths)
         elif len(paths) == 1 and paths[0].suffix.lower() in _LABEL_SUFFIXES:
-            self.workspace.exchange.import_from(paths[0])
+            self.workspace.files.import_from(paths[0])
         else:
             self.workspace.footage.add(paths)
 
@@ -163,7 +167,7 @@ class MainWindow(QMainWindow):
         menus: dict[str, QMenu] = {}
         for command in self.commands():
             if command.menu not in menus:
-                menus[command.menu] = bar.addMenu(_with_mnemonic(command.menu))
+                menus[command.menu] = bar.addMenu("P&roject" if command.menu == "Project" else f"&{command.menu}")
             if command.divided:
                 menus[command.menu].addSeparator()
             menus[command.menu].addAction(actions[command.name])
@@ -223,7 +227,7 @@ class MainWindow(QMainWindow):
         space.analyser.advised.connect(self.notice.inform)
         space.session.noted.connect(self.notice.inform)
         space.session.moved.connect(self._show_title)
-        space.location.copied.connect(self._open_project, Qt.ConnectionType.QueuedConnection)
+        space.files.copied.connect(lambda path: self._runtime.post(partial(self._open_project, path)))
         space.escaped.connect(self.notice.hide)
         self._show_content()
         self._column.addWidget(space, 1)
@@ -257,7 +261,3 @@ class MainWindow(QMainWindow):
             self._recent.addAction(literal(folder_title(path)), partial(self._open_project, path))
         if self._recent.isEmpty():
             self._recent.addAction("None yet").setEnabled(False)
-
-
-def _with_mnemonic(title: str) -> str:
-    return "P&roject" if title == "Project" else f"&{title}"

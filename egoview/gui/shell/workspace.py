@@ -8,16 +8,14 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from egoview.gui.cards.slider import ClusterSlider
-from egoview.gui.common.command import Command
 from egoview.gui.common.files import save_picture
-from egoview.gui.common.keys import Keys
+from egoview.gui.common.keys import Command, Keys
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import GAP, Surface, column_in
-from egoview.gui.player import Playback
 from egoview.gui.player.panel import PlayerPanel
-from egoview.gui.shell.exchange import Exchange
-from egoview.gui.shell.location import Location
+from egoview.gui.player.playback import Playback
+from egoview.gui.shell.file_commands import FileCommands
 from egoview.gui.shell.status import StatusLine
 from egoview.gui.shell.tabs import SideTabs
 from egoview.gui.sidebar.label_commands import LabelCommands
@@ -52,16 +50,15 @@ class Workspace(QWidget):
         self.editing = Editing(session)
         self.moving = Moving(session)
         self.footage = VideoCommands(session, self.analyser, self)
-        self.exchange = Exchange(session, self.analyser, self)
-        self.location = Location(session, self.analyser, self)
-        self.vocabulary = LabelCommands(session, self)
+        self.files = FileCommands(session, self.analyser, self)
+        self.vocabulary = LabelCommands(session, self.analyser, self)
         self.videos = VideoList(self.context)
         self.labels = LabelList(session, self.vocabulary)
         self.player = PlayerPanel(session)
         self.slider = ClusterSlider(session)
         self.side = SideTabs(session)
         self.strips = TimelinePanel(self.context)
-        self.status = StatusLine(self.analyser, self.location.show_in_folder)
+        self.status = StatusLine(self.analyser, self.files.show_in_folder)
 
     def install(self, commands: list[Command]) -> None:
         """Make an action for each command, and lay the parts out with the buttons that trigger them."""
@@ -120,13 +117,13 @@ class Workspace(QWidget):
         for panel in (self.videos, self.labels, self.player, self.strips):
             panel.arrange(self.named)
         middle, side = QWidget(), Surface(4)
-        _stack(middle, self.player, self.slider)
+        column_in(middle, self.player, self.slider, stretch=self.player)
         side.column.addWidget(self.side)
         lists = _splitter(Qt.Orientation.Vertical, {self.videos: 1, self.labels: 1})
         columns = _splitter(Qt.Orientation.Horizontal, {lists: 0, middle: 3, side: 2})
         rows = _splitter(Qt.Orientation.Vertical, {columns: 4, self.strips: 1})
         self._splitters = {"rows": rows, "columns": columns, "lists": lists, "clusters": self.side.clusters}
-        _stack(self, rows, self.status)
+        column_in(self, rows, self.status, stretch=rows)
         self.reset_layout()
         for name, splitter in self._splitters.items():
             splitter.restoreState(preferences().layout_of(name))
@@ -148,19 +145,13 @@ class Workspace(QWidget):
         suggestions.setChecked(session.suggestions_shown)
         session.suggestions_toggled.connect(suggestions.setChecked)
         session.edited.connect(self._name_undo_steps)
-        session.playhead.video_changed.connect(self._drop_distant_selection)
-        self.labels.picked.connect(self._pick_label)
+        session.playhead.video_changed.connect(self._on_video_changed)
         self.strips.field.entered.connect(self._enter_label)
 
-    def _drop_distant_selection(self) -> None:
-        """Clear a selection in another video, so that no key relabels it unseen. A click may still extend it."""
-        selection, video = self.session.selection, self.session.playhead.video
-        videos = {selection.mark[0]} if selection.mark else {span[0] for span in selection.spans()}
-        if len(videos) == 1 and video not in videos and not len(selection.rows) and not self.context.view.held:
-            selection.clear()
-
-    def _pick_label(self, name: str) -> None:
-        self.session.in_order(partial(self.editing.apply_label, name))
+    def _on_video_changed(self) -> None:
+        # A click on the timeline may be about to extend the selection into this video.
+        if not self.context.view.held:
+            self.moving.drop_distant_selection()
 
     def _enter_label(self, name: str) -> None:
         self.escape()
@@ -169,12 +160,6 @@ class Workspace(QWidget):
     def _name_undo_steps(self) -> None:
         for name, title in (("undo", self.session.state.undo_title), ("redo", self.session.state.redo_title)):
             self.named[name].setText(f"{name.capitalize()} {(title or '').lower()}".strip())
-
-
-def _stack(parent: QWidget, main: QWidget, foot: QWidget) -> None:
-    column = column_in(parent)
-    column.addWidget(main, 1)
-    column.addWidget(foot)
 
 
 def _splitter(orientation: Qt.Orientation, stretches: dict[QWidget, int]) -> QSplitter:

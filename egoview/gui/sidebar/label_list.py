@@ -1,50 +1,43 @@
 """The current track's labels, and the choice of track."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QAction, QColor, QKeyEvent, QPainter
 
 from egoview.gui.common import painting
+from egoview.gui.common.keys import Action, Keys
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import ink_on, theme
-from egoview.gui.common.widgets import Surface, action_button, row_of, text_label
+from egoview.gui.common.widgets import Surface, configure, pack, text_label
 from egoview.gui.dialogs.forms import choice
 from egoview.gui.sidebar.label_commands import LabelCommands
-from egoview.gui.sidebar.name_list import NameList, menu_button
+from egoview.gui.sidebar.name_list import NameList
+from egoview.session.editing import Editing
+
+_EMPTY = "No labels yet. Name a cluster, or mark a span and type its label."
 
 
 class LabelList(Surface):
-    picked = Signal(str)
-    """A label to give to the selection."""
-
     def __init__(self, session: QtSession, vocabulary: LabelCommands) -> None:
         super().__init__()
         self._session, self._vocabulary = session, vocabulary
-        self.track = choice({})
-        self.track.setAccessibleName("Track")
-        self.track.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.track.activated.connect(lambda: session.set_track(self.track.currentData()))
+        self.track = configure(choice({}), accessibleName="Track", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.track.activated.connect(lambda: session.set_track(self.track.currentText()))
         self.list = NameList("Labels", 26, self._draw)
         self.setFocusProxy(self.list)
         self.list.itemClicked.connect(self._pick)
         self.list.itemDoubleClicked.connect(self.edit_current)
-        self.list.key_pressed.connect(self._on_key)
-        self._empty = text_label(
-            "No labels yet. Name a cluster, or mark a span and type its label.", "muted", wrap=True
-        )
-        self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
+        Keys(self.list, self._action_for)
+        self._empty = text_label(_EMPTY, "muted", wrap=True, align=Qt.AlignmentFlag.AlignTop)
         self._empty.setContentsMargins(6, 0, 6, 0)
         session.labels_changed.connect(self._fill)
 
     def arrange(self, actions: Mapping[str, QAction]) -> None:
         names = ("edit label", "delete label", "vocabulary", "new track", "rename track", "delete track")
-        more = menu_button(self, "More about labels and tracks", [actions[name] for name in names])
-        self.list.offer(more.menu())
-        heading = text_label("Labels", "heading")
-        self.column.addLayout(row_of(6, heading, None, action_button(actions["new label"]), more, spacing=0))
-        self.column.addWidget(self.track)
-        self.column.addWidget(self._empty, 1)
+        heading = self.list.heading("More about labels and tracks", actions["new label"], [actions[n] for n in names])
+        pack(self.column, heading, self.track, self._empty, stretch=self._empty)
         self.column.addWidget(self.list, 1)
         self._fill()
 
@@ -62,13 +55,12 @@ class LabelList(Surface):
 
     def _pick(self) -> None:
         if self.list.current and self._session.selection:
-            self.picked.emit(self.list.current)
+            self._session.in_order(partial(Editing(self._session).apply_label, self.list.current))
 
-    def _on_key(self, key: int) -> None:
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
-            self.edit_current()
-        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self.delete_current()
+    def _action_for(self, event: QKeyEvent) -> Action | None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
+            return self.edit_current
+        return self.delete_current if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) else None
 
     def _fill(self) -> None:
         classes, tracks = self._session.classes(), [track.name for track in self._session.snapshot.tracks]
@@ -76,8 +68,7 @@ class LabelList(Surface):
         self.list.setVisible(bool(classes))
         self._empty.setVisible(not classes)
         self.track.clear()
-        for name in tracks:
-            self.track.addItem(name, name)
+        self.track.addItems(tracks)
         self.track.setCurrentIndex(tracks.index(self._session.track))
         self.track.setVisible(len(tracks) > 1)
 

@@ -1,94 +1,143 @@
 """Adding, describing, finding and removing videos."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from egoview.gui.common.files import VIDEO_KINDS, ask_folder, ask_open_paths
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.dialogs.forms import confirm
-from egoview.gui.sidebar.video_dialogs import PurgeDialog, VideoDialog
-from egoview.project import Added, Project
-from egoview.session.analyser import Analyser
-from egoview.wording import counted
+from egoview.gui.common.widgets import literal
+from egoview.gui.dialogs.forms import Commands, Form, PairsBox, choice, confirm
+from egoview.project import Added, Project, VideoEntry
+from egoview.wording import counted, length
+
+_REMOVING = "The file stays, and Undo brings the labels back."
+_PURGE = (
+    "This erases the video and its labels from the project, its backups and its cache. It cannot be undone, and it "
+    "empties the undo history. What was learned from the video is discarded, so the other videos are analysed again. "
+    "The file itself stays."
+)
 
 
-class VideoCommands:
+class VideoCommands(Commands):
     """A command about one video takes the one in the player."""
-
-    def __init__(self, session: QtSession, analyser: Analyser, parent: QWidget) -> None:
-        self._session = session
-        self._analyser = analyser
-        self._parent = parent
 
     def add(self, paths: Sequence[Path]) -> None:
         def report(added: Added) -> None:
-            self._session.told.emit(f"Added {counted(len(added.new), 'video')}" if added.new else "No video is new")
+            self.session.told.emit(f"Added {counted(len(added.new), 'video')}" if added.new else "No video is new")
             if added.problems:
-                self._session.failed.emit(" ".join(added.problems))
+                self.session.failed.emit(" ".join(added.problems))
 
         if paths:
-            self._session.edit(lambda project: project.add_videos(paths, scan=False), report)
+            self.session.edit(lambda project: project.add_videos(paths, scan=False), report)
 
     def add_files(self) -> None:
-        self.add(ask_open_paths(self._parent, "Add videos", VIDEO_KINDS))
+        self.add(ask_open_paths(self.parent, "Add videos", VIDEO_KINDS))
 
     def add_folder(self) -> None:
-        if folder := ask_folder(self._parent, "Add a folder of videos"):
+        if folder := ask_folder(self.parent, "Add a folder of videos"):
             self.add([folder])
 
     def describe(self) -> None:
-        if video := self._session.playhead.video:
-            VideoDialog(self._parent, self._session, self._session.snapshot.video(video)).open()
+        if video := self.session.playhead.video:
+            VideoDialog(self.parent, self.session, self.session.snapshot.video(video)).open()
 
     def relink(self) -> None:
         def report(found: list[str]) -> None:
             if found:
-                self._session.told.emit(f"Found {counted(len(found), 'video')} again")
+                self.session.told.emit(f"Found {counted(len(found), 'video')} again")
             else:
-                self._session.failed.emit(f"{folder} holds none of the footage that is missing.")
+                self.session.failed.emit(f"{folder} holds none of the footage that is missing.")
 
-        if folder := ask_folder(self._parent, "The folder where the footage is now"):
-            self._session.edit(lambda project: project.relink(folder), report)
+        if folder := ask_folder(self.parent, "The folder where the footage is now"):
+            self.session.edit(lambda project: project.relink(folder), report)
 
     def replace(self) -> None:
-        video = self._session.playhead.video
-        if video and (paths := ask_open_paths(self._parent, f"Footage to stand in for {video}", VIDEO_KINDS)):
+        video = self.session.playhead.video
+        if video and (paths := ask_open_paths(self.parent, f"Footage to stand in for {video}", VIDEO_KINDS)):
             told = f"{video} now shows {paths[0].name}. Its labels keep their times."
-            self._session.edit(lambda p: p.replace_footage(video, paths), lambda _: self._session.told.emit(told))
+            self.session.edit(lambda p: p.replace_footage(video, paths), lambda _: self.session.told.emit(told))
 
     def remove(self) -> None:
-        if video := self._session.playhead.video:
-            question = (
-                f"Remove {video} and its labels from the project? The file stays, and Undo brings the labels back."
-            )
-            remove = partial(self._session.edit, lambda project: project.remove_video(video))
-            confirm(self._parent, "Remove video", question, "Remove", remove)
+        if video := self.session.playhead.video:
+            question = f"Remove {video} and its labels from the project? {_REMOVING}"
+            remove = partial(self.session.edit, lambda project: project.remove_video(video))
+            confirm(self.parent, "Remove video", question, "Remove", remove)
 
     def purge(self) -> None:
-        def finish(video: str, notes: list[str]) -> None:
-            self._analyser.start_if_needed()
-            if notes:
-                self._session.noted.emit(" ".join(notes))
-            self._session.told.emit(f"Purged {video}")
-
-        def purge(video: str) -> None:
-            self._session.edit(lambda project: project.purge_video(video), lambda notes: finish(video, notes))
-
-        if self._session.snapshot.videos or self._session.project.removed_videos:
-            PurgeDialog(self._parent, self._session, purge).open()
+        if self.session.snapshot.videos or self.session.project.removed_videos:
+            PurgeDialog(self.parent, self.session, self._purge).open()
         else:
-            self._session.told.emit("There is no video to purge.")
+            self.session.told.emit("There is no video to purge.")
 
     def clear_pictures(self) -> None:
         question = "Delete this project’s cached pictures? Labels and clusters stay. Analysing draws them again."
-        clear = partial(self._session.edit, Project.clear_pictures, lambda _: self._session.forget_pictures())
-        confirm(self._parent, "Clear cached pictures", question, "Clear", clear)
+        clear = partial(self.session.edit, Project.clear_pictures, lambda _: self.session.forget_pictures())
+        confirm(self.parent, "Clear cached pictures", question, "Clear", clear)
 
     def retrain(self) -> None:
         question = "Learn from all the footage afresh? The clusters will change. Your labels stay as they are."
-        if self._session.project.has_applied_model:
+        if self.session.project.has_applied_model:
             question += " The applied model and its saved examples are dropped."
-        confirm(self._parent, "Retrain", question, "Retrain", lambda: self._analyser.start(retrain=True))
+        confirm(self.parent, "Retrain", question, "Retrain", lambda: self.analyser.start(retrain=True))
+
+    def _purge(self, video: str) -> None:
+        def report(notes: list[str]) -> None:
+            self.analyser.start_if_needed()
+            if notes:
+                self.session.noted.emit(" ".join(notes))
+            self.session.told.emit(f"Purged {video}")
+
+        self.session.edit(lambda project: project.purge_video(video), report)
+
+
+class VideoDialog(Form):
+    def __init__(self, parent: QWidget, session: QtSession, video: VideoEntry) -> None:
+        facts = f"{video.name}: {length(video.duration)}, {video.size[0]} × {video.size[1]}"
+        super().__init__(parent, "Video details", "Save", facts, width=520)
+        self.started = QLineEdit((video.started or "").replace("T", " "), placeholderText="2026-05-31 14:30:00")
+        self.free = PairsBox(video.fields, "participant: 07")
+        self.name = QLineEdit(video.name)
+        self.fields.add({"Name": self.name, "Clock time at start": self.started, "Fields": self.free})
+        for file in video.files:
+            self.fields.addRow("File", QLineEdit(str(file), readOnly=True))
+
+        def submit() -> None:
+            name, started, fields = self.name.text(), self.started.text().strip(), self.free.pairs()
+
+            def change(project: Project) -> None:
+                with project.step("Describe video"):
+                    project.describe_video(video.name, started=started, fields=fields)
+                    project.rename_video(video.name, name)
+
+            self.save(session, change)
+
+        self.started.setFocus()
+        self.submit = submit
+
+
+class PurgeDialog(Form):
+    """Offers the video in the player, and any other, those removed earlier included."""
+
+    def __init__(self, parent: QWidget, session: QtSession, purge: Callable[[str], None]) -> None:
+        super().__init__(parent, "Purge video", "Purge", _PURGE, width=520)
+        videos = {video.name: video.name for video in session.snapshot.videos}
+        removed = {name: f"{name} (removed earlier)" for name in session.project.removed_videos}
+        # After a removal, the player shows another video than the one that the user has in mind.
+        self.video = choice({"": "Choose a video"} | removed | videos, "" if removed else session.playhead.video)
+        self.fields.addRow("Video", self.video)
+        self.video.currentIndexChanged.connect(self._name_button)
+        self._name_button()
+        self.accepted.connect(lambda: purge(self.video.currentData()))
+
+    def _name_button(self) -> None:
+        self.ok.setText(literal(f"Purge {self.video.currentData()}"))
+        self.ok.setEnabled(bool(self.video.currentData()))
+
+    def open(self) -> None:
+        super().open()
+        # Enter must not purge, wherever the focus is.
+        self.ok.setDefault(False)
+        self.cancel.setFocus()

@@ -7,8 +7,8 @@ from PySide6.QtGui import QAction, QPainter
 
 from egoview.gui.common import painting
 from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import Surface, action_button, row_of, text_label
-from egoview.gui.sidebar.name_list import NameList, menu_button
+from egoview.gui.common.widgets import Surface, pack
+from egoview.gui.sidebar.name_list import NameList
 from egoview.gui.timeline.gestures import TimelineContext
 from egoview.gui.timeline.overview import draw_video_strip
 from egoview.project import Project
@@ -33,20 +33,15 @@ class VideoList(Surface):
 
     def arrange(self, actions: Mapping[str, QAction]) -> None:
         names = ("add folder", "details", "relink", "replace", "remove", "purge")
-        more = menu_button(self, "More about videos", [actions[name] for name in names])
-        self.list.offer(more.menu())
+        heading = self.list.heading("More about videos", actions["add videos"], [actions[name] for name in names])
+        pack(self.column, heading, self.list)
         self.list.itemDoubleClicked.connect(actions["details"].trigger)
-        heading = text_label("Videos", "heading")
-        self.column.addLayout(row_of(6, heading, None, action_button(actions["add videos"]), more, spacing=0))
-        self.column.addWidget(self.list)
 
     def _fill(self) -> None:
         videos = self._session.snapshot.videos
         if videos is not self._videos:
             self._videos = videos
-            self.list.fill(
-                {video.name: f"{video.name}\n{length(video.duration)}\n{video.files[0]}" for video in videos}
-            )
+            self.list.fill({v.name: f"{v.name}\n{length(v.duration)}\n{v.files[0]}" for v in videos})
             self._follow_playhead()
             self._check_footage()
 
@@ -75,9 +70,7 @@ class VideoList(Surface):
         status = self.trouble.get(name) or f"{int(100 * self._session.labelled_share(video) + 1e-6)}%"
         painter.setPen(colours.danger if name in self.trouble else colours.muted)
         painter.drawText(line, painting.RIGHT, status)
-        painting.write(
-            painter, line.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance(status) - 8, 0), name, colours.text
-        )
-        draw_video_strip(
-            painter, self._context, video, QRectF(area.left(), area.top() + 25, area.width(), 5), clusters=False
-        )
+        line.setRight(line.right() - painter.fontMetrics().horizontalAdvance(status) - 8)
+        painting.write(painter, line, name, colours.text)
+        strip = QRectF(area.left(), area.top() + 25, area.width(), 5)
+        draw_video_strip(painter, self._context, video, strip, clusters=False)

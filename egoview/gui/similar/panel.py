@@ -3,21 +3,22 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QStackedWidget, QWidget
 
 from egoview.gui.common import painting
-from egoview.gui.common.beat import Beat
 from egoview.gui.common.gallery import Gallery
-from egoview.gui.common.keys import Keys, chord
+from egoview.gui.common.keys import bind
 from egoview.gui.common.panel import Panel, Placeholder
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import (
+    Beat,
     ElidedLabel,
     LabelField,
     button,
     column_in,
+    configure,
     row_of,
     text_label,
     tool_button,
@@ -43,8 +44,8 @@ class SimilarPanel(Panel):
         self._selected = np.zeros(0, np.intp)
         self.start_button = button("Find similar", self.find_similar, "magnify", primary=True)
         self.invitation = Placeholder("image-search-outline", self.start_button)
-        self.gallery = Gallery(session)
         self.field = LabelField(session)
+        self.gallery = Gallery(session, self.field)
         self.label_button = button("Label", self._label, primary=True)
         self.again_button = button("From playhead", self.find_similar, "magnify")
         self.again_button.setToolTip(tooltip("Find moments like the one that the player shows now"))
@@ -56,8 +57,7 @@ class SimilarPanel(Panel):
         self._stack = QStackedWidget()
         self._lay_out()
         self._invite()
-        Keys(self.field, lambda event: None)
-        Keys(self.gallery, lambda event: self.field.setFocus if chord(event) == "Return" else None)
+        bind(self.field, {})
         self.field.entered.connect(self._label)
         self.field.textChanged.connect(self._show_ticks)
         self.gallery.ticks_changed.connect(self._on_ticked)
@@ -87,14 +87,10 @@ class SimilarPanel(Panel):
 
     def _lay_out(self) -> None:
         titles = QWidget()
-        lines = column_in(titles)
-        lines.setSpacing(0)
-        lines.addWidget(text_label("Most like this first", "heading"))
-        lines.addWidget(self._place)
-        column = column_in(self._results)
-        column.addLayout(row_of(self._example, titles, self.again_button, stretch=titles))
-        column.addWidget(self.gallery, 1)
-        column.addLayout(row_of(self.all_button, self.more_button, self.field, self.label_button, stretch=self.field))
+        column_in(titles, text_label("Most like this first", "heading"), self._place).setSpacing(0)
+        head = row_of(self._example, titles, self.again_button, stretch=titles)
+        foot = row_of(self.all_button, self.more_button, self.field, self.label_button, stretch=self.field)
+        column_in(self._results, head, self.gallery, foot, stretch=self.gallery)
         self._stack.addWidget(self.invitation)
         self._stack.addWidget(self._results)
         self.column.addWidget(self._stack)
@@ -179,10 +175,8 @@ class _Example(QAbstractButton):
 
     def __init__(self, session: QtSession) -> None:
         super().__init__()
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setFixedSize(80, 45)
-        self.setAccessibleName("The moment searched for")
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        configure(self, accessibleName="The moment searched for", fixedSize=QSize(80, 45))
+        configure(self, focusPolicy=Qt.FocusPolicy.NoFocus, cursor=Qt.CursorShape.PointingHandCursor)
         self.loop: Loop | None = None
         self._session = session
         self._beat = Beat(self)
@@ -190,6 +184,5 @@ class _Example(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         picture = self._session.thumbnails.get(self.loop.row_at(self._beat.count)) if self.loop else None
-        with QPainter(self) as painter:
-            painter.setRenderHints(painting.SMOOTH)
+        with painting.smooth_painter(self) as painter:
             painting.draw_picture(painter, QRectF(self.rect()), picture)

@@ -1,18 +1,8 @@
 """The timeline's widget."""
 
+from PySide6 import QtGui
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QHelpEvent,
-    QMouseEvent,
-    QNativeGestureEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QPixmap,
-    QResizeEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from egoview.gui.common import painting
@@ -27,6 +17,7 @@ from egoview.wording import timecode
 
 _ZOOM_PER_NOTCH = 1.35
 _NOTCH = 120
+_PINCH = Qt.NativeGestureType.ZoomNativeGesture
 
 
 class Timeline(QWidget):
@@ -34,8 +25,7 @@ class Timeline(QWidget):
     menu_wanted = Signal(QPoint)
 
     def __init__(self, context: TimelineContext) -> None:
-        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName("Timeline")
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName="Timeline")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.context = context
         self._gesture: Gesture | None = None
@@ -69,7 +59,7 @@ class Timeline(QWidget):
         self.update()
         return gesture is not None
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         if self._picture is None or self._picture.devicePixelRatio() != self.devicePixelRatioF():
             self._picture = self.picture(self.devicePixelRatioF())
         with QPainter(self) as painter:
@@ -80,11 +70,11 @@ class Timeline(QWidget):
                 self._paint_pending_edits(painter)
                 self._paint_playhead(painter)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
         self.context.view.width = max(self.width() - GUTTER, 1)
         self._redraw()
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
+    def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
         context, x, strip = self.context, event.position().x(), self._strip_at(event.position())
         if self._gesture is not None or not context.bands.axis.videos:
             return
@@ -102,7 +92,7 @@ class Timeline(QWidget):
         else:
             self._gesture = Scrub(context, x) if strip.kind in ("ruler", "film") else Mark(context, x, strip)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+    def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
         x, strip = event.position().x(), self._strip_at(event.position())
         if self._gesture is not None:
             self._gesture.move(x, event.modifiers())
@@ -111,16 +101,16 @@ class Timeline(QWidget):
             on_edge = x >= GUTTER and strip.track and any(self.context.edge_under(x, strip.track))
             self.setCursor(Qt.CursorShape.SplitHCursor if on_edge else Qt.CursorShape.ArrowCursor)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+    def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
         gesture = self._gesture
         if self.abandon_gesture() and gesture is not None:
             gesture.release(event.modifiers())
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+    def mouseDoubleClickEvent(self, event: QtGui.QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.context.session.selection:
             self.label_wanted.emit()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
+    def wheelEvent(self, event: QtGui.QWheelEvent) -> None:
         view, turn = self.context.view, event.angleDelta()
         if event.position().x() < GUTTER:
             event.ignore()
@@ -130,10 +120,10 @@ class Timeline(QWidget):
             view.zoom(_ZOOM_PER_NOTCH ** (turn.y() / _NOTCH), view.position_at(event.position().x()))
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+        if isinstance(event, QtGui.QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             QToolTip.showText(event.globalPos(), tooltip(self.describe(QPointF(event.pos()))), self)
             return True
-        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+        if isinstance(event, QtGui.QNativeGestureEvent) and event.gestureType() == _PINCH:
             self.context.view.zoom(1 + event.value(), self.context.view.position_at(event.position().x()))
             return True
         return super().event(event)
@@ -202,11 +192,7 @@ class Timeline(QWidget):
 
 
 def _described(segment: Segment) -> str:
-    lines = [
-        segment.label,
-        f"{timecode(segment.start)} to {timecode(segment.end)}",
-        blocks.origin(segment),
-        segment.note,
-    ]
+    times = f"{timecode(segment.start)} to {timecode(segment.end)}"
+    lines = [segment.label, times, blocks.origin(segment), segment.note]
     lines += [f"{name}: {value}" for name, value in segment.attributes.items()]
     return "\n".join(filter(None, lines))

@@ -27,9 +27,6 @@ class TimelineContext:
     bands: Bands
     view: Viewport
 
-    def time_at(self, x: float, video: str) -> float:
-        return self.view.position_at(x) - self.bands.axis.offsets[video]
-
     def segment_under(self, x: float, track: str) -> Segment | None:
         band = self.bands.track(track)
         index = band.at(self.view.position_at(x))
@@ -61,7 +58,7 @@ class TimelineContext:
 
     def snapped(self, x: float, video: str, modifiers: Modifiers, *, away_from: float = -1.0) -> float:
         """A frame edge of the playhead's video: a nearby boundary of a cluster or segment, unless Alt is held."""
-        time = self.time_at(x, video)
+        time = self.view.position_at(x) - self.bands.axis.offsets[video]
         if not modifiers & Modifiers.AltModifier:
             row = self.session.row(video)
             for edges in (np.concatenate([row.starts, row.ends]), self.session.clusters.edges_in(video)):
@@ -135,13 +132,11 @@ class Mark(Gesture):
             session.playhead.seek(video, start)
 
     def release(self, modifiers: Modifiers) -> None:
-        if not self.dragged:
-            self.context.session.in_order(
-                partial(self._click_track, modifiers) if self._strip.track else self._click_cluster
-            )
-
-    def _click_cluster(self) -> None:
-        self.context.session.select_cluster_run(self._video, self._time)
+        session = self.context.session
+        if not self.dragged and self._strip.track:
+            session.in_order(partial(self._click_track, modifiers))
+        elif not self.dragged:
+            session.in_order(partial(session.select_cluster_run, self._video, self._time))
 
     def _click_track(self, modifiers: Modifiers) -> None:
         session = self.context.session

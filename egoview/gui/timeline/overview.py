@@ -37,8 +37,7 @@ def draw_video_strip(
 
 class Overview(QWidget):
     def __init__(self, context: TimelineContext) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName("All videos")
+        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName="All videos")
         self._context = context
         self._row = 0
         context.bands.changed.connect(self._follow)
@@ -83,6 +82,5 @@ class Overview(QWidget):
 
     def _on_moved(self) -> None:
         if self.isVisible():
-            self.update(
-                0, self._context.bands.axis.index_at(self._context.view.playhead + INSTANT) * ROW, self.width(), ROW
-            )
+            row = self._context.bands.axis.index_at(self._context.view.playhead + INSTANT)
+            self.update(0, row * ROW, self.width(), ROW)

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QScrollArea, QScrollBar, QStackedWidget, QWidget
 
-from egoview.gui.common.widgets import ElidedLabel, LabelField, Surface, action_button, button, row_of
+from egoview.gui.common.widgets import ElidedLabel, LabelField, Surface, action_button, button, configure, pack, row_of
 from egoview.gui.timeline.blocks import origin
 from egoview.gui.timeline.canvas import Timeline
 from egoview.gui.timeline.gestures import TimelineContext
@@ -27,23 +27,19 @@ class TimelinePanel(Surface):
         self._context = context
         self.timeline = Timeline(context)
         self.overview = Overview(context)
-        self.field = LabelField(context.session)
-        self.field.setPlaceholderText("Type a label (L)")
-        self.field.setFixedWidth(190)
+        self.field = configure(LabelField(context.session, hint="Type a label (L)"), fixedWidth=190)
         self.about = ElidedLabel("muted")
         self.menu = QMenu(self)
         self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal, self)
         self.scroll_bar.valueChanged.connect(self._scroll)
         self._pages = QStackedWidget()
         for page in (self.timeline, self.overview):
-            scroller = QScrollArea(widgetResizable=True)
-            scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            scroller = configure(QScrollArea(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus, widget=page)
             scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            scroller.setWidget(page)
             self._pages.addWidget(scroller)
         context.view.changed.connect(self._follow_view)
         context.session.selection.changed.connect(self._describe_selection)
-        self.timeline.menu_wanted.connect(self._show_menu)
+        self.timeline.menu_wanted.connect(lambda where: self.menu.popup(where))
         for signal in (context.session.edited, context.session.track_changed):
             signal.connect(self._make_room_for_tracks)
         self._make_room_for_tracks()
@@ -59,16 +55,13 @@ class TimelinePanel(Surface):
         suggestions.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         actions["suggestions"].setIconText("Suggestions")
         export = button("Export", actions["export"].trigger, "tray-arrow-up", primary=True)
-        row = row_of(
-            *tools(_LEFT_TOOLS), self.field, 10, self.about, suggestions, *tools(_RIGHT_TOOLS), export, spacing=1
-        )
+        left, right = tools(_LEFT_TOOLS), tools(_RIGHT_TOOLS)
+        row = row_of(*left, self.field, 10, self.about, suggestions, *right, export, spacing=1)
         self.menu.addActions([actions[name] for name in _MENU])
         self.timeline.label_wanted.connect(actions["label"].trigger)
         self.column.setContentsMargins(8, 8, 8, 3)
         self.column.setSpacing(2)
-        self.column.addLayout(row)
-        self.column.addWidget(self._pages, 1)
-        self.column.addLayout(row_of(GUTTER, self.scroll_bar, spacing=0))
+        pack(self.column, row, self._pages, row_of(GUTTER, self.scroll_bar, spacing=0), stretch=self._pages)
 
     @property
     def page(self) -> QWidget:
@@ -89,18 +82,14 @@ class TimelinePanel(Surface):
         if isinstance(scroller, QScrollArea):
             scroller.ensureVisible(0, strip.top + strip.height // 2, 0, strip.height)
 
-    def _show_menu(self, where: QPoint) -> None:
-        self.menu.popup(where)
-
     def _follow_view(self) -> None:
         view, bar, whole = self._context.view, self.scroll_bar, self._context.bands.axis.length or 1
         page = max(round(_SCROLL_STEPS * min(view.span / whole, 1)), 1)
-        bar.blockSignals(True)
-        bar.setRange(0, _SCROLL_STEPS - page)
-        bar.setPageStep(page)
-        bar.setSingleStep(max(page // 10, 1))
-        bar.setValue(round(_SCROLL_STEPS * view.start / whole))
-        bar.blockSignals(False)
+        with QSignalBlocker(bar):
+            bar.setRange(0, _SCROLL_STEPS - page)
+            bar.setPageStep(page)
+            bar.setSingleStep(max(page // 10, 1))
+            bar.setValue(round(_SCROLL_STEPS * view.start / whole))
         bar.setVisible(self.page is self.timeline)
 
     def _scroll(self, value: int) -> None:

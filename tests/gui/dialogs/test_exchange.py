@@ -148,6 +148,7 @@ def test_import_asks_for_the_rate_of_a_file_that_counts_frames(user, sample, tmp
 def test_a_saved_model_suggests_labels_in_another_project(labelled, sample, tmp_path):
     labelled.will_pick(tmp_path / "kitchen")
     labelled.choose("save model")
+    labelled.wait(lambda: labelled.space.analyser.saving is None)
     labelled.will_pick(tmp_path / "other.egoview")
     labelled.press("Ctrl+N")
     labelled.will_pick(tmp_path / "kitchen.egomodel")

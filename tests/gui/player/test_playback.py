@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QThread
 from PySide6.QtGui import QImage
 
-from egoview.gui.player import Playback
+from egoview.gui.player.playback import Playback
 from egoview.video import Video
 from tests.video.numbered import AWKWARD_CLIPS, read_number, write_numbered
 

@@ -1,7 +1,8 @@
 import pytest
 from PySide6.QtGui import QColor, QImage
 
-from egoview.gui.player import Picture, PictureView
+from egoview.gui.player.view import PictureView
+from egoview.gui.player.worker import Picture
 
 
 @pytest.fixture

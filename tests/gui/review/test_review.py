@@ -165,7 +165,7 @@ def test_the_question_before_deleting_a_label_counts_its_answers(user, review, t
     edit(user, lambda project: project.answer(project.next_question(spot_check=True), "take"))
     asked = []
     monkeypatch.setattr(vocabulary, "confirm", lambda parent, title, question, *rest: asked.append(question))
-    vocabulary.LabelCommands(user.session, review).delete_label("take")
+    vocabulary.LabelCommands(user.session, None, review).delete_label("take")
     assert "1 answer" in asked[0] and "1 spot check" in asked[0]
 
 

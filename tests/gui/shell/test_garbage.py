@@ -6,7 +6,7 @@ import weakref
 import pytest
 from PySide6.QtCore import QTimer
 
-from egoview.gui.shell.application import Housekeeping
+from egoview.gui.shell.application import prepare_process
 
 
 class Cycle:
@@ -19,7 +19,7 @@ def collect(user, monkeypatch):
     """Sets the process up as the application does, with a project open. Returns a function that runs the timer."""
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     interval, others = sys.getswitchinterval(), user.window.findChildren(QTimer)
-    Housekeeping(user.window).install()
+    prepare_process(user.window)
     (timer,) = set(user.window.findChildren(QTimer)) - set(others)
     del others
     timer.stop()

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QLabel
 from egoview import Project
 from egoview.folders import data_folder
 from egoview.gui.common.theme import theme
-from egoview.gui.shell.application import Housekeeping
 from egoview.session.analyser import Analyser
 
 MARKUP = "<b>切る</b> & <img src=x>"
@@ -229,6 +228,6 @@ def test_the_guide_opens_offline_and_follows_only_its_own_pages(user):
 
 def test_an_unforeseen_error_is_logged_and_shown_as_a_sentence(user, caplog):
     error = KeyError("inner detail")
-    Housekeeping(user.window).report(KeyError, error, None)
+    user.window.report(KeyError, error, None)
     assert "egoview.log" in user.complaints.pop()
     assert "inner detail" in caplog.text
