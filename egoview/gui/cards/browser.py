@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
+from egoview.gui.common import QtSession
 from egoview.gui.common.gallery import Gallery
-from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import LabelField, button, row_of, text_label
 from egoview.gui.dialogs.forms import Form
 from egoview.session.editing import Editing

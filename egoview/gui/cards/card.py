@@ -4,10 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from egoview.gui.common import painting
-from egoview.gui.common.keys import native
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.theme import theme
+from egoview.gui.common import QtSession, keys, painting, theme
 from egoview.gui.common.widgets import GAP, Beat, LabelField, row_of, tool_button, tooltip
 from egoview.labels.colours import colour_at
 from egoview.session.coverage import ClusterCover
@@ -38,9 +35,9 @@ class Card(QWidget):
         self._session = session
         self._beat = beat
         self.field = LabelField(session)
-        self.play_button = tool_button("play", f"Play only this cluster ({native(PLAY_KEY)})")
-        self.split_button = tool_button("call-split", f"Split this cluster in two ({native(SPLIT_KEY)})")
-        self.members_button = tool_button("view-grid-outline", f"{_MEMBERS_TIP} ({native(MEMBERS_KEY)})")
+        self.play_button = tool_button("play", f"Play only this cluster ({keys.native(PLAY_KEY)})")
+        self.split_button = tool_button("call-split", f"Split this cluster in two ({keys.native(SPLIT_KEY)})")
+        self.members_button = tool_button("view-grid-outline", f"{_MEMBERS_TIP} ({keys.native(MEMBERS_KEY)})")
         header = row_of(self.field, self.play_button, self.split_button, self.members_button, stretch=self.field)
         header.setSpacing(2)
         header.setContentsMargins(2 * GAP + _NUMBER_WIDTH, GAP, GAP, 0)

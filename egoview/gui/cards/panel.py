@@ -11,9 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from egoview.gui.cards.browser import MemberBrowser
 from egoview.gui.cards.card import MEMBERS_KEY, PLAY_KEY, SPLIT_KEY, TYPICAL_CLIPS, Card
 from egoview.gui.cards.card_list import CardList
-from egoview.gui.common.keys import Action, bind
-from egoview.gui.common.panel import Panel
-from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common import Action, Panel, QtSession, bind
 from egoview.gui.common.theme import application
 from egoview.gui.common.widgets import GAP, MARGIN, Beat, pack, text_label
 from egoview.session.coverage import ClusterCover, Coverage, same_name

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
-from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common import QtSession
 from egoview.gui.common.widgets import Surface, configure, row_of, text_label
 from egoview.options import MAX_CLUSTERS
 from egoview.session.clustering import MIN_CLUSTERS

@@ -9,8 +9,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from egoview.errors import EgoviewError, InputError
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import button, column_in, configure, pack, row_of, text_label
+from egoview.gui.common import QtSession, widgets
 from egoview.project import Project
 from egoview.session.analyser import Analyser
 
@@ -32,27 +31,27 @@ class Form(QDialog):
 
     def __init__(self, parent: QWidget, title: str, verb: str, intro: str = "", *, width: int = 440) -> None:
         super().__init__(parent)
-        configure(self, windowTitle=title, minimumWidth=width)
+        widgets.configure(self, windowTitle=title, minimumWidth=width)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.submit: Callable[[], object] = self.accept
         self.body = QWidget()
         self.fields = Fields(self.body)
-        self.problem = text_label(role="danger", wrap=True)
+        self.problem = widgets.text_label(role="danger", wrap=True)
         self.problem.hide()
-        self.ok = button(verb, self._try_to_submit, primary=True)
-        self.cancel = button("Cancel", self.reject)
-        self.column = column_in(self)
+        self.ok = widgets.button(verb, self._try_to_submit, primary=True)
+        self.cancel = widgets.button("Cancel", self.reject)
+        self.column = widgets.column_in(self)
         self.column.setContentsMargins(20, 18, 20, 16)
         self.column.setSpacing(12)
         self.column.setSizeConstraint(self.column.SizeConstraint.SetMinimumSize)
         self.column.addStrut(width - 40)
         if intro:
-            self.column.addWidget(text_label(intro, wrap=True))
-        pack(self.column, self.body, self.problem, stretch=self.body)
+            self.column.addWidget(widgets.text_label(intro, wrap=True))
+        widgets.pack(self.column, self.body, self.problem, stretch=self.body)
 
     def open(self) -> None:
         # Added last, the buttons come last for the Tab key.
-        self.column.addLayout(row_of(None, self.cancel, self.ok, spacing=8))
+        self.column.addLayout(widgets.row_of(None, self.cancel, self.ok, spacing=8))
         self.ok.setDefault(True)
         self.cancel.setAutoDefault(True)
         QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self.ok.click)
@@ -118,7 +117,7 @@ def choice(options: Mapping[Any, str], current: object = None) -> QComboBox:
 
 
 def text_box(text: str, hint: str = "") -> QPlainTextEdit:
-    return configure(QPlainTextEdit(text), tabChangesFocus=True, placeholderText=hint, fixedHeight=84)
+    return widgets.configure(QPlainTextEdit(text), tabChangesFocus=True, placeholderText=hint, fixedHeight=84)
 
 
 class PairsBox(QPlainTextEdit):

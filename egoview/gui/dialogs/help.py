@@ -10,7 +10,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QScrollArea, QTextBrowser, QWidget
 
 from egoview.folders import data_folder
-from egoview.gui.common.keys import Command, native
+from egoview.gui.common import Command
+from egoview.gui.common.keys import native
 from egoview.gui.common.theme import RESOURCES
 from egoview.gui.common.widgets import configure, row_of, text_label
 from egoview.gui.dialogs.forms import Form

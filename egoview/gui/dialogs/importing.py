@@ -6,8 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from egoview.formats import FrameRateNeeded, ImportPlan
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import configure
+from egoview.gui.common import QtSession, widgets
 from egoview.gui.dialogs.forms import Form, choice
 from egoview.project import Project
 from egoview.wording import counted
@@ -23,10 +22,10 @@ class ImportDialog(Form):
         self._plan: ImportPlan | None = None
         self.video = choice({"": "As the file names them", **{name: name for name in session.project.videos}})
         self.frame_rate = QDoubleSpinBox(maximum=10000, decimals=3)
-        configure(self.frame_rate, specialValueText="Not given", keyboardTracking=False)
-        self.tracks = configure(QListWidget(), maximumHeight=110)
+        widgets.configure(self.frame_rate, specialValueText="Not given", keyboardTracking=False)
+        self.tracks = widgets.configure(QListWidget(), maximumHeight=110)
         self.tracks.setProperty("role", "boxed")
-        self.preview = configure(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, minimumHeight=170)
+        self.preview = widgets.configure(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, minimumHeight=170)
         self.fields.add({"Video": self.video, "Frames a second": self.frame_rate, "Tracks": self.tracks})
         self.fields.addRow(self.preview)
         for optional in (self.frame_rate, self.tracks):

@@ -6,10 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSpinBox, QTabWidget, QWidget
 
-from egoview.gui.common.files import ask_folder
-from egoview.gui.common.preferences import preferences
-from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import button, row_of, text_label
+from egoview.gui.common import files, preferences, theme, widgets
 from egoview.gui.dialogs.forms import Fields, choice, confirm
 from egoview.gui.dialogs.job import JobForm
 from egoview.options import Options
@@ -64,7 +61,7 @@ class SettingsDialog(JobForm):
 
     def _add_project_pages(self) -> None:
         choices, folder = self.choices, QWidget()
-        folder.setLayout(row_of(self.encoder_folder, button("Browse…", self._browse)))
+        folder.setLayout(widgets.row_of(self.encoder_folder, widgets.button("Browse…", self._browse)))
         note = "For this project. A change starts a new analysis, and your labels stay as they are."
         usual = {"Action length": choices["actions"], "Picture encoder": choices["encoder"], "Encoder’s folder": folder}
         self._add_page("Analysis", usual, note)
@@ -75,11 +72,11 @@ class SettingsDialog(JobForm):
         fields = Fields(page := QWidget())
         fields.setContentsMargins(0, 14, 0, 0)
         fields.add(rows)
-        fields.addRow(text_label(note, "muted", wrap=True))
+        fields.addRow(widgets.text_label(note, "muted", wrap=True))
         self.tabs.addTab(page, title)
 
     def _browse(self) -> None:
-        if folder := ask_folder(self, "The folder that holds the encoder"):
+        if folder := files.ask_folder(self, "The folder that holds the encoder"):
             self.encoder_folder.setText(str(folder))
 
     def _chosen(self) -> dict[str, Any]:

@@ -8,11 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmapCache, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from egoview.gui.common import painting
-from egoview.gui.common.keys import Action, Keys
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import configure
+from egoview.gui.common import Action, Keys, QtSession, painting, theme, widgets
 from egoview.gui.map.dots import Dots
 from egoview.gui.map.plot import MapPlot
 from egoview.session.loop import Loop
@@ -29,7 +25,7 @@ _CACHE_KB = 64_000
 class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, session: QtSession) -> None:
         super().__init__(background=None)
-        configure(self, accessibleName="Map of all moments", minimumHeight=80, acceptDrops=False)
+        widgets.configure(self, accessibleName="Map of all moments", minimumHeight=80, acceptDrops=False)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.hovered: int | None = None

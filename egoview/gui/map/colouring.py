@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.theme import theme
+from egoview.gui.common import QtSession, theme
 from egoview.gui.map.dots import Rows
 from egoview.labels.colours import colour_at
 from egoview.session.coverage import Coverage

@@ -4,8 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
-from egoview.gui.common import painting
-from egoview.gui.common.theme import theme
+from egoview.gui.common import painting, theme
 from egoview.gui.map.colouring import Colouring, blended
 from egoview.gui.map.dots import Dots, Rows
 

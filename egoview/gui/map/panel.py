@@ -3,21 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from egoview.gui.common import Keys, Panel, QtSession, bind, widgets
 from egoview.gui.common.files import save_picture
-from egoview.gui.common.keys import Keys, bind, chord
-from egoview.gui.common.panel import Panel
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import (
-    GAP,
-    MARGIN,
-    ElidedLabel,
-    LabelField,
-    configure,
-    pack,
-    row_of,
-    tool_button,
-    tooltip,
-)
+from egoview.gui.common.keys import chord
 from egoview.gui.map.canvas import MapCanvas
 from egoview.gui.map.colouring import COLOURINGS
 from egoview.session.editing import Editing
@@ -32,17 +20,21 @@ class MapPanel(Panel):
     def __init__(self, session: QtSession, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "chart-scatter-plot")
         self.canvas = MapCanvas(session)
-        self.colours = configure(QComboBox(), accessibleName="Colour the map", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.colours = widgets.configure(
+            QComboBox(), accessibleName="Colour the map", focusPolicy=Qt.FocusPolicy.TabFocus
+        )
         self.colours.addItems(list(COLOURINGS))
-        self.hint = ElidedLabel("muted")
-        self.field = LabelField(session)
+        self.hint = widgets.ElidedLabel("muted")
+        self.field = widgets.LabelField(session)
         plot = self.canvas.plot
-        self.fit_button = tool_button("fit-to-screen-outline", "Show the whole map (Home)", plot.view.show_all)
-        self.save_button = tool_button("content-save-outline", "Save the map as a picture", self.save_picture)
-        header = row_of(self.colours, self.hint, self.field, self.fit_button, self.save_button, stretch=self.hint)
+        self.fit_button = widgets.tool_button("fit-to-screen-outline", "Show the whole map (Home)", plot.view.show_all)
+        self.save_button = widgets.tool_button("content-save-outline", "Save the map as a picture", self.save_picture)
+        header = widgets.row_of(
+            self.colours, self.hint, self.field, self.fit_button, self.save_button, stretch=self.hint
+        )
         header.setStretchFactor(self.field, 1)
-        self.column.setContentsMargins(MARGIN, GAP, MARGIN, 0)
-        pack(self.column, header, self.canvas, stretch=self.canvas)
+        self.column.setContentsMargins(widgets.MARGIN, widgets.GAP, widgets.MARGIN, 0)
+        widgets.pack(self.column, header, self.canvas, stretch=self.canvas)
         self.setFocusProxy(self.canvas)
         bind(self.field, {})
         Keys(self.canvas, lambda event: self.field.setFocus if chord(event) == "Return" and self._selects() else None)
@@ -70,7 +62,7 @@ class MapPanel(Panel):
         self.field.setVisible(self._selects())
         self.hint.setVisible(not self._selects())
         self.hint.setText("Provisional, from keyframes" if analysis.provisional else "Drag around dots to label them")
-        self.hint.setToolTip(tooltip(_HELP))
+        self.hint.setToolTip(widgets.tooltip(_HELP))
 
     def _selects(self) -> bool:
         return len(self.session.selection.rows) > 0

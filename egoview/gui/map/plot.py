@@ -5,9 +5,7 @@ from pyqtgraph.exporters import ImageExporter
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QFontMetrics, QImage, QPainter
 
-from egoview.gui.common import painting
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.theme import theme
+from egoview.gui.common import QtSession, painting, theme
 from egoview.gui.map import drawing
 from egoview.gui.map.colouring import Colouring, Scheme, by_cluster
 from egoview.gui.map.dots import Dots

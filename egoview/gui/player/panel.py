@@ -6,9 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolButton
 
-from egoview.gui.common.preferences import preferences
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.theme import icon
+from egoview.gui.common import QtSession, icon, preferences
 from egoview.gui.common.widgets import ElidedLabel, Surface, action_button, button, configure, pack, row_of
 from egoview.gui.dialogs.forms import Form, ask_text, choice
 from egoview.gui.player.playback import Playback

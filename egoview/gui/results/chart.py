@@ -8,8 +8,7 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from egoview.gui.common import painting
-from egoview.gui.common.theme import theme
+from egoview.gui.common import painting, theme
 from egoview.labels.summary import Tally
 from egoview.wording import length
 

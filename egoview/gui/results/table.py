@@ -6,8 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from egoview.gui.common import painting
-from egoview.gui.common.widgets import Index, configure, swatch, tooltip
+from egoview.gui.common import painting, widgets
 from egoview.gui.results.chart import MEASURES
 from egoview.labels.summary import Tally
 
@@ -21,10 +20,10 @@ class _Tallies(QAbstractTableModel):
     tallies: Sequence[Tally] = ()
     colours: Mapping[str, str] = {}
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: widgets.Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.tallies)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: widgets.Index = _ROOT) -> int:
         return len(_HEADINGS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -32,15 +31,15 @@ class _Tallies(QAbstractTableModel):
             return _alignment(section)
         return _HEADINGS[section] if role == Qt.ItemDataRole.DisplayRole and section < len(_HEADINGS) else None
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: widgets.Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         tally, column = self.tallies[index.row()], index.column()
         match role:
             case Qt.ItemDataRole.DisplayRole:
                 return _cells(tally)[column]
             case Qt.ItemDataRole.ToolTipRole if column < _NAMES:
-                return tooltip(_cells(tally)[column])
+                return widgets.tooltip(_cells(tally)[column])
             case Qt.ItemDataRole.DecorationRole if column == 0 and tally.label in self.colours:
-                return swatch(self.colours[tally.label])
+                return widgets.swatch(self.colours[tally.label])
             case Qt.ItemDataRole.TextAlignmentRole:
                 return _alignment(column)
         return None
@@ -57,7 +56,7 @@ def _alignment(column: int) -> Qt.AlignmentFlag:
 class SummaryTable(QTableView):
     def __init__(self) -> None:
         super().__init__(showGrid=False, wordWrap=False)
-        configure(self, accessibleName="Table of the summary", tabKeyNavigation=False)
+        widgets.configure(self, accessibleName="Table of the summary", tabKeyNavigation=False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self._tallies = _Tallies(self)
         self.setModel(self._tallies)

@@ -9,8 +9,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from egoview.gui.common.painting import to_qimage
-from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common import QtSession, painting
 from egoview.project import Project
 from egoview.session.shot import Shot
 from egoview.video.pixels import fit
@@ -39,7 +38,7 @@ def read_frames(project: Project, shot: Shot, box: tuple[int, int], wanted: Call
                 for (time, _), picture in zip(shown, pictures, strict=True):
                     if not wanted():
                         return None
-                    frames.append(Frame(time, to_qimage(np.ascontiguousarray(picture))))
+                    frames.append(Frame(time, painting.to_qimage(np.ascontiguousarray(picture))))
     return frames
 
 

@@ -7,10 +7,7 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from egoview.assist import Estimate
-from egoview.gui.common import painting
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import column_in, text_label, tooltip
+from egoview.gui.common import QtSession, painting, theme, widgets
 from egoview.wording import counted, percent
 
 _METHOD = (
@@ -47,13 +44,13 @@ def in_words(estimate: Estimate | None, *, briefly: bool) -> str:
 
 class EstimateView(QWidget):
     def __init__(self, session: QtSession) -> None:
-        super().__init__(toolTip=tooltip(_METHOD))
+        super().__init__(toolTip=widgets.tooltip(_METHOD))
         self.estimate: Estimate | None = None
-        self.words = text_label(wrap=True)
+        self.words = widgets.text_label(wrap=True)
         self._session = session
         self._brief = False
         self._basis: tuple[object, ...] = (None, None, None)
-        self._column = column_in(self, self.words)
+        self._column = widgets.column_in(self, self.words)
 
     def set_brief(self, brief: bool) -> None:
         """One small line, which leaves the room to a clip."""

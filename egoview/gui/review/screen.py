@@ -5,10 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from egoview.gui.common import painting
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import Beat, tooltip
+from egoview.gui.common import QtSession, painting, theme, widgets
 from egoview.gui.review.clips import Clips
 from egoview.session.shot import FRAME_RATE, Shot
 
@@ -32,7 +29,7 @@ class Screen(QWidget):
         self._session = session
         self._caption = ""
         self._times: list[float] = []
-        self._beat = Beat(self, FRAME_RATE)
+        self._beat = widgets.Beat(self, FRAME_RATE)
         self.clips.changed.connect(self._follow_clip)
 
     def show_shot(self, shot: Shot | None, caption: str, upcoming: Shot | None) -> None:
@@ -102,7 +99,7 @@ class Screen(QWidget):
 
     def _follow_clip(self) -> None:
         shot = self.shot
-        self.setToolTip(tooltip(self.clips.problems.get(shot, "Click for the player") if shot else ""))
+        self.setToolTip(widgets.tooltip(self.clips.problems.get(shot, "Click for the player") if shot else ""))
         if shot is None:
             return
         times = [frame.time for frame in self.clips.frames.get(shot, [])]

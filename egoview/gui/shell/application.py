@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, SignalInstance
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from egoview.gui.common.preferences import preferences
-from egoview.gui.common.theme import RESOURCES, theme
+from egoview.gui.common import preferences, theme
+from egoview.gui.common.theme import RESOURCES
 from egoview.gui.shell.window import MainWindow
 
 _SWITCH_SECONDS = 0.0005

@@ -6,7 +6,7 @@ Keys dialog follow from it. A plain letter that a command takes is no longer off
 
 from functools import partial
 
-from egoview.gui.common.keys import Command
+from egoview.gui.common import Command
 from egoview.gui.dialogs.note import edit_note
 from egoview.gui.shell.workspace import Workspace
 

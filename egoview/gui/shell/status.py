@@ -5,8 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QWidget
 
-from egoview.gui.common.painting import RIGHT
-from egoview.gui.common.theme import icon, theme
+from egoview.gui.common import icon, painting, theme
 from egoview.gui.common.widgets import ElidedLabel, button, configure, literal, row_of, text_label, tool_button, tooltip
 from egoview.session.analyser import Analyser
 from egoview.wording import counted, length
@@ -25,7 +24,7 @@ class StatusLine(QWidget):
         self.left = configure(text_label(role="muted"), minimumWidth=120)
         self.cancel = button("Cancel", analyser.cancel)
         self.start = button("Analyse", analyser.start)
-        self.remark = configure(ElidedLabel(), alignment=RIGHT)
+        self.remark = configure(ElidedLabel(), alignment=painting.RIGHT)
         self.device = text_label(role="muted")
         self.place = tool_button("folder-outline", "Show the project in its folder", show_in_folder)
         self.place.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

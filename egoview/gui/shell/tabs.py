@@ -10,8 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from egoview.gui.cards.panel import ClusterPanel
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import GAP
+from egoview.gui.common import QtSession, widgets
 from egoview.gui.map.panel import MapPanel
 from egoview.gui.results.panel import SummaryPanel
 from egoview.gui.review.panel import ReviewPanel
@@ -27,7 +26,7 @@ class SideTabs(QTabWidget):
         self.review = ReviewPanel(session, self)
         self.similar = SimilarPanel(session, self)
         self.summary = SummaryPanel(session, self)
-        self.clusters = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP)
+        self.clusters = QSplitter(Qt.Orientation.Vertical, handleWidth=widgets.GAP)
         self.clusters.addWidget(self.map)
         self.clusters.addWidget(self.cards)
         self.clusters.setFocusProxy(self.cards)

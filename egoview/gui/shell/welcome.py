@@ -7,9 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QVBoxLayout, QWidget
 
-from egoview.gui.common.painting import CENTRE
-from egoview.gui.common.preferences import preferences
-from egoview.gui.common.theme import icon, theme
+from egoview.gui.common import icon, painting, preferences, theme
 from egoview.gui.common.widgets import Surface, button, configure, pack, row_of, text_label, tooltip
 from egoview.gui.dialogs.help import logo
 from egoview.project.footage.places import folder_title
@@ -26,9 +24,9 @@ class Welcome(QWidget):
         super().__init__()
         card = configure(Surface(36), fixedWidth=620)
         card.column.setSpacing(12)
-        self.title = text_label(role="title", align=CENTRE)
-        picture = configure(logo(72), alignment=CENTRE)
-        pitch = text_label(_PITCH, "muted", wrap=True, align=CENTRE)
+        self.title = text_label(role="title", align=painting.CENTRE)
+        picture = configure(logo(72), alignment=painting.CENTRE)
+        pitch = text_label(_PITCH, "muted", wrap=True, align=painting.CENTRE)
         videos = button("Open videos…", actions["open"].trigger, "movie-open-outline", primary=True)
         folder = button("Open a folder…", actions["open folder"].trigger, "folder-open-outline")
         demo = button("Try the demo", actions["demo"].trigger, "play-circle-outline")

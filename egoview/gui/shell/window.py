@@ -9,11 +9,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 
-from egoview.gui.common.files import VIDEO_KINDS, ask_folder, ask_open_paths, ask_save_path
-from egoview.gui.common.keys import Command
-from egoview.gui.common.preferences import preferences
+from egoview.gui.common import Command, files, preferences, widgets
 from egoview.gui.common.qt_session import QtRuntime
-from egoview.gui.common.widgets import GAP, column_in, literal
 from egoview.gui.dialogs.forms import confirm
 from egoview.gui.dialogs.help import AboutDialog, GuideDialog, KeysDialog
 from egoview.gui.dialogs.projects import ChooseProjectDialog
@@ -52,8 +49,8 @@ class MainWindow(QMainWindow):
         self._caught.connect(self.notice.complain)
         self.welcome = Welcome(self.named, self._open_project)
         self.setCentralWidget(content := QWidget())
-        self._column = column_in(content, self.notice, self.welcome, stretch=self.welcome)
-        self._column.setContentsMargins(GAP, 2, GAP, 4)
+        self._column = widgets.column_in(content, self.notice, self.welcome, stretch=self.welcome)
+        self._column.setContentsMargins(widgets.GAP, 2, widgets.GAP, 4)
         self._show_content()
         if not self.restoreGeometry(preferences().layout_of("window")):
             self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
@@ -242,14 +239,14 @@ class MainWindow(QMainWindow):
         self.open_paths([path])
 
     def _ask_videos(self) -> None:
-        self.open_paths(ask_open_paths(self, "Open videos", VIDEO_KINDS))
+        self.open_paths(files.ask_open_paths(self, "Open videos", files.VIDEO_KINDS))
 
     def _ask_folder(self) -> None:
-        if folder := ask_folder(self, "Open a folder of videos, or a project"):
+        if folder := files.ask_folder(self, "Open a folder of videos, or a project"):
             self.open_paths([folder])
 
     def _ask_new(self) -> None:
-        if path := ask_save_path(self, "New project", "Untitled.egoview", confirm=False):
+        if path := files.ask_save_path(self, "New project", "Untitled.egoview", confirm=False):
             self._open("Creating the project…", lambda: Opened(Project.create(path)))
 
     def _show_settings(self) -> None:
@@ -258,6 +255,6 @@ class MainWindow(QMainWindow):
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in preferences().recent:
-            self._recent.addAction(literal(folder_title(path)), partial(self._open_project, path))
+            self._recent.addAction(widgets.literal(folder_title(path)), partial(self._open_project, path))
         if self._recent.isEmpty():
             self._recent.addAction("None yet").setEnabled(False)

@@ -8,11 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from egoview.gui.cards.slider import ClusterSlider
-from egoview.gui.common.files import save_picture
-from egoview.gui.common.keys import Command, Keys
-from egoview.gui.common.preferences import preferences
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import GAP, Surface, column_in
+from egoview.gui.common import Command, Keys, QtSession, files, preferences, widgets
 from egoview.gui.player.panel import PlayerPanel
 from egoview.gui.player.playback import Playback
 from egoview.gui.shell.file_commands import FileCommands
@@ -100,7 +96,7 @@ class Workspace(QWidget):
     def save_timeline(self) -> None:
         strips = self.strips
         picture = strips.timeline.picture(_PICTURE_SCALE) if strips.page is strips.timeline else strips.page.grab()
-        save_picture(self, self.session, picture, f"{self.session.title}-timeline.png")
+        files.save_picture(self, self.session, picture, f"{self.session.title}-timeline.png")
 
     def reset_layout(self) -> None:
         for name, splitter in self._splitters.items():
@@ -116,14 +112,14 @@ class Workspace(QWidget):
     def _arrange(self) -> None:
         for panel in (self.videos, self.labels, self.player, self.strips):
             panel.arrange(self.named)
-        middle, side = QWidget(), Surface(4)
-        column_in(middle, self.player, self.slider, stretch=self.player)
+        middle, side = QWidget(), widgets.Surface(4)
+        widgets.column_in(middle, self.player, self.slider, stretch=self.player)
         side.column.addWidget(self.side)
         lists = _splitter(Qt.Orientation.Vertical, {self.videos: 1, self.labels: 1})
         columns = _splitter(Qt.Orientation.Horizontal, {lists: 0, middle: 3, side: 2})
         rows = _splitter(Qt.Orientation.Vertical, {columns: 4, self.strips: 1})
         self._splitters = {"rows": rows, "columns": columns, "lists": lists, "clusters": self.side.clusters}
-        column_in(self, rows, self.status, stretch=rows)
+        widgets.column_in(self, rows, self.status, stretch=rows)
         self.reset_layout()
         for name, splitter in self._splitters.items():
             splitter.restoreState(preferences().layout_of(name))
@@ -163,7 +159,7 @@ class Workspace(QWidget):
 
 
 def _splitter(orientation: Qt.Orientation, stretches: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=GAP, childrenCollapsible=False)
+    splitter = QSplitter(orientation, handleWidth=widgets.GAP, childrenCollapsible=False)
     for index, (part, stretch) in enumerate(stretches.items()):
         splitter.addWidget(part)
         splitter.setStretchFactor(index, stretch)

@@ -6,9 +6,7 @@ from functools import partial
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QLineEdit, QWidget
 
-from egoview.gui.common.files import ask_open_path
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import button, row_of, swatch, text_label
+from egoview.gui.common import QtSession, files, widgets
 from egoview.gui.dialogs.forms import Commands, Form, ask_text, choice, confirm, text_box
 from egoview.labels import LabelClass
 from egoview.project import Project
@@ -43,7 +41,7 @@ class LabelCommands(Commands):
 
     def load(self) -> None:
         track = self.session.track
-        if path := ask_open_path(self.parent, "A text file with a label on each line"):
+        if path := files.ask_open_path(self.parent, "A text file with a label on each line"):
             self.session.edit(lambda project: project.load_vocabulary(path, track=track))
 
     def add_track(self) -> None:
@@ -76,14 +74,14 @@ class LabelDialog(Form):
         self._session, self._label, self._colour = session, label, label.colour
         self.name = QLineEdit(label.name)
         self.name.selectAll()
-        self.merging = text_label(role="warning", wrap=True)
-        self.colour = button("Choose…", self._choose_colour)
-        self.colour.setIcon(swatch(label.colour))
+        self.merging = widgets.text_label(role="warning", wrap=True)
+        self.colour = widgets.button("Choose…", self._choose_colour)
+        self.colour.setIcon(widgets.swatch(label.colour))
         taken = {own.key.lower(): f" (takes it from {own.name})" for own in session.classes() if own.id != label.id}
         self.key = choice({"": "None", **{key: key.upper() + taken.get(key, "") for key in keys}}, label.key.lower())
         self.definition = text_box(label.definition, "When this label applies, for every coder to read")
-        self.fields.add({"Name": self.name, "": self.merging, "Colour": row_of(self.colour, None)})
-        self.fields.add({"Key": row_of(self.key, None), "Definition": self.definition})
+        self.fields.add({"Name": self.name, "": self.merging, "Colour": widgets.row_of(self.colour, None)})
+        self.fields.add({"Key": widgets.row_of(self.key, None), "Definition": self.definition})
         self.name.textChanged.connect(self._warn_of_merging)
         self._warn_of_merging()
         self.submit = self._submit
@@ -102,7 +100,7 @@ class LabelDialog(Form):
 
     def _set_colour(self, colour: QColor) -> None:
         self._colour = colour.name()
-        self.colour.setIcon(swatch(self._colour))
+        self.colour.setIcon(widgets.swatch(self._colour))
 
     def _submit(self) -> None:
         old, track, name = self._label.name, self._session.track, self.name.text()

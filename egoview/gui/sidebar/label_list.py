@@ -6,11 +6,8 @@ from functools import partial
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QAction, QColor, QKeyEvent, QPainter
 
-from egoview.gui.common import painting
-from egoview.gui.common.keys import Action, Keys
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.theme import ink_on, theme
-from egoview.gui.common.widgets import Surface, configure, pack, text_label
+from egoview.gui.common import Action, Keys, QtSession, painting, theme, widgets
+from egoview.gui.common.theme import ink_on
 from egoview.gui.dialogs.forms import choice
 from egoview.gui.sidebar.label_commands import LabelCommands
 from egoview.gui.sidebar.name_list import NameList
@@ -19,25 +16,25 @@ from egoview.session.editing import Editing
 _EMPTY = "No labels yet. Name a cluster, or mark a span and type its label."
 
 
-class LabelList(Surface):
+class LabelList(widgets.Surface):
     def __init__(self, session: QtSession, vocabulary: LabelCommands) -> None:
         super().__init__()
         self._session, self._vocabulary = session, vocabulary
-        self.track = configure(choice({}), accessibleName="Track", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.track = widgets.configure(choice({}), accessibleName="Track", focusPolicy=Qt.FocusPolicy.TabFocus)
         self.track.activated.connect(lambda: session.set_track(self.track.currentText()))
         self.list = NameList("Labels", 26, self._draw)
         self.setFocusProxy(self.list)
         self.list.itemClicked.connect(self._pick)
         self.list.itemDoubleClicked.connect(self.edit_current)
         Keys(self.list, self._action_for)
-        self._empty = text_label(_EMPTY, "muted", wrap=True, align=Qt.AlignmentFlag.AlignTop)
+        self._empty = widgets.text_label(_EMPTY, "muted", wrap=True, align=Qt.AlignmentFlag.AlignTop)
         self._empty.setContentsMargins(6, 0, 6, 0)
         session.labels_changed.connect(self._fill)
 
     def arrange(self, actions: Mapping[str, QAction]) -> None:
         names = ("edit label", "delete label", "vocabulary", "new track", "rename track", "delete track")
         heading = self.list.heading("More about labels and tracks", actions["new label"], [actions[n] for n in names])
-        pack(self.column, heading, self.track, self._empty, stretch=self._empty)
+        widgets.pack(self.column, heading, self.track, self._empty, stretch=self._empty)
         self.column.addWidget(self.list, 1)
         self._fill()
 

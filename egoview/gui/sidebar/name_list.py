@@ -6,7 +6,7 @@ from PySide6.QtCore import QItemSelectionModel, QRectF, QSignalBlocker, QSize, Q
 from PySide6.QtGui import QAction, QFocusEvent, QPainter
 from PySide6.QtWidgets import QBoxLayout, QListWidget, QListWidgetItem, QMenu, QStyle
 
-from egoview.gui.common.theme import theme
+from egoview.gui.common import theme
 from egoview.gui.common.widgets import Delegate, action_button, configure, row_of, text_label, tool_button, tooltip
 
 

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from egoview.gui.common import QtSession, widgets
 from egoview.gui.common.files import VIDEO_KINDS, ask_folder, ask_open_paths
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import literal
 from egoview.gui.dialogs.forms import Commands, Form, PairsBox, choice, confirm
 from egoview.project import Added, Project, VideoEntry
 from egoview.wording import counted, length
@@ -133,7 +132,7 @@ class PurgeDialog(Form):
         self.accepted.connect(lambda: purge(self.video.currentData()))
 
     def _name_button(self) -> None:
-        self.ok.setText(literal(f"Purge {self.video.currentData()}"))
+        self.ok.setText(widgets.literal(f"Purge {self.video.currentData()}"))
         self.ok.setEnabled(bool(self.video.currentData()))
 
     def open(self) -> None:

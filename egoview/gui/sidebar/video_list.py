@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QAction, QPainter
 
-from egoview.gui.common import painting
-from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import Surface, pack
+from egoview.gui.common import painting, theme, widgets
 from egoview.gui.sidebar.name_list import NameList
 from egoview.gui.timeline.gestures import TimelineContext
 from egoview.gui.timeline.overview import draw_video_strip
@@ -15,7 +13,7 @@ from egoview.project import Project
 from egoview.wording import length
 
 
-class VideoList(Surface):
+class VideoList(widgets.Surface):
     def __init__(self, context: TimelineContext) -> None:
         super().__init__()
         self._context, self._session = context, context.session
@@ -34,7 +32,7 @@ class VideoList(Surface):
     def arrange(self, actions: Mapping[str, QAction]) -> None:
         names = ("add folder", "details", "relink", "replace", "remove", "purge")
         heading = self.list.heading("More about videos", actions["add videos"], [actions[name] for name in names])
-        pack(self.column, heading, self.list)
+        widgets.pack(self.column, heading, self.list)
         self.list.itemDoubleClicked.connect(actions["details"].trigger)
 
     def _fill(self) -> None:

@@ -7,23 +7,9 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QStackedWidget, QWidget
 
-from egoview.gui.common import painting
+from egoview.gui.common import Panel, QtSession, bind, painting, widgets
 from egoview.gui.common.gallery import Gallery
-from egoview.gui.common.keys import bind
-from egoview.gui.common.panel import Panel, Placeholder
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import (
-    Beat,
-    ElidedLabel,
-    LabelField,
-    button,
-    column_in,
-    configure,
-    row_of,
-    text_label,
-    tool_button,
-    tooltip,
-)
+from egoview.gui.common.panel import Placeholder
 from egoview.project import Analysis, Project
 from egoview.session.editing import Editing
 from egoview.session.loop import Loop
@@ -42,17 +28,19 @@ class SimilarPanel(Panel):
         self._searched: Analysis | None = None
         self._count = PAGE
         self._selected = np.zeros(0, np.intp)
-        self.start_button = button("Find similar", self.find_similar, "magnify", primary=True)
+        self.start_button = widgets.button("Find similar", self.find_similar, "magnify", primary=True)
         self.invitation = Placeholder("image-search-outline", self.start_button)
-        self.field = LabelField(session)
+        self.field = widgets.LabelField(session)
         self.gallery = Gallery(session, self.field)
-        self.label_button = button("Label", self._label, primary=True)
-        self.again_button = button("From playhead", self.find_similar, "magnify")
-        self.again_button.setToolTip(tooltip("Find moments like the one that the player shows now"))
-        self.all_button = tool_button("checkbox-multiple-marked-outline", "Tick all, or none", self.gallery.toggle_all)
-        self.more_button = tool_button("plus-box-multiple-outline", f"Show {PAGE} more", self._show_more)
+        self.label_button = widgets.button("Label", self._label, primary=True)
+        self.again_button = widgets.button("From playhead", self.find_similar, "magnify")
+        self.again_button.setToolTip(widgets.tooltip("Find moments like the one that the player shows now"))
+        self.all_button = widgets.tool_button(
+            "checkbox-multiple-marked-outline", "Tick all, or none", self.gallery.toggle_all
+        )
+        self.more_button = widgets.tool_button("plus-box-multiple-outline", f"Show {PAGE} more", self._show_more)
         self._example = _Example(session)
-        self._place = ElidedLabel("muted")
+        self._place = widgets.ElidedLabel("muted")
         self._results = QWidget()
         self._stack = QStackedWidget()
         self._lay_out()
@@ -87,10 +75,10 @@ class SimilarPanel(Panel):
 
     def _lay_out(self) -> None:
         titles = QWidget()
-        column_in(titles, text_label("Most like this first", "heading"), self._place).setSpacing(0)
-        head = row_of(self._example, titles, self.again_button, stretch=titles)
-        foot = row_of(self.all_button, self.more_button, self.field, self.label_button, stretch=self.field)
-        column_in(self._results, head, self.gallery, foot, stretch=self.gallery)
+        widgets.column_in(titles, widgets.text_label("Most like this first", "heading"), self._place).setSpacing(0)
+        head = widgets.row_of(self._example, titles, self.again_button, stretch=titles)
+        foot = widgets.row_of(self.all_button, self.more_button, self.field, self.label_button, stretch=self.field)
+        widgets.column_in(self._results, head, self.gallery, foot, stretch=self.gallery)
         self._stack.addWidget(self.invitation)
         self._stack.addWidget(self._results)
         self.column.addWidget(self._stack)
@@ -175,11 +163,11 @@ class _Example(QAbstractButton):
 
     def __init__(self, session: QtSession) -> None:
         super().__init__()
-        configure(self, accessibleName="The moment searched for", fixedSize=QSize(80, 45))
-        configure(self, focusPolicy=Qt.FocusPolicy.NoFocus, cursor=Qt.CursorShape.PointingHandCursor)
+        widgets.configure(self, accessibleName="The moment searched for", fixedSize=QSize(80, 45))
+        widgets.configure(self, focusPolicy=Qt.FocusPolicy.NoFocus, cursor=Qt.CursorShape.PointingHandCursor)
         self.loop: Loop | None = None
         self._session = session
-        self._beat = Beat(self)
+        self._beat = widgets.Beat(self)
         self.clicked.connect(lambda: self.loop and self.loop.seek(session))
 
     def paintEvent(self, event: QPaintEvent) -> None:

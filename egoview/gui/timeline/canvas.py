@@ -5,9 +5,7 @@ from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from egoview.gui.common import painting
-from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import tooltip
+from egoview.gui.common import painting, theme, widgets
 from egoview.gui.timeline import blocks
 from egoview.gui.timeline.drawing import Drawing
 from egoview.gui.timeline.gestures import Gesture, Mark, MoveEdge, Pan, Scrub, TimelineContext
@@ -121,7 +119,7 @@ class Timeline(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QtGui.QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            QToolTip.showText(event.globalPos(), tooltip(self.describe(QPointF(event.pos()))), self)
+            QToolTip.showText(event.globalPos(), widgets.tooltip(self.describe(QPointF(event.pos()))), self)
             return True
         if isinstance(event, QtGui.QNativeGestureEvent) and event.gestureType() == _PINCH:
             self.context.view.zoom(1 + event.value(), self.context.view.position_at(event.position().x()))

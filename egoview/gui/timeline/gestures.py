@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
-from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common import QtSession
 from egoview.gui.timeline.bands import Bands
 from egoview.gui.timeline.viewport import Strip, Viewport
 from egoview.labels import Segment

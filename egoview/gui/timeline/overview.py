@@ -4,8 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from egoview.gui.common import painting
-from egoview.gui.common.theme import theme
+from egoview.gui.common import painting, theme
 from egoview.gui.timeline import blocks
 from egoview.gui.timeline.gestures import TimelineContext
 from egoview.project import VideoEntry

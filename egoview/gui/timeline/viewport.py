@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from egoview.gui.common.qt_session import QtSession
+from egoview.gui.common import QtSession
 from egoview.gui.timeline.bands import Bands
 
 GUTTER = 84
