@@ -6,11 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSpinBox, QTabWidget, QWidget
 
-from egoview.gui.common.files import ask_folder
-from egoview.gui.common.preferences import preferences
-from egoview.gui.common.theme import theme
-from egoview.gui.common.widgets import button, row_of, text_label
-from egoview.gui.dialogs.forms import choice, confirm, new_fields
+from egoview.gui.common import files, preferences, theme, widgets
+from egoview.gui.dialogs.forms import Fields, choice, confirm
 from egoview.gui.dialogs.job import JobForm
 from egoview.options import Options
 from egoview.progress import Tick
@@ -51,9 +48,8 @@ class SettingsDialog(JobForm):
         self.encoder_folder = QLineEdit(settings.encoder_folder, placeholderText="Optional: a copy that you have")
         self.seed = QSpinBox(maximum=2**31 - 1, value=self._options.seed)
         self.schedule = QDoubleSpinBox(minimum=0.01, maximum=1000, value=self._options.schedule, suffix=" ×")
-        self._add_page(
-            "General", {"Coder’s name": self.coder, "Theme": self.theme, "Device": self.device}, _DEVICE_NOTE
-        )
+        general = {"Coder’s name": self.coder, "Theme": self.theme, "Device": self.device}
+        self._add_page("General", general, _DEVICE_NOTE)
         if analyser is not None and not analyser.session.project.read_only:
             self._add_project_pages()
         else:
@@ -65,25 +61,22 @@ class SettingsDialog(JobForm):
 
     def _add_project_pages(self) -> None:
         choices, folder = self.choices, QWidget()
-        folder.setLayout(row_of(self.encoder_folder, button("Browse…", self._browse)))
+        folder.setLayout(widgets.row_of(self.encoder_folder, widgets.button("Browse…", self._browse)))
         note = "For this project. A change starts a new analysis, and your labels stay as they are."
         usual = {"Action length": choices["actions"], "Picture encoder": choices["encoder"], "Encoder’s folder": folder}
         self._add_page("Analysis", usual, note)
         research = {"Method": choices["method"], "Streams": choices["streams"], "Clustering": choices["clusterer"]}
         self._add_page("Advanced", {**research, "Seed": self.seed, "Training length": self.schedule}, note)
 
-    def _add_page(self, title: str, rows: dict[str, QWidget], note: str = "") -> None:
-        page, fields = QWidget(), new_fields()
+    def _add_page(self, title: str, rows: dict[str, Any], note: str) -> None:
+        fields = Fields(page := QWidget())
         fields.setContentsMargins(0, 14, 0, 0)
-        page.setLayout(fields)
-        for name, field in rows.items():
-            fields.addRow(name, field)
-        if note:
-            fields.addRow(text_label(note, "muted", wrap=True))
+        fields.add(rows)
+        fields.addRow(widgets.text_label(note, "muted", wrap=True))
         self.tabs.addTab(page, title)
 
     def _browse(self) -> None:
-        if folder := ask_folder(self, "The folder that holds the encoder"):
+        if folder := files.ask_folder(self, "The folder that holds the encoder"):
             self.encoder_folder.setText(str(folder))
 
     def _chosen(self) -> dict[str, Any]:

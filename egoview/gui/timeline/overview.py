@@ -4,8 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from egoview.gui.common import painting
-from egoview.gui.common.theme import theme
+from egoview.gui.common import painting, theme
 from egoview.gui.timeline import blocks
 from egoview.gui.timeline.gestures import TimelineContext
 from egoview.project import VideoEntry
@@ -37,8 +36,7 @@ def draw_video_strip(
 
 class Overview(QWidget):
     def __init__(self, context: TimelineContext) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName("All videos")
+        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName="All videos")
         self._context = context
         self._row = 0
         context.bands.changed.connect(self._follow)
@@ -83,6 +81,5 @@ class Overview(QWidget):
 
     def _on_moved(self) -> None:
         if self.isVisible():
-            self.update(
-                0, self._context.bands.axis.index_at(self._context.view.playhead + INSTANT) * ROW, self.width(), ROW
-            )
+            row = self._context.bands.axis.index_at(self._context.view.playhead + INSTANT)
+            self.update(0, row * ROW, self.width(), ROW)
