@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from operator import attrgetter
@@ -72,12 +72,13 @@ def plan_import(
     video: str | None = None,
     tracks: Iterable[str] | None = None,
     frame_rate: float | None = None,
+    point_labels: Collection[tuple[str, str]] = (),
 ) -> ImportPlan:
     """Plan the import of a label file, or of a folder of them.
 
     `video` takes all of a file about one video, or its own part of a file about several. `tracks` picks among
     `available_tracks`. Rows that name no track go to `default_track`. Only the videos that are `VideoInfo`, with
-    their frame times, can take labels.
+    their frame times, can take labels. `point_labels` are the project's point events, as (track, label).
     """
     chosen = next((footage for footage in videos if footage.name == video), None)
     if video is not None and chosen is None:
@@ -92,6 +93,7 @@ def plan_import(
             classes.setdefault(name.strip() or default_track, own)
         for row in found.rows:
             row.track = row.track.strip() or default_track
+            row.point |= row.start == row.end and (row.track, row.label) in point_labels
             classes.setdefault(row.track, [])
     picked = set(classes if tracks is None else tracks)
     if unknown := sorted(picked - classes.keys()):

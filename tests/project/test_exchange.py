@@ -88,6 +88,23 @@ def test_importing_an_untouched_export_changes_no_action(numbered, tmp_path, for
     assert (coding(), numbered.snapshot.tracks) == (before, scheme)
 
 
+def test_an_imported_point_replaces_only_the_point_that_it_repeats(numbered, tmp_path):
+    numbered.add_point("count.mp4", 0.5104, "cough")
+    numbered.add_class("blink", kind="point")
+    rows = "0.511,0.511,cough\n0.511,0.511,blink\n0.52,0.52,cough\n"
+    (tmp_path / "points.csv").write_text(f"start,end,label\n{rows}")
+    assert numbered.import_labels(tmp_path / "points.csv", video="count.mp4").covered == 0
+    points = [(s.start, s.label) for s in numbered.labels() if s.is_point]
+    assert points == [(0.5104, "cough"), (0.511, "blink"), (0.52, "cough")]
+
+
+def test_a_draft_whose_times_an_export_rounded_is_not_imported_again(numbered, tmp_path):
+    numbered.label_spans([("count.mp4", 3.5101, 3.9101)], "stir", bulk=True)
+    before = numbered.snapshot.lane("count.mp4", "action", "named")
+    numbered.import_labels(numbered.export(tmp_path / "labels.eaf")[0])
+    assert numbered.snapshot.lane("count.mp4", "action", "named") == before
+
+
 def write_with_a_secret(path, secret):
     """Eight numbered frames, one a second, and silence but for loud noise during the `secret` seconds."""
     write_numbered(silent := path.with_stem("silent"), 8, 1)

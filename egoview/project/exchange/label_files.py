@@ -1,5 +1,6 @@
 """Labels in and out."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -20,13 +21,15 @@ from egoview.project.exchange.outputs import checked_output
 from egoview.project.footage.library import Footage
 from egoview.project.footage.places import current_name
 from egoview.project.history import History
-from egoview.project.snapshot import VideoEntry
+from egoview.project.snapshot import Snapshot, VideoEntry
 from egoview.project.storage.folder import OWN_NAMES
 
 if TYPE_CHECKING:
     from egoview.formats import Exported, ImportPlan, VideoIdentity, VideoInfo
 
-MEDIA_FORMATS = {"clips": "A clip per segment, in a folder per label", "npy": "Features and timestamps for NumPy"}
+MEDIA_FORMATS = {"clips": "A clip per action, in a folder per label", "npy": "Features and timestamps for NumPy"}
+_SAME_POINT_SECONDS = 0.001
+"""Exports round times to milliseconds, so a point event comes back up to this far from where it is stored."""
 
 
 class LabelFiles:
@@ -128,21 +131,22 @@ class LabelFiles:
         """What importing a label file of any known format would do. `tracks` picks among the file's own."""
         from egoview import formats
 
-        footage = {video.name: video for video in self._video_infos()}
+        state, footage = self._history.snapshot, {video.name: video for video in self._video_infos()}
         plan = formats.plan_import(
             Path(path),
             # A video that cannot be read still counts, or a namesake would be given its labels.
-            [footage.get(video.name) or identity_of(video) for video in self._history.snapshot.videos],
-            video=None if video is None else self._history.snapshot.video(video).name,
+            [footage.get(video.name) or identity_of(video) for video in state.videos],
+            video=None if video is None else state.video(video).name,
             tracks=None if tracks is None else _names(tracks),
-            default_track=self._history.snapshot.track().name,
+            default_track=state.track().name,
             frame_rate=frame_rate,
+            point_labels={(t.name, label.name) for t in state.tracks for label in t.classes if label.kind == "point"},
         )
         covered = {
             old.id
             for new in plan.segments
-            if new.checked
-            for old in overlapping(self._history.snapshot.lane(new.video, new.track, "checked"), new.start, new.end)
+            if new.checked and not new.is_point
+            for old in overlapping(state.lane(new.video, new.track, "checked"), new.start, new.end)
         }
         return replace(plan, covered=len(covered))
 
@@ -170,7 +174,7 @@ class LabelFiles:
                 edit.ensure_class(label, edit.ensure_track(name), "point" if point else "state")
             for row in (row for row in rows if row.modifiers):
                 edit.ensure_values(row.modifiers, row.label, row.track)
-            edit.store((row for row in rows if row.checked), stamp=False)
+            edit.store((_snapped(row, state) for row in rows if row.checked), stamp=False)
             drafts = [
                 replace(s, pinned=s.source != "cluster") for s in rows if not s.checked and _action(s) not in shown
             ]
@@ -255,7 +259,20 @@ def _names(given: Iterable[str]) -> list[str]:
 
 def _action(segment: Segment) -> tuple[object, ...]:
     """Equal for an action and its row in any export, where times are rounded."""
-    return segment.video, segment.track, segment.label, round(segment.start, 3), round(segment.end, 3)
+    from egoview.formats.values import milliseconds
+
+    return segment.video, segment.track, segment.label, milliseconds(segment.start), milliseconds(segment.end)
+
+
+def _snapped(row: Segment, state: Snapshot) -> Segment:
+    """A point event takes the time of the stored one that it repeats, and so replaces it."""
+    if not row.is_point:
+        return row
+    points, reach = state.lane(row.video, row.track, "points"), _SAME_POINT_SECONDS + 1e-9
+    first, stop = (bisect_left(points, row.start + side, key=lambda point: point.start) for side in (-reach, reach))
+    times = [point.start for point in points[first:stop] if point.label == row.label]
+    time = min(times, key=lambda time: abs(time - row.start), default=row.start)
+    return replace(row, start=time, end=time)
 
 
 def _merged(*lists: Iterable[str] | None) -> tuple[str, ...]:
