@@ -53,8 +53,8 @@ class Coverage:
             row, own = session.row(video.name), moments.rows(video.name)
             if self._rows.get(video.name) is not row:
                 self._rows[video.name] = row
-                signed = [numbers[s.label] * (-1 if s.source == "suggested" else 1) for s in row.segments]
-                self._labels[own] = np.array([*signed, 0])[covering(row.starts, row.ends, moments.time[own])]
+                shown, given = (_labels_at(lane, moments.time[own], numbers) for lane in (row, row.plain))
+                self._labels[own] = np.where(given, given, -shown)
         return self._labels
 
     def label_at(self, row: int) -> LabelClass | None:
@@ -81,6 +81,10 @@ class Coverage:
             )
             for number in np.flatnonzero(sizes).tolist()
         }
+
+
+def _labels_at(lane: ShownLane, times: NDArray[np.float64], numbers: dict[str, int]) -> NDArray[np.int32]:
+    return np.array([*(numbers[s.label] for s in lane.segments), 0], np.int32)[covering(lane.starts, lane.ends, times)]
 
 
 def same_name(covers: dict[int, ClusterCover], number: int) -> list[int]:

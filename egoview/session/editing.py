@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from egoview.labels import Segment
-from egoview.labels.lanes import layer_of, segment_at
+from egoview.labels import NOTHING, Segment
+from egoview.labels.lanes import segment_at
 from egoview.project import Project
 from egoview.session.playhead import INSTANT
 from egoview.session.selection import VideoSpan
 from egoview.session.session import Session
 from egoview.wording import counted, length
 
-_NOTHING = "Select a segment or mark a span first: drag on the timeline, or press I and O."
+_NO_TARGET = "Select a segment or mark a span first: drag on the timeline, or press I and O."
 
 
 class Editing:
@@ -29,7 +29,7 @@ class Editing:
         elif not segments and (here := self._session.segment_at_playhead()):
             segments = (here,)
         if not segments:
-            self._tell(_NOTHING)
+            self._tell(_NO_TARGET)
         return segments
 
     def undo(self) -> None:
@@ -61,7 +61,7 @@ class Editing:
         if begun and begun[0] == video:
             start = begun[1]
         else:
-            own = self._session.snapshot.lane(video, self._session.track, "user")
+            own = self._session.snapshot.lane(video, self._session.track, "checked")
             start = max((segment.end for segment in own if segment.end <= time), default=0.0)
         selection.select_span(video, min(start, time), self._playhead.edge_after(max(start, time)))
 
@@ -74,8 +74,12 @@ class Editing:
 
     def apply_label(self, name: str) -> None:
         """A span that is still open ends at the playhead, and the next one opens after it."""
-        selection = self._selection
+        selection, track = self._selection, self._session.track
         mark, playhead = selection.mark, self._playhead
+        if (video := playhead.video) and any(c.name == name and c.kind == "point" for c in self._session.classes()):
+            time = playhead.time
+            self._edit(lambda project: project.add_point(video, time, name, track=track), f"Marked {name}")
+            return
         # Until the playhead moves on, another key corrects the label just given.
         chained = mark is not None and mark[0] == playhead.video and mark[1] != playhead.frame_end
         if chained:
@@ -110,14 +114,27 @@ class Editing:
         if self._selection or self._selection.mark or self._session.segment_at_playhead():
             self.apply_label(name)
         else:
-            self._edit(lambda project: project.add_class(name, track=track), _NOTHING)
+            self._edit(lambda project: project.add_class(name, track=track), _NO_TARGET)
+
+    def leave_blank(self) -> None:
+        self.apply_label(NOTHING)
 
     def delete(self) -> None:
-        track = self._session.track
+        """Time that a draft could refill is marked as having nothing to code. Deleting it again takes that back."""
+        session, track = self._session, self._session.track
         if self._selection.span or len(self._selection.rows):
-            # Like a name given to moments, clearing them leaves alone what the user set by hand.
+            # Like a name given to moments, clearing them leaves alone what the user has checked.
             spans, bulk = self._selection.spans(), self._selection.span is None
-            self._edit(lambda project: project.clear_spans(spans, track=track, bulk=bulk), f"Cleared {_total(spans)}")
+            shown = [s for video, *span in spans for s in session.lane(video)[session.row(video).between(*span)]]
+            refilled = shown and session.snapshot.needs_model(track, session.suggestions_shown)
+
+            def clear(project: Project) -> None:
+                with project.step("Clear labels"):
+                    project.clear_spans(spans, track=track, bulk=bulk)
+                    if refilled:
+                        project.label_spans(spans, NOTHING, track=track, bulk=bulk)
+
+            self._edit(clear, f"Cleared {_total(spans)}")
         elif segments := self.targets():
             self._edit(
                 lambda project: project.delete_segments(segments), f"Deleted {counted(len(segments), 'segment')}"
@@ -150,11 +167,22 @@ class Editing:
             self._resize(segment, segment.start, self._playhead.frame_end)
 
     def accept(self) -> None:
-        guesses = [segment for segment in self.targets() if layer_of(segment.source) != "user"]
-        if guesses:
-            self._edit(lambda project: project.accept(guesses), f"Accepted {counted(len(guesses), 'segment')}")
+        """Check a marked span, or one draft. Several drafts at once were not seen one by one, so they are pinned."""
+        track = self._session.track
+        if span := self._selection.span:
+            shown = self._session.lane(span[0])
+            self._selection.clear()
+            self._edit(lambda p: p.confirm_span(*span, track=track, shown=shown), f"Confirmed {_total([span])}")
+            return
+        drafts = [segment for segment in self.targets() if not segment.checked]
+        count = len({draft.id for draft in drafts})
+        if count == 1 and not len(self._selection.rows):
+            self._edit(lambda project: project.confirm(drafts), f"Confirmed {drafts[0].label}")
+        elif count:
+            told = f"Pinned {counted(count, 'draft')}. They no longer change, but stay draft until you check them."
+            self._edit(lambda project: project.accept(drafts), told)
         else:
-            self._tell("Select a suggestion, or time named in bulk, to accept it.")
+            self._tell("Select a draft, or mark a span, to confirm it.")
 
     def exclude(self) -> None:
         if self._selection.mark:
@@ -163,7 +191,7 @@ class Editing:
             told = f"Excluded {_total(spans)} from every view, question, export and later training"
             self._for_spans("Exclude", Project.exclude, spans, told)
         else:
-            self._tell(_NOTHING)
+            self._tell(_NO_TARGET)
 
     def include(self) -> None:
         video, time = self._playhead.video, self._playhead.time
@@ -197,7 +225,7 @@ class Editing:
         beyond = (s for s in lane if s.start > time) if forward else (s for s in reversed(lane) if s.end <= time)
         segment = self._session.segment_at_playhead() or next(beyond, None)
         if segment is None:
-            self._tell(_NOTHING)
+            self._tell(_NO_TARGET)
         return segment
 
     def _resize(self, segment: Segment, start: float, end: float) -> None:

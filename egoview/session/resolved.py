@@ -4,35 +4,36 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from egoview.labels.lanes import LAYERS, Lane
+from egoview.labels.draft import Prediction
+from egoview.labels.lanes import Lane
 from egoview.project import Analysis, Project, Snapshot
 
-
-class Suggestions(NamedTuple):
-    track: str
-    lanes: Mapping[str, Lane]
-    """By video."""
+Predictions = Mapping[str, Mapping[str, Prediction]]
+"""By track id, then by video."""
 
 
-@dataclass(frozen=True, eq=False)
 class ShownLane:
-    """What shows in one video and track. The same object for as long as that stays the same."""
+    """The actions that show in one video and track. The same object for as long as they stay the same."""
 
-    segments: Lane
-    starts: NDArray[np.float64]
-    ends: NDArray[np.float64]
-    made_from: tuple[object, ...]
-    """The inputs, to tell whether the lane must be resolved again."""
+    def __init__(self, segments: Lane, made_from: tuple[object, ...] = (), plain: "ShownLane | None" = None) -> None:
+        self.segments = segments
+        self.starts, self.ends = np.array([s.start for s in segments]), np.array([s.end for s in segments])
+        self.made_from = made_from
+        """The inputs, to tell whether the lane must be resolved again."""
+        self._plain = plain
+
+    @property
+    def plain(self) -> "ShownLane":
+        """The lane without suggestions."""
+        return self._plain or self
 
     @cached_property
     def labelled_seconds(self) -> float:
         """Suggestions do not count."""
-        return sum(segment.end - segment.start for segment in self.segments if segment.source != "suggested")
+        return float((self.plain.ends - self.plain.starts).sum())
 
     def between(self, start: float, end: float) -> slice:
         """The segments that overlap a span."""
@@ -50,21 +51,19 @@ class Resolved:
     path: Path
 
 
-def resolve(project: Project, suggestions: Suggestions | None, before: Resolved | None) -> Resolved:
+def resolve(project: Project, predictions: Predictions, concealed: bool, before: Resolved | None) -> Resolved:
     """The project as it is now. Rows that did not change are taken over from `before`."""
     snapshot, rows = project.snapshot, {}
     for track in snapshot.tracks:
-        names = {label_class.name for label_class in track.classes}
+        suggested = track.suggestions and not concealed
+        predicted = predictions.get(track.id, {}) if snapshot.needs_model(track.name, suggested) else {}
         for video in snapshot.videos:
-            key, guesses = (video.name, track.name), None
-            if suggestions is not None:
-                guesses = suggestions.lanes.get(video.name, ()) if suggestions.track == track.name else ()
-            stored = (snapshot.lane(*key, layer) for layer in LAYERS)
-            made_from = (*stored, video.excluded, guesses, track.classes if guesses else None)
+            key, prediction = (video.name, track.name), predicted.get(video.name)
+            evidence = snapshot.evidence(*key)
+            made_from = (evidence._replace(contested=set(evidence.contested)), prediction, suggested, track.classes)
             row = before.rows.get(key) if before else None
             if row is None or row.made_from != made_from:
-                # Suggestions lag behind edits, so they may name a class that has just gone.
-                lane = snapshot.shown(*key, guesses and tuple(guess for guess in guesses if guess.label in names))
-                row = ShownLane(lane, np.array([s.start for s in lane]), np.array([s.end for s in lane]), made_from)
+                plain = ShownLane(snapshot.actions(*key, prediction, False)) if suggested else None
+                row = ShownLane(snapshot.actions(*key, prediction, suggested), made_from, plain)
             rows[key] = row
     return Resolved(snapshot, project.analysis, rows, project.undo_title, project.redo_title, project.path)

@@ -52,12 +52,16 @@ class ReviewFlow:
         return bool(self._writing or (self._stored and self._stored[-1].after is self._session.snapshot))
 
     def start(self, kind: type[Round]) -> None:
-        self._session.show_suggestions(not kind.blind)
+        if kind.blind:
+            self._session.conceal(True)
+        else:
+            self._session.show_suggestions(True)
         self._session.playhead.pause()
         self.round, self._stored = kind(self._session), []
         self._present(None)
 
     def stop(self) -> None:
+        self._session.conceal(False)
         self.round, self._stored = None, []
         self._present(None)
 

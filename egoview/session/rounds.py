@@ -3,10 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
 
 from egoview.labels import Segment
-from egoview.labels.lanes import layer_of
 from egoview.project import Project, Question
 from egoview.session.session import Session
 from egoview.session.shot import Shot
@@ -17,7 +16,7 @@ SPOT_CHECKS = 20
 
 @dataclass(frozen=True)
 class Prompt:
-    """One thing to judge: a question's moment, or consecutive draft segments with one label."""
+    """One thing to judge: a question's moment, or a draft action, in pieces if excluded time interrupts it."""
 
     shot: Shot
     likely: tuple[tuple[str, float | None], ...]
@@ -124,9 +123,9 @@ class SpotChecks(Questions):
 
 
 class EverySegment(Round):
-    """Suggestions and bulk names as the timeline shows them, starting at the playhead and wrapping around."""
+    """The drafts as the timeline shows them, starting at the playhead and wrapping around."""
 
-    ending = "No segments left to check", "Suggestions and clusters' names queue here, until you accept or skip them."
+    ending = "No drafts left to check", "Drafts queue here, until you confirm, correct or skip them."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -150,7 +149,7 @@ class EverySegment(Round):
 
     def store(self, project: Project, prompt: Prompt, label: str | None) -> None:
         if label == prompt.guess:
-            project.accept(prompt.segments)
+            project.confirm(prompt.segments)
         elif label is not None:
             project.relabel(prompt.segments, label)
 
@@ -162,7 +161,7 @@ class EverySegment(Round):
         return Prompt(shot, ((first.label, min(sure, default=None)),), segments=tuple(segments))
 
     def _guesses(self, video: str, time: float) -> Iterator[list[Segment]]:
-        """Runs of draft segments. Touching segments with one label form a run, even with a checked one between."""
+        """The pieces of each draft action that was not skipped."""
         names = [entry.name for entry in self.session.snapshot.videos]
         if not names:
             return
@@ -173,13 +172,9 @@ class EverySegment(Round):
         skipped = [prompt.shot for prompt, label in self.replies if label is None]
         for lane in chain([own.segments[cut:]], others, [own.segments[:cut]]):
             passed = [shot for shot in skipped if lane and shot.video == lane[0].video]
-            run: list[Segment] = []
-            for before, segment in zip((None, *lane), lane, strict=False):
-                if run and before and (before.end, before.label) != (segment.start, segment.label):
-                    yield run
-                    run = []
-                middle = (segment.start + segment.end) / 2
-                if layer_of(segment.source) != "user" and not any(s.start <= middle < s.end for s in passed):
-                    run.append(segment)
-            if run:
-                yield run
+            drafts = (
+                segment
+                for segment in lane
+                if not (segment.checked or any(s.start <= (segment.start + segment.end) / 2 < s.end for s in passed))
+            )
+            yield from (list(pieces) for _, pieces in groupby(drafts, lambda segment: segment.id))

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 from egoview.labels import LabelClass, Segment
-from egoview.labels.lanes import Lane, segment_at
+from egoview.labels.lanes import Lane, in_order, segment_at
 from egoview.project import Analysis, Project, Snapshot, VideoEntry
 from egoview.session.clustering import Clustering
 from egoview.session.player import Player
 from egoview.session.playhead import INSTANT, Playhead
-from egoview.session.resolved import Resolved, ShownLane, Suggestions, resolve
+from egoview.session.resolved import Predictions, Resolved, ShownLane, resolve
 from egoview.session.runtime import Call, Runtime, Timer
 from egoview.session.selection import Selection
 from egoview.session.signals import Signal
@@ -47,7 +47,6 @@ class Session:
         self._writer = Worker(self.runtime)
         self._queries = Queries(self.runtime)
         view = project.setting("window") or {}
-        self.suggestions_shown = bool(view.get("suggestions"))
         self.track: str = view["track"] if view.get("track") in project.tracks else project.tracks[0]
         self.playhead = Playhead(project, player or Player())
         self.selection = Selection()
@@ -55,8 +54,11 @@ class Session:
         self.closed = False
         self._edits = 0
         self._waiting: deque[Call] = deque()
-        self._suggestions: Suggestions | None = None
-        self.state = self._written = resolve(project, None, None)
+        self._predictions: Predictions = {}
+        self.concealed = False
+        """Whether suggestions are out of sight for now, whatever the tracks' switches say."""
+        self.state = self._written = resolve(project, {}, False, None)
+        self._announced = self.suggestions_shown
         self._remembering = Timer(self.runtime, _REMEMBER_MS, self._remember)
         self.clusters.failed.connect(self.failed.emit)
         self.clusters.chosen.connect(self._remembering.start)
@@ -84,6 +86,10 @@ class Session:
         """Whether an edit or a query is under way."""
         return bool(self._writer.pending or self._queries.pending)
 
+    @property
+    def suggestions_shown(self) -> bool:
+        return self.snapshot.track(self.track).suggestions and not self.concealed
+
     def classes(self, track: str | None = None) -> tuple[LabelClass, ...]:
         return self.snapshot.track(track or self.track).classes
 
@@ -94,11 +100,13 @@ class Session:
         return self.state.rows[video, track or self.track]
 
     def lane(self, video: str, track: str | None = None) -> Lane:
-        """What shows in a video: the layers resolved, with suggestions while those are shown."""
+        """The actions that show in a video, less its point events."""
         return self.row(video, track).segments
 
     def labels(self, track: str | None = None) -> list[Segment]:
-        return [segment for video in self.snapshot.videos for segment in self.lane(video.name, track)]
+        """The actions and point events that show, by video and time."""
+        track, names = track or self.track, (video.name for video in self.snapshot.videos)
+        return [s for video in names for s in in_order(self.lane(video, track), self.snapshot.points(video, track))]
 
     def segment_at_playhead(self, track: str | None = None) -> Segment | None:
         video = self.playhead.video
@@ -123,16 +131,19 @@ class Session:
                 self.selection.clear()
             self.track_changed.emit()
             self.labels_changed.emit()
-            self._suggest()
+            self._announce_switch()
 
     def show_suggestions(self, shown: bool) -> None:
-        if shown != self.suggestions_shown:
-            self.suggestions_shown = shown
-            self.suggestions_toggled.emit(shown)
-            if not shown:
-                self._queries.forget("suggestions")
-                self._take_suggestions(None)
-            self._suggest()
+        """Set the current track's switch."""
+        track = self.track
+        self.conceal(False)
+        if self._edits or shown != self.suggestions_shown:
+            self.edit(lambda project: project.set_suggestions(shown, track))
+
+    def conceal(self, concealed: bool) -> None:
+        if concealed != self.concealed:
+            self.concealed = concealed
+            self.refresh()
 
     def edit(
         self,
@@ -230,7 +241,7 @@ class Session:
             self.failed.emit(sentence(error))
 
     def _resolve(self) -> Resolved:
-        self._written = resolve(self.project, self._suggestions, self._written)
+        self._written = resolve(self.project, self._predictions, self.concealed, self._written)
         return self._written
 
     def _publish(self, state: Resolved) -> None:
@@ -263,27 +274,36 @@ class Session:
             self.labels_changed.emit()
         if reselected:
             self.selection.changed.emit()
+        self._announce_switch()
         if edited or analysed:
             self._suggest()
 
-    def _suggest(self) -> None:
-        if self.suggestions_shown:
-            track = self.track
-            self.query(
-                "suggestions",
-                lambda project: Suggestions(track, project.suggestions(track)),
-                self._take_suggestions,
-                lambda problem: self.failed.emit(problem) if track in self.project.tracks else None,
-            )
+    def _announce_switch(self) -> None:
+        if self._announced != self.suggestions_shown:
+            self._announced = self.suggestions_shown
+            self.suggestions_toggled.emit(self._announced)
 
-    def _take_suggestions(self, suggestions: Suggestions | None) -> None:
-        self._suggestions = suggestions
+    def _suggest(self) -> None:
+        """Edits show at once, over the model's last predictions. The new ones follow."""
+
+        def predict(project: Project) -> Predictions:
+            state = project.snapshot
+            wanted = (track for track in state.tracks if state.needs_model(track.name, track.suggestions))
+            return {track.id: project.predictions(track.name, state) for track in wanted}
+
+        if any(self.snapshot.needs_model(track.name, track.suggestions) for track in self.snapshot.tracks):
+            self.query("suggestions", predict, self._take_predictions)
+        else:
+            self._queries.forget("suggestions")
+            self._predictions = {}
+
+    def _take_predictions(self, predictions: Predictions) -> None:
+        self._predictions = predictions
         self.refresh()
 
     def _remember(self) -> None:
         view: dict[str, Any] = {
             "clusters": self.clusters.choice,
-            "suggestions": self.suggestions_shown,
             "track": self.track,
             # By id, so that no name outlives a purge.
             "video": next((video.id for video in self.snapshot.videos if video.name == self.playhead.video), None),

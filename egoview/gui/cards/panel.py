@@ -185,7 +185,9 @@ class ClusterPanel(Panel):
             self.session.told.emit("The clusters changed while you typed. Look at this one again, then press Enter.")
             return
         self._changed_while_typing = False
-        if (name := card.field.text().strip()) or card.cover.name:
+        name = card.field.text().strip()
+        # Naming an untouched card again would paint its cluster over later corrections.
+        if name != card.cover.name or (name and card.field.isModified()):
             Editing(self.session).name_time(self._members.spans(card.number), name)
         card.field.setModified(False)
         self._step(card, 1)

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from egoview.errors import Cancelled, EgoviewError, InputError, explained
-from egoview.formats import FORMATS, Exported, FilesInTheWay
+from egoview.formats import FORMATS, Exported, FilesInTheWay, cannot_hold
 from egoview.gui.common.files import ask_folder, ask_save_path
 from egoview.gui.common.preferences import preferences
 from egoview.gui.common.qt_session import QtSession
@@ -17,7 +17,6 @@ from egoview.progress import Tick
 from egoview.project import MEDIA_FORMATS, Project
 from egoview.wording import counted
 
-_DIFFERS = "The timeline and the estimate count suggestions in. Without them, clusters keep the names that you gave."
 _REPLACED = (
     "This project's last export there in this format is replaced as a whole: its files that the new one lacks are "
     "deleted. Other files stay. You are asked again if a file that you edited is in the way."
@@ -30,7 +29,7 @@ class ExportDialog(JobForm):
     def __init__(self, parent: QWidget, session: QtSession) -> None:
         super().__init__(parent, "Export", "Export", width=560)
         self._session = session
-        self._labelled = any(row.labelled_seconds for row in session.state.rows.values())
+        self._labelled = bool(session.snapshot.lanes) or any(row.segments for row in session.state.rows.values())
         contents = {"labels": "Labels"}
         if session.analysis is not None and not session.analysis.provisional:
             contents["clusters"] = f"The {counted(int(session.clusters.numbers.max()), 'cluster')}, by number"
@@ -38,8 +37,8 @@ class ExportDialog(JobForm):
         self.format = choice(formats, preferences().export_format)
         self.content = choice(contents, "labels" if self._labelled else "clusters")
         self.track = choice({"": "All tracks", **{track.name: track.name for track in session.snapshot.tracks}})
-        self.suggested = QCheckBox("Include suggestions, marked as such")
-        self.differs = text_label(_DIFFERS, "muted", wrap=True)
+        self.checked_only = QCheckBox("Checked actions only")
+        self.losses = text_label(role="muted", wrap=True)
         self.bin_seconds = QDoubleSpinBox(minimum=0.01, maximum=86400, value=1, suffix=" s")
         self.place = QLineEdit()
         self.place_name = text_label()
@@ -47,11 +46,11 @@ class ExportDialog(JobForm):
         self.fields.addRow("Content", self.content)
         self.fields.addRow("Tracks", self.track)
         self.fields.addRow("Time bin", self.bin_seconds)
-        self.fields.addRow("", self.suggested)
-        self.fields.addRow("", self.differs)
+        self.fields.addRow("", self.checked_only)
+        self.fields.addRow("", self.losses)
         self.fields.addRow(self.place_name, row_of(self.place, button("Browse…", self._browse)))
         self.format.currentIndexChanged.connect(self._offer_place)
-        for box in (self.format, self.content):
+        for box in (self.format, self.content, self.track):
             box.currentIndexChanged.connect(self._show_what_applies)
         self._offered = ""
         self._offer_place()
@@ -80,8 +79,10 @@ class ExportDialog(JobForm):
         labels = not features and self.content.currentData() == "labels"
         self.fields.setRowVisible(self.content, not features)
         self.fields.setRowVisible(self.track, labels and self.track.count() > 2)
-        self.fields.setRowVisible(self.suggested, labels)
-        self.fields.setRowVisible(self.differs, labels and self._session.suggestions_shown)
+        self.fields.setRowVisible(self.checked_only, labels)
+        tracks = [track for track in self._session.snapshot.tracks if self.track.currentData() in ("", track.name)]
+        self.losses.setText(cannot_hold(self.format.currentData(), tracks))
+        self.fields.setRowVisible(self.losses, labels and bool(self.losses.text()))
         known = FORMATS.get(self.format.currentData())
         self.fields.setRowVisible(self.bin_seconds, bool(known and known.binned))
 
@@ -124,7 +125,8 @@ class ExportDialog(JobForm):
     def _export(self, path: Path, overwrite: bool = False) -> None:
         session, name, track = self._session, self.format.currentData(), self.track.currentData()
         count = session.clusters.count if self.content.currentData() == "clusters" else None
-        splits, suggested, seconds = session.clusters.splits, self.suggested.isChecked(), self.bin_seconds.value()
+        splits, checked, seconds = session.clusters.splits, self.checked_only.isChecked(), self.bin_seconds.value()
+        suggested = None if count is None and not session.concealed else False
 
         def work(tick: Tick) -> Exported | FilesInTheWay:
             try:
@@ -133,7 +135,8 @@ class ExportDialog(JobForm):
                     name,
                     clusters=count,
                     splits=splits,
-                    suggested=suggested and count is None,
+                    suggested=suggested,
+                    checked_only=checked and count is None,
                     tracks=[track] if track and count is None else None,
                     bin_seconds=seconds,
                     overwrite=overwrite,

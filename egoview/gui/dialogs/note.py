@@ -1,9 +1,10 @@
-"""A segment's note and attributes."""
+"""A segment's note, modifiers and attributes."""
 
 from PySide6.QtWidgets import QWidget
 
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.dialogs.forms import Form, PairsBox, text_box
+from egoview.gui.common.widgets import text_label
+from egoview.gui.dialogs.forms import Form, PairsBox, choice, text_box
 from egoview.labels import Segment
 from egoview.session.editing import Editing
 from egoview.wording import timecode
@@ -15,12 +16,20 @@ class NoteDialog(Form):
         super().__init__(parent, "Note and attributes", "Save", intro)
         self.note = text_box(segment.note)
         self.attributes = PairsBox(segment.attributes, "hand: left")
+        self.modifiers = {
+            own.name: choice({value: value for value in ("", *own.values)}, segment.modifiers.get(own.name))
+            for own in session.snapshot.track(segment.track).modifiers
+            if own.applies_to(segment.label)
+        }
+        for name, box in self.modifiers.items():
+            self.fields.addRow(text_label(name), box)
         self.fields.addRow("Note", self.note)
         self.fields.addRow("Attributes", self.attributes)
 
         def submit() -> None:
             note, attributes = self.note.toPlainText(), self.attributes.pairs()
-            self.save(session, lambda project: project.annotate(segment, note=note, attributes=attributes))
+            values = {name: box.currentData() for name, box in self.modifiers.items()}
+            self.save(session, lambda p: p.annotate(segment, note=note, attributes=attributes, modifiers=values))
 
         self.submit = submit
 

@@ -105,4 +105,4 @@ class PlayerPanel(Surface):
 def _caption(segment: Segment) -> str:
     if segment.source == "suggested":
         return f"{segment.label}?" + ("" if segment.confidence is None else f" {segment.confidence:.0%}")
-    return f"{segment.label} (in bulk)" if segment.source == "cluster" else segment.label
+    return segment.label if segment.checked else f"{segment.label} (draft)"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QScrollArea, QStackedWidget, QWidget
 
 from egoview.gui.common.files import ask_save_path, save_picture
 from egoview.gui.common.panel import Panel, Placeholder
@@ -26,7 +26,6 @@ class SummaryPanel(Panel):
         self.kind = QComboBox()
         self.kind.setAccessibleName("What to show")
         self.kind.addItems([*MEASURES, _TABLE])
-        self.suggested = QCheckBox("With suggestions")
         self.chart_button = button("Save chart…", self.save_chart)
         self.table_button = button("Save table…", self.save_table)
         self.chart = Chart()
@@ -40,11 +39,10 @@ class SummaryPanel(Panel):
             self._stack.addWidget(page)
         self.column.addLayout(row_of(self.videos, self.kind, stretch=self.videos))
         self.column.addWidget(self._stack, 1)
-        self.column.addLayout(row_of(self.suggested, self.chart_button, self.table_button, stretch=self.suggested))
+        self.column.addLayout(row_of(None, self.chart_button, self.table_button))
         self.setFocusProxy(self.videos)
         self.videos.activated.connect(self._present)
         self.kind.currentIndexChanged.connect(self._present)
-        self.suggested.toggled.connect(self.invalidate)
         session.labels_changed.connect(self.invalidate)
 
     def save_chart(self) -> None:
@@ -58,7 +56,7 @@ class SummaryPanel(Panel):
 
     def save_table(self) -> None:
         """Every label, over all videos and in each."""
-        session, track, suggested = self.session, self.session.track, self.suggested.isChecked()
+        session, track, suggested = self.session, self.session.track, self.session.suggestions_shown
         if path := ask_save_path(self, "Save table", "summary.csv", "CSV table (*.csv)"):
 
             def write(project: Project) -> None:
@@ -70,7 +68,7 @@ class SummaryPanel(Panel):
         self._sum_up("summary", lambda: None)
 
     def _sum_up(self, channel: str, then: Callable[[], None]) -> None:
-        track, suggested = self.session.track, self.suggested.isChecked()
+        track, suggested = self.session.track, self.session.suggestions_shown
 
         def show(tallies: list[Tally]) -> None:
             self._tallies = tallies
@@ -92,7 +90,7 @@ class SummaryPanel(Panel):
     def _present(self) -> None:
         video, kind, colours = self.videos.currentData(), self.kind.currentText(), self.session.label_colours()
         shown = [tally for tally in self._tallies if video in (None, tally.video)]
-        note = ", with suggestions" if self.suggested.isChecked() else ""
+        note = ", with suggestions" if self.session.suggestions_shown else ""
         self.chart.show_bars(bars_of(shown, video, kind if kind in MEASURES else "Time", colours, note))
         self.table.show_tallies(shown, colours)
         self._stack.setCurrentWidget(self.nothing if not shown else self.table if kind == _TABLE else self._scroller)

@@ -17,7 +17,7 @@ class AcceptDialog(Form):
     """Accepts exactly the suggestions that it counted."""
 
     def __init__(self, session: QtSession, suggestions: list[Segment], parent: QWidget) -> None:
-        intro = "Accepted suggestions stop changing, and stay marked apart from what you labelled yourself."
+        intro = "Accepted drafts are pinned: they stop changing, but stay draft until you check them."
         super().__init__(parent, "Accept the sure suggestions", "Accept", intro)
         self._session = session
         self._suggestions = suggestions

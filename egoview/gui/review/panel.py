@@ -23,6 +23,7 @@ from egoview.gui.review.accepting import AcceptDialog
 from egoview.gui.review.choices import Choices
 from egoview.gui.review.estimate import EstimateView
 from egoview.gui.review.screen import Screen
+from egoview.labels import NOTHING
 from egoview.session import suggestions
 from egoview.session.choices import choices_for, own_key
 from egoview.session.review import ReviewFlow
@@ -32,7 +33,7 @@ from egoview.wording import length
 _MODES: dict[type[Round], tuple[str, str]] = {
     Questions: ("Questions", "The moments whose answers teach the model most"),
     SpotChecks: ("Spot check", "Random moments, with no guess shown, to measure how much is right"),
-    EverySegment: ("Check all", "Go through every suggested or bulk-named segment, one key each"),
+    EverySegment: ("Check all", "Go through every draft action, one key each"),
 }
 _WELCOME = (
     "Label everything from a few answers",
@@ -56,6 +57,7 @@ class ReviewPanel(Panel):
         self.choices = Choices()
         self.novelty = text_label("new label", "warning")
         self.field = LabelField(session)
+        self.nothing_button = button("Nothing", partial(self._reply, NOTHING))
         self.back_button = tool_button("undo", "Take the last reply back (Left)", self.flow.go_back)
         self.skip_button = tool_button("skip-next", "Skip (Right)", partial(self.flow.reply, None))
         self.estimate = EstimateView(session)
@@ -118,7 +120,10 @@ class ReviewPanel(Panel):
         stage.addWidget(self.clip, 1)
         stage.addWidget(self.choices)
         self.novelty.hide()
-        stage.addLayout(row_of(self.field, self.novelty, self.back_button, self.skip_button, stretch=self.field))
+        self.nothing_button.setToolTip("There is nothing to code here (Delete)")
+        self.nothing_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        buttons = self.nothing_button, self.back_button, self.skip_button
+        stage.addLayout(row_of(self.field, self.novelty, *buttons, stretch=self.field))
         self._stack.addWidget(self.rest)
         self._stack.addWidget(self._stage)
         self.column.addLayout(modes)
@@ -164,6 +169,7 @@ class ReviewPanel(Panel):
         self.clip.show_shot(prompt.shot if prompt else None, caption, upcoming.shot if upcoming else None)
         if prompt is not None:
             self.choices.offer(choices_for(classes, prompt.likely))
+            self.nothing_button.setText("Nothing · Enter" if prompt.guess == NOTHING else "Nothing")
         self.field.setPlaceholderText("Or type a label, old or new" if classes else "Type what happens, then Enter")
         self.back_button.setEnabled(self.flow.can_go_back)
 
@@ -215,5 +221,6 @@ class ReviewPanel(Panel):
             "Left": self.flow.go_back,
             "Right": partial(self._reply, None),
             "Space": self._play,
+            "Del": partial(self._reply, NOTHING),
         }
         return actions.get(keys)

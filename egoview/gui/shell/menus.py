@@ -44,9 +44,10 @@ def _edit(space: Workspace) -> list[Command]:
         item("merge", "Merge", editing.merge, "M", "call-merge"),
         item("move start", "Move start to playhead", editing.move_start, "["),
         item("move end", "Move end to playhead", editing.move_end, "]"),
-        item("accept", "Accept", editing.accept, "A", "check"),
+        item("accept", "Confirm", editing.accept, "A", "check"),
         item("note", "Note and attributes…", partial(edit_note, space, space.session), "N", "note-text-outline"),
         item("delete", "Delete", editing.delete, "Del Backspace", "trash-can-outline"),
+        item("nothing", "Nothing to code", editing.leave_blank, "Shift+Del"),
         item("exclude", "Exclude as private", editing.exclude, "X", "eye-off-outline", divided=True),
         item("include", "Include again", editing.include, "Shift+X"),
     ]

@@ -20,7 +20,8 @@ from egoview.session.resolved import ShownLane
 from egoview.session.selection import VideoSpan
 
 _OPAQUE = 0xFF000000
-_ALPHA = {"suggested": 0x70000000, "cluster": 0xC0000000}
+_DRAFT = 0xC0000000
+_SUGGESTED = 0x70000000
 
 
 class Axis:
@@ -142,7 +143,7 @@ class Bands(QObject):
         classes, known = self._session.classes(track), self._row_colours.get((video, track))
         if known is None or known[0] is not row or known[1] is not classes:
             rgb = {label_class.name: _rgb(label_class.colour) for label_class in classes}
-            colours = np.array([rgb[s.label] | _ALPHA.get(s.source, _OPAQUE) for s in row.segments], np.uint32)
+            colours = np.array([rgb[s.label] | _alpha(s) for s in row.segments], np.uint32)
             known = self._row_colours[video, track] = row, classes, colours
         return known[2]
 
@@ -160,6 +161,10 @@ class Bands(QObject):
             vars(self).pop("clusters", None)
         vars(self).pop("selected", None)
         self.changed.emit()
+
+
+def _alpha(segment: Segment) -> int:
+    return _OPAQUE if segment.checked else _SUGGESTED if segment.source == "suggested" else _DRAFT
 
 
 def _rgb(colour: str) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QBrush, QColor, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from egoview.gui.common import painting
 from egoview.gui.common.theme import INK, ink_on, theme
@@ -15,14 +15,13 @@ from egoview.labels import Segment
 _SOURCES = {
     "manual": "Set by hand",
     "imported": "Imported",
-    "accepted": "Accepted",
-    "cluster": "Named in bulk",
+    "accepted": "Confirmed",
+    "cluster": "From your names and answers",
     "suggested": "Suggested",
 }
 _NARROWEST_BLOCK = 7
 _NARROWEST_TEXT = 22
 _RADIUS = 3
-_SIGNS = {"accepted": " ✓"}
 
 Block = Callable[[QPainter, QRectF, QColor, Any], None]
 
@@ -63,9 +62,9 @@ def cluster_block(painter: QPainter, box: QRectF, colour: QColor, number: int) -
 
 
 def segment_block(painter: QPainter, box: QRectF, colour: QColor, segment: Segment) -> None:
-    """Labels set by hand are solid, those named in bulk are pale with a bar below, and suggestions are hatched."""
+    """Checked actions are solid. Drafts are pale with a bar below, or hatched if they are only suggested."""
     ink = ink_on(colour)
-    if segment.source in ("cluster", "suggested"):
+    if not segment.checked:
         ink = theme.colours.text
         _fill(painter, box, painting.faded(colour, 0.16 if segment.source == "suggested" else 0.41))
         if segment.source == "suggested":
@@ -74,21 +73,19 @@ def segment_block(painter: QPainter, box: QRectF, colour: QColor, segment: Segme
             painter.fillRect(QRectF(box.left(), box.bottom() - 4, box.width(), 4), colour)
     else:
         _fill(painter, box, colour)
-        if segment.source != "manual":
-            foot, shade = QRectF(box.left(), box.bottom() - 5, box.width(), 5), painting.faded(ink, 0.43)
-            painter.fillRect(foot, painting.hatching(shade.rgba()) if segment.source == "accepted" else QBrush(shade))
-    if segment.note or segment.attributes:
+    if segment.note or segment.attributes or segment.modifiers:
         painter.fillRect(QRectF(box.right() - 6, box.top() + 2, 4, 4), ink)
     if box.width() >= _NARROWEST_TEXT:
         sure = f" {segment.confidence:.0%}" if segment.source == "suggested" and segment.confidence is not None else ""
-        whole = segment.label + _SIGNS.get(segment.source, sure)
+        whole = segment.label + sure
         text = whole if painter.fontMetrics().horizontalAdvance(whole) < box.width() - 8 else segment.label
         painting.write(painter, box.adjusted(6 if box.width() > 50 else 3, 0, -1, 0), text, ink)
 
 
 def origin(segment: Segment) -> str:
     sure = "" if segment.confidence is None else f", {segment.confidence:.0%} sure"
-    return _SOURCES[segment.source] + sure + (f" ({segment.coder})" if segment.coder else "")
+    source = "Pinned" if segment.pinned and segment.source == "accepted" else _SOURCES[segment.source]
+    return f"{segment.status.capitalize()}: {source.lower()}{sure}" + (f" ({segment.coder})" if segment.coder else "")
 
 
 def draw_excluded(painter: QPainter, box: QRectF, *, named: bool = True) -> None:

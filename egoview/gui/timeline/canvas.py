@@ -192,5 +192,5 @@ class Timeline(QWidget):
 def _described(segment: Segment) -> str:
     times = f"{timecode(segment.start)} to {timecode(segment.end)}"
     lines = [segment.label, times, blocks.origin(segment), segment.note]
-    lines += [f"{name}: {value}" for name, value in segment.attributes.items()]
+    lines += [f"{name}: {value}" for name, value in (*segment.modifiers.items(), *segment.attributes.items())]
     return "\n".join(filter(None, lines))

@@ -4,13 +4,15 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from egoview.gui.common import painting
 from egoview.gui.common.theme import theme
 from egoview.gui.timeline import blocks
 from egoview.gui.timeline.gestures import TimelineContext
 from egoview.gui.timeline.viewport import GUTTER, Strip
+from egoview.labels import NOTHING
+from egoview.labels.lanes import overlapping
 from egoview.project import Analysis, VideoEntry
 from egoview.wording import timecode
 
@@ -44,7 +46,8 @@ class Drawing:
             if strip.kind == "track":
                 band = self._bands.track(strip.track)
                 blocks.draw_band(painter, band, area, view.start, view.end, blocks.segment_block)
-                if not len(band.starts) and strip.track == self._session.track:
+                marked = [self._marks(video.name, strip.track, area) for video in self._videos]
+                if not (len(band.starts) or any(marked)) and strip.track == self._session.track:
                     self._hint(area, "Drag here, or press I and O, to mark a span. Then type its label.")
             elif strip.kind == "clusters":
                 self._clusters(area)
@@ -107,6 +110,25 @@ class Drawing:
                 part.moveCenter(QRectF(picture.rect()).center())
                 painter.drawPixmap(tile, picture, part)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+    def _marks(self, video: str, track: str, area: QRectF) -> bool:
+        """Checked blanks as a line, answers as ticks and point events as diamonds. Returns whether there are any."""
+        painter, snapshot, colours = self._painter, self._session.snapshot, theme.colours
+        start, end = (edge - self._bands.axis.offsets[video] for edge in (self._view.start, self._view.end))
+        blanks = [s for s in overlapping(snapshot.lane(video, track, "checked"), start, end) if s.label == NOTHING]
+        for left, right in {(round(self._x(video, s.start)), round(self._x(video, s.end))) for s in blanks}:
+            painter.fillRect(QRectF(left, area.center().y() - 1, max(right - left - 1, 1), 2), colours.muted)
+        ticks = {round(self._x(video, a.time)) for a in snapshot.answers_in(video, track) if start <= a.time < end}
+        for x in ticks:
+            painter.fillRect(QRectF(x - 1, area.top(), 2, 6), colours.text)
+        points = {round(self._x(video, p.start)): p for p in snapshot.points(video, track) if start <= p.start < end}
+        painter.setPen(colours.text)
+        for x, point in points.items():
+            painter.setBrush(QColor(snapshot.label_class(point.label, track).colour))
+            corners = (0, -5), (5, 0), (0, 5), (-5, 0)
+            painter.drawPolygon([QPointF(x + right, area.bottom() - 6 + down) for right, down in corners])
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        return bool(blanks or ticks or points)
 
     def _clusters(self, area: QRectF) -> None:
         analysis = self._session.analysis

@@ -145,7 +145,7 @@ class Mark(Gesture):
         if segment and modifiers & Modifiers.ControlModifier:
             chosen = [other for other in chosen if other != segment] if segment in chosen else [*chosen, segment]
         elif segment and chosen and modifiers & Modifiers.ShiftModifier:
-            everything = session.labels()
+            everything = [other for other in session.labels() if not other.is_point]
             first, last = sorted(map(everything.index, (chosen[0], segment)))
             chosen = [chosen[0], *everything[first : last + 1]]
         else:
