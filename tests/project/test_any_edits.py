@@ -22,6 +22,8 @@ EDITS = {
     "merge": lambda p, e: p.merge(e.segments),
     "relabel": lambda p, e: p.relabel(e.segments, e.name),
     "accept": lambda p, e: p.accept(e.segments),
+    "confirm": lambda p, e: p.confirm(e.segments),
+    "point": lambda p, e: p.add_point(e.video, e.start, "cough", track=e.track),
     "delete": lambda p, e: p.delete_segments(e.segments[:1]),
     "note": lambda p, e: [p.annotate(s, note=e.name, attributes={"a": e.name}) for s in e.segments[:1]],
     "exclude": lambda p, e: p.exclude(e.video, e.start, e.start + 1),
@@ -56,12 +58,20 @@ class Choice:
 def assert_sound(project):
     state = project.snapshot
     for (video, track, layer), lane in state.lanes.items():
-        assert all((s.video, s.track, layer_of(s.source)) == (video, track, layer) and s.start < s.end for s in lane)
+        assert all((s.video, s.track, layer_of(s)) == (video, track, layer) and s.start <= s.end for s in lane)
         assert all(a.end <= b.start for a, b in pairwise(lane))
     for track in project.tracks:
         shown = project.labels(track=track)
-        assert all(a.end <= b.start for a, b in pairwise(shown) if a.video == b.video)
-        assert len({segment.id for segment in shown}) == len(shown)
+        states = [segment for segment in shown if not segment.is_point]
+        assert all(a.end <= b.start for a, b in pairwise(states) if a.video == b.video)
+        # Only the pieces of an action that excluded time interrupts share an id.
+        resumed = [
+            after
+            for before, after in pairwise(states)
+            if before.id == after.id
+            and any(before.end <= a < after.start for a, _ in state.video(after.video).excluded)
+        ]
+        assert len({segment.id for segment in shown}) == len(shown) - len(resumed)
         assert not any(s.start < end and start < s.end for s in shown for start, end in state.video(s.video).excluded)
     with Project.open(project.path, read_only=True) as stored:
         assert stored.snapshot == state

@@ -61,33 +61,44 @@ def accuracy(project, truth):
     return score_labels(truth, guess_steps(project.labels(suggested=True), truth)).accuracy
 
 
+def predicted(project):
+    return {
+        video: [
+            (start, end, own.class_ids[code], sure)
+            for start, end, code, sure in zip(own.starts, own.ends, own.codes, own.confidence, strict=True)
+        ]
+        for video, own in project.predictions().items()
+    }
+
+
 def shown_at(project, question):
     return segment_at([s for s in project.labels(suggested=True) if s.video == question.video], question.time)
 
 
-def test_answers_label_one_frame_each_and_suggestions_fill_the_rest(coded, truth):
+def test_answers_label_the_actions_around_them_and_suggestions_fill_the_rest(coded, truth):
     assert coded.labels(suggested=True) == []
     asked = reply(coded, truth, 25)
-    assert [segment.source for segment in coded.labels()] == ["manual"] * 25
-    assert max(segment.end - segment.start for segment in coded.labels()) < 0.1
-    assert all(shown_at(coded, question).source == "manual" for question in asked)
+    assert {(segment.source, segment.status) for segment in coded.labels()} == {("cluster", "draft")}
+    assert min(segment.end - segment.start for segment in coded.labels()) >= 0.1
+    assert {shown_at(coded, question) for question in asked} == set(coded.labels())
+    assert all(shown_at(coded, q).label == SimulatedUser(truth).label_at(q.video, q.time) for q in asked)
     labels = coded.labels(suggested=True)
     assert sum(segment.end - segment.start for segment in labels) == pytest.approx(48)
-    assert all(0 <= segment.confidence <= 1 for segment in labels if segment.source == "suggested")
+    assert all(0 <= segment.confidence <= 1 for segment in labels)
     assert accuracy(coded, truth) > 0.8
 
 
 def test_the_result_follows_the_stored_evidence_through_undo_and_reopening(coded_path, truth):
     with Project.open(coded_path) as project:
         reply(project, truth, 8)
-        before = project.suggestions(), project.next_question()
+        before = predicted(project), project.next_question()
         assert project.next_question() == before[1]
         project.answer(before[1], "something new")
-        assert project.suggestions() != before[0]
+        assert predicted(project) != before[0]
         project.undo()
-        assert (project.suggestions(), project.next_question()) == before
+        assert (predicted(project), project.next_question()) == before
     with Project.open(coded_path, read_only=True) as project:
-        assert (project.suggestions(), project.next_question()) == before
+        assert (predicted(project), project.next_question()) == before
 
 
 def test_questions_never_repeat_and_run_out(coded):
@@ -128,8 +139,8 @@ def test_evidence_is_what_the_labels_say_now(coded):
     video = coded.videos[0]
     coded.answer(Question(video, 3.01, "action"), "first")
     assert {segment.label for segment in coded.labels(suggested=True)} == {"first"}
-    coded.relabel(coded.labels(), "second")
-    coded.delete_class("first")
+    coded.set_label(video, 2.5, 3.5, "second")
+    assert {segment.label for segment in coded.labels(suggested=True)} == {"second"}
     coded.rename_class("second", "third")
     assert {segment.label for segment in coded.labels(suggested=True)} == {"third"}
     coded.exclude(video, 2, 4)
@@ -147,22 +158,31 @@ def test_an_answer_that_agrees_with_a_drawn_segment_leaves_it_whole(coded):
 def test_tracks_learn_apart(coded, truth):
     coded.add_track("posture")
     reply(coded, truth, 3)
-    assert coded.suggestions("posture") == {}
+    assert coded.predictions("posture") == {}
     coded.answer(coded.next_question("posture"), "sitting")
     assert {(s.track, s.label) for s in coded.labels(suggested=True, track="posture")} == {("posture", "sitting")}
 
 
 def test_accepted_suggestions_train_nothing(coded, truth):
     reply(coded, truth, 12)
-    before = coded.suggestions()
-    threshold = np.median([s.confidence for s in coded.labels(suggested=True) if s.source == "suggested"])
+    before = predicted(coded)
+    drafts = coded.labels(suggested=True)
+    threshold = np.median([s.confidence for s in drafts])
     count = coded.accept_above(threshold)
     labels = coded.labels(suggested=True)
     assert count == sum(segment.source == "accepted" for segment in labels) > 0
-    assert all((s.source == "accepted") == (s.confidence >= threshold) for s in labels if s.source != "manual")
-    assert coded.suggestions() == before
+    assert all((s.source == "accepted") == (s.confidence >= threshold) == s.pinned for s in labels)
+    assert [(s.start, s.end, s.label, s.status) for s in labels] == [(s.start, s.end, s.label, "draft") for s in drafts]
+    assert predicted(coded) == before
     coded.undo()
-    assert len(coded.labels()) == 12
+    assert coded.labels(suggested=True) == drafts
+
+
+def test_confirmed_suggestions_train_the_model(coded, truth):
+    reply(coded, truth, 12)
+    before = predicted(coded)
+    coded.confirm([s for s in coded.labels(suggested=True) if s.video == coded.videos[0]])
+    assert predicted(coded)[coded.videos[1]] != before[coded.videos[1]]
 
 
 def test_answers_overrule_a_name_given_in_bulk(coded, truth):
@@ -185,12 +205,14 @@ def test_a_spot_check_is_judged_by_what_showed_before_it(coded, truth):
     assert estimate.low <= accuracy(coded, truth) <= estimate.high
 
 
-def test_spot_checks_expose_accepted_mistakes(coded, truth):
+def test_spot_checks_expose_and_correct_accepted_mistakes(coded, truth):
     coded.set_label(coded.videos[0], 0, 1, "never true")
     coded.accept_above(0)
     assert coded.next_question() is None
-    reply(coded, truth, 30, spot_check=True)
-    assert coded.estimate().right < 0.4
+    reply(coded, truth, 6, spot_check=True)
+    assert coded.estimate().right < 0.4 and covers(coded, truth)
+    reply(coded, truth, 24, spot_check=True)
+    assert accuracy(coded, truth) > 0.8 and covers(coded, truth)
 
 
 @pytest.fixture
@@ -284,9 +306,11 @@ def test_an_accepted_label_that_was_cleared_no_longer_judges_its_checks(coded, t
     coded.set_label(coded.videos[0], 0, 0.2, "never true")
     coded.accept_above(0)
     reply(coded, truth, 50, spot_check=True)
-    coded.delete_segments([s for s in coded.labels() if s.source == "accepted" and s.video in coded.videos[:videos]])
+    coded.clear_spans(
+        (s.video, s.start, s.end) for s in coded.labels() if s.pinned and s.video in coded.videos[:videos]
+    )
     assert covers(coded, truth)
-    assert (coded.estimate().unjudged == 0) == (videos == 2)
+    assert coded.estimate().unjudged == 0
 
 
 @pytest.mark.parametrize("edit", ["merge", "relabel", "clear", "exclude", "remove"])
@@ -295,7 +319,7 @@ def test_the_interval_covers_after_other_edits(coded, segments, truth, common, e
     own, gone = [s for s in coded.labels() if s.label == common], coded.videos[1]
     other = next(s.label for s in coded.labels() if s.label != common)
     if edit == "clear":
-        coded.delete_segments(own)
+        coded.clear_spans((s.video, s.start, s.end) for s in own)
     elif edit in ("exclude", "remove"):
         coded.exclude(gone, 0, 24) if edit == "exclude" else coded.remove_video(gone)
         segments = [s for s in segments if s.video != gone]

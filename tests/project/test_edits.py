@@ -1,9 +1,11 @@
 import uuid
 
+import numpy as np
 import pytest
 
 from egoview import Project
 from egoview.errors import InputError
+from egoview.labels.draft import Prediction
 
 
 @pytest.fixture
@@ -35,17 +37,17 @@ def test_bulk_names_lie_under_the_users_own_work(project, video):
     assert project.labels() == project.labels()
 
 
-def test_a_suggestion_overrules_a_cluster_only_where_they_differ(project, video):
-    from egoview import Segment
-
+def test_suggestions_fill_the_gaps_and_overrule_no_name_without_an_answer(project, video):
     project.label_spans([(video, 0, 6)], "take", bulk=True)
     project.set_label(video, 7, 8, "take")
-    guesses = (Segment(video, 0, 4, "take", "suggested"), Segment(video, 4, 10, "pour", "suggested"))
-    assert [(s.start, s.end, s.source) for s in project.snapshot.labels(None, {video: guesses})] == [
-        (0, 4, "cluster"),
-        (4, 7, "suggested"),
-        (7, 8, "manual"),
-        (8, 10, "suggested"),
+    project.add_class("pour")
+    ids, edges = [label.id for label in project.classes()], np.array([0.0, 4, 10])
+    guesses = {video: Prediction(edges[:-1], edges[1:], np.arange(2), np.ones(2), ids, np.arange(11.0))}
+    assert [(s.start, s.end, s.label, s.source) for s in project.snapshot.labels("action", guesses, True)] == [
+        (0, 6, "take", "cluster"),
+        (6, 7, "pour", "suggested"),
+        (7, 8, "take", "manual"),
+        (8, 10, "pour", "suggested"),
     ]
 
 
@@ -141,11 +143,12 @@ def test_bad_labels_name_their_cause_and_change_nothing(project, video, start, e
         assert stored.snapshot == before
 
 
-def test_the_summary_counts_bouts(project, video):
-    project.label_spans([(video, 0, 6), (video, 10, 12)], "take", bulk=True)
-    project.set_label(video, 2, 3, "take")
+def test_the_summary_counts_actions_and_an_interrupted_one_once(project, video):
+    project.label_spans([(video, 0, 6), (video, 10, 16)], "take", bulk=True)
+    project.set_label(video, 6, 8, "take")
+    project.exclude(video, 12, 14)
     overall, own = project.summary()
-    assert (overall.video, overall.seconds, overall.count, overall.mean_seconds) == (None, 8, 2, 4)
+    assert (overall.video, overall.seconds, overall.count, overall.mean_seconds) == (None, 12, 3, 4)
     assert own.video == video
 
 
