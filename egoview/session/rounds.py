@@ -172,9 +172,11 @@ class EverySegment(Round):
         skipped = [prompt.shot for prompt, label in self.replies if label is None]
         for lane in chain([own.segments[cut:]], others, [own.segments[:cut]]):
             passed = [shot for shot in skipped if lane and shot.video == lane[0].video]
-            drafts = (
-                segment
-                for segment in lane
-                if not (segment.checked or any(s.start <= (segment.start + segment.end) / 2 < s.end for s in passed))
-            )
+            drafts = (s for s in lane if not (s.checked or any(_same_action(s, shot) for shot in passed)))
             yield from (list(pieces) for _, pieces in groupby(drafts, lambda segment: segment.id))
+
+
+def _same_action(draft: Segment, shot: Shot) -> bool:
+    """A draft's edges move as the model learns, so it is enough that the shorter of the two lies mostly in both."""
+    shared = min(draft.end, shot.end) - max(draft.start, shot.start)
+    return 2 * shared >= min(draft.end - draft.start, shot.end - shot.start)

@@ -26,6 +26,13 @@ def test_enter_names_a_cluster_and_moves_on_and_one_name_merges_two(user, cards)
     assert not on_disk(user)[numbers(user) == 4].any() and cards.card(4).field.text() == ""
 
 
+def test_enter_on_an_untouched_card_only_moves_on(user, cards):
+    user.enter("take")
+    before = user.project.snapshot
+    user.press("Up Return")
+    assert user.project.snapshot is before and cards.card(2).field.hasFocus()
+
+
 def test_names_go_to_the_current_track_and_an_emptied_field_removes_one(user, cards):
     edit(user, lambda project: project.add_track("posture"))
     user.session.set_track("posture")

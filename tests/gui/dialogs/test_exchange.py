@@ -38,12 +38,16 @@ def test_every_format_exports_to_the_place_offered(labelled, tmp_path):
         assert any(path.is_file() and path.stat().st_size for path in folder.rglob("*")), name
 
 
-def test_suggestions_and_clusters_are_exported_only_when_chosen(labelled, tmp_path):
+def test_the_export_is_what_shows_or_else_the_checked_actions_or_the_clusters(labelled, tmp_path):
+    export(labelled, tmp_path / "off.csv")
+    assert len(read_segments(tmp_path / "off.csv")) == 2
     labelled.press("H")
-    for name, choices in {"plain": {}, "more": {"suggested": True}, "clusters": {"content": "clusters"}}.items():
+    for name, choices in {"plain": {"checked_only": True}, "more": {}, "clusters": {"content": "clusters"}}.items():
         export(labelled, tmp_path / f"{name}.csv", **choices)
     assert len(read_segments(tmp_path / "plain.csv")) == 2
-    assert "suggested" in {segment.source for segment in read_segments(tmp_path / "more.csv")}
+    more = read_segments(tmp_path / "more.csv")
+    assert "suggested" in {segment.source for segment in more}
+    assert [segment.label for segment in more] == [segment.label for segment in labelled.session.labels()]
     assert (
         len({segment.label for segment in read_segments(tmp_path / "clusters.csv")}) == labelled.session.clusters.count
     )

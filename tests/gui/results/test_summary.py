@@ -35,10 +35,11 @@ def test_the_chart_and_the_table_show_each_measure(user, summary):
     ]
 
 
-def test_suggestions_count_only_when_ticked(user, summary):
-    summary.suggested.setFocus()
-    user.press("Space")
-    assert [value for _, value in bars(summary)[2:]] == ["24 s", "24 s"]
+def test_suggestions_count_only_while_they_show(user, summary):
+    user.choose("suggestions")
+    user.settle()
+    seconds = [sum(s.end - s.start for s in user.session.lane(video)) for video in user.project.videos]
+    assert [value for _, value in bars(summary)[2:]] == [f"{total:.0f} s" for total in seconds] and min(seconds) > 12
     assert "with suggestions" in summary.chart.bars[0].name
 
 

@@ -4,11 +4,12 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from egoview import Project
+from egoview import NOTHING, Project
 from egoview.assist import Estimate
 from egoview.gui.review.clips import read_frames
 from egoview.gui.review.estimate import in_words
 from egoview.gui.sidebar import label_commands as vocabulary
+from egoview.labels.lanes import segment_at
 from egoview.session import rounds
 from egoview.session.shot import Shot
 from tests.gui.acting import edit
@@ -62,6 +63,14 @@ def test_typing_digits_enter_and_skip(user, review):
     prompts = first, second, third, fourth, fifth, sixth
     assert answers(user) == list(map(said, prompts, ["step 2", "pour", "pour", fourth.guess, None, sixth.ranking[1]]))
     assert "suggested" in {segment.source for segment in user.session.labels()}
+
+
+def test_delete_answers_that_there_is_nothing_to_code(user, review, taught):
+    user.press("Q")
+    prompt = seen(user, review)
+    user.press("Del")
+    assert answers(user) == [said(prompt, NOTHING)]
+    assert segment_at(user.session.lane(prompt.question.video), prompt.question.time) is None
 
 
 def test_a_key_never_lands_on_a_question_that_was_not_seen(user, review, taught):
@@ -183,7 +192,7 @@ def test_the_queue_goes_through_every_segment(user, review, taught):
         seen(user, review)
         user.press("Return")
     left = [segment for segment in user.project.labels(suggested=True) if segment.source == "suggested"]
-    assert left and all(s.video == skipped.video and skipped.start <= s.start < skipped.end for s in left)
+    assert left and all(s.video == skipped.video and s.start < skipped.end and skipped.start < s.end for s in left)
     assert "accepted" in {source for *_, source in user.stored("source")} and review.rest.isVisible()
 
 

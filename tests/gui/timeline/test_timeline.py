@@ -161,7 +161,7 @@ def test_sources_look_different_and_a_single_frame_stays_visible(user):
     colour = user.session.label_colours()["take"]
     assert colour_at_time(user, 4) == colour
     assert len({colour, colour_at_time(user, 11), colour_at_time(user, 15)}) == 3
-    assert "Named in bulk" in user.timeline.describe(QPointF(user.point(11)))
+    assert "Draft: from your names" in user.timeline.describe(QPointF(user.point(11)))
     user.press("Shift+Z")
     assert colour in {colour_at_time(user, 20 + step / 30) for step in range(3)}
 
