@@ -5,7 +5,7 @@ from egoview.video.clips import moment_count, read_clips
 from egoview.video.excerpt import write_clip
 from egoview.video.finding import VIDEO_SUFFIXES, find_recordings, fingerprint
 from egoview.video.recording import Video
-from egoview.video.stills import Keyframes, decode_thumbnail, encode_thumbnail, read_keyframes, thumbnails
+from egoview.video.stills import Keyframes, encode_thumbnail, read_keyframes, thumbnails
 from egoview.video.table import FrameTable
 
 __all__ = [
@@ -13,7 +13,6 @@ __all__ = [
     "FrameTable",
     "Keyframes",
     "Video",
-    "decode_thumbnail",
     "encode_thumbnail",
     "find_recordings",
     "fingerprint",

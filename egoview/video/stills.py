@@ -5,14 +5,13 @@ import threading
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing, suppress
 from functools import partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from egoview.clip import PICTURE_SIZE, STEPS_PER_MOMENT, Clip
-from egoview.errors import VideoError
 from egoview.progress import Tick, ignore_tick
 from egoview.video.ahead import run_ahead
 from egoview.video.decoder import Decoder
@@ -93,10 +92,3 @@ def encode_thumbnail(picture: Image, content: tuple[float, float]) -> bytes:
     height, width = picture.shape[:2]
     area = centred((round(content[0] * width), round(content[1] * height)), (width, height))
     return cv2.imencode(".jpg", cv2.cvtColor(picture[area], cv2.COLOR_RGB2BGR), _JPEG_OPTIONS)[1].tobytes()
-
-
-def decode_thumbnail(data: bytes) -> Image:
-    picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if data else None
-    if picture is None:
-        raise VideoError("A cached thumbnail is damaged.")
-    return cast(Image, cv2.cvtColor(picture, cv2.COLOR_BGR2RGB))

@@ -8,7 +8,7 @@ import pytest
 from egoview import Cancelled, Project
 from egoview.errors import InputError, ProjectError
 from tests.conftest import QUICK
-from tests.video.numbered import write_numbered
+from tests.video.numbered import thumbnail, write_numbered
 
 
 def stages_of(project, **options):
@@ -98,7 +98,7 @@ def test_a_cancelled_analysis_resumes_to_the_same_result(project, analysed):
 def test_provisional_clusters_come_first_and_labels_made_meanwhile_are_kept(project):
     def name_early(early):
         assert early.provisional
-        assert early.thumbnail(0).shape == (72, 128, 3)
+        assert thumbnail(early, 0).shape == (72, 128, 3)
         project.label_spans(early.moments.spans(early.cluster_numbers(2) == 1), "early", bulk=True)
 
     project.analyze(schedule=QUICK, preview=name_early)
@@ -142,7 +142,7 @@ def test_every_camera_goes_through_analysis_and_export(tmp_path, test_data):
         assert short.startswith("pupil_eye_camera.mp4 was cut short")
         assert_covered(project, 8)
         for video in project.snapshot.videos:
-            height, width, _ = project.analysis.thumbnail(project.analysis.moments.rows(video.name).start).shape
+            height, width, _ = thumbnail(project.analysis, project.analysis.moments.rows(video.name).start).shape
             assert width / height == pytest.approx(video.size[0] / video.size[1], rel=0.06)
         [path] = project.export(tmp_path / "clusters.csv", clusters=8)
         assert all(video in path.read_text() for video in project.videos)
@@ -188,7 +188,7 @@ def test_a_damaged_cache_is_rebuilt_without_training(analysed_path, damage):
         assert (project.labels(), project.analysis, project.needs_analysis) == (labels, None, True)
         assert "Training on frames" not in stages_of(project, device="cpu")
         assert project.clusters(4) == clusters
-        assert project.analysis.thumbnail(5) is not None
+        assert thumbnail(project.analysis, 5) is not None
 
 
 def test_calls_that_would_wait_for_themselves_are_refused(project):

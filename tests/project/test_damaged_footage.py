@@ -10,7 +10,7 @@ from egoview.project.analysis import parts
 from egoview.video import FrameTable, Video, read_clips
 from tests.conftest import QUICK
 from tests.video.faults import GOP_SECONDS, RATE, install_failing_hardware, write_damaged, write_large
-from tests.video.numbered import read_number, write_numbered
+from tests.video.numbered import read_number, thumbnail, write_numbered
 from tests.video.test_clips import sliding
 
 CONTAINERS = ["mp4", "mkv", "ts"]
@@ -36,7 +36,7 @@ def assert_left_out(project, video, report, *spans):
         assert not ((times > said_start) & (times < said_end)).any()
     lost = sum(end - start for start, end in reported(report))
     assert len(times) / 5 == pytest.approx(project.snapshot.video(video).duration - lost, abs=0.5 * len(spans))
-    shown = [read_number(analysis.thumbnail(row)) / RATE for row in range(rows.start, rows.stop)]
+    shown = [read_number(thumbnail(analysis, row)) / RATE for row in range(rows.start, rows.stop)]
     assert shown == pytest.approx(times, abs=0.25)
     assert not project.needs_analysis
     assert project.unanalysed == []

@@ -16,6 +16,7 @@ from egoview.project import ChoiceNeeded
 from tests.conftest import QUICK
 from tests.project.study import film, make_study
 from tests.project.test_privacy import all_bytes
+from tests.video.numbered import thumbnail
 
 
 @pytest.fixture
@@ -247,7 +248,7 @@ def test_a_project_moves_while_open_and_leaves_footage_where_it_is(analysed_path
         project.set_label(project.videos[0], 1, 2, "take")
         project.rename("Kitchen 1")
         assert (project.name, project.path) == ("Kitchen 1", tmp_path / "Kitchen 1.egoview")
-        assert project.analysis.thumbnail(0) is not None
+        assert thumbnail(project.analysis, 0) is not None
         assert not project.needs_analysis
         assert project.undo()
         assert project.redo()

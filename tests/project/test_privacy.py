@@ -10,7 +10,7 @@ from egoview.errors import InputError, ProjectError
 from egoview.formats import FORMATS
 from egoview.project import MEDIA_FORMATS
 from tests.conftest import QUICK
-from tests.video.numbered import write_numbered
+from tests.video.numbered import thumbnail, write_numbered
 
 
 def all_bytes(folder):
@@ -75,7 +75,7 @@ def test_one_action_removes_the_cached_pictures(analysed):
     jpeg = analysed.analysis.jpeg(0)
     analysed.clear_pictures()
     assert jpeg[:20] not in all_bytes(analysed.path / "cache")
-    assert analysed.analysis.thumbnail(0) is None
+    assert thumbnail(analysed.analysis, 0) is None
     assert analysed.clusters(3)
     assert not analysed.needs_analysis
 

@@ -33,6 +33,16 @@ def read_number(picture):
     return int(((contrast > 0) << np.arange(BITS)).sum())
 
 
+def decode_thumbnail(jpeg):
+    return cv2.cvtColor(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGB)
+
+
+def thumbnail(analysis, row):
+    """A moment's RGB picture; None if it is hidden or no longer cached."""
+    jpeg = analysis.jpeg(row) if analysis.visible[row] else None
+    return decode_thumbnail(jpeg) if jpeg else None
+
+
 def tone_at(seconds):
     """The pitch in Hz of a clip's sound, which rises each second."""
     return 400 + 200 * np.floor(seconds)

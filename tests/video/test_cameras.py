@@ -2,7 +2,8 @@ import av
 import numpy as np
 import pytest
 
-from egoview.video import Video, decode_thumbnail, moment_count, read_clips, thumbnails, write_clip
+from egoview.video import Video, moment_count, read_clips, thumbnails, write_clip
+from tests.video.numbered import decode_thumbnail
 
 FRAMES_AND_SIZES = {
     "gopro_max_walk.mp4": (315, (848, 480)),

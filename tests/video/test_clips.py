@@ -6,8 +6,8 @@ import pytest
 
 from egoview.clip import STEP_RATE
 from egoview.errors import VideoError
-from egoview.video import Video, decode_thumbnail, moment_count, read_clips, thumbnails
-from tests.video.numbered import AWKWARD_CLIPS, draw_number, read_number, write_numbered
+from egoview.video import Video, moment_count, read_clips, thumbnails
+from tests.video.numbered import AWKWARD_CLIPS, decode_thumbnail, draw_number, read_number, write_numbered
 
 TEXTURE = cv2.GaussianBlur(np.random.default_rng(0).integers(0, 256, (500, 700, 3), np.uint8), (0, 0), 3)
 

@@ -3,8 +3,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from egoview.video import Video, decode_thumbnail, read_clips, thumbnails, write_clip
-from tests.video.numbered import draw_number, read_number, write_numbered
+from egoview.video import Video, read_clips, thumbnails, write_clip
+from tests.video.numbered import decode_thumbnail, draw_number, read_number, write_numbered
 
 
 @pytest.mark.parametrize("mirrored", [False, True])

@@ -9,13 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egoview.cluster import Clusters, load_clusters
-from egoview.errors import InputError, VideoError
+from egoview.errors import InputError
 from egoview.options import MAX_CLUSTERS, Options
 from egoview.project.analysis.cache import Codes, is_sound
 from egoview.project.analysis.moments import Mask, Moments
 from egoview.project.analysis.pictures import Pictures
 from egoview.project.snapshot import VideoEntry
-from egoview.video import decode_thumbnail
 
 RESULT_VERSION = 1
 EMBEDDING = "embedding.npy"
@@ -62,14 +61,6 @@ class Analysis:
     def moment_at(self, video: str, time: float) -> int | None:
         row = self.moments.at(video, time)
         return row if row is not None and self.visible[row] else None
-
-    def thumbnail(self, row: int) -> NDArray[np.uint8] | None:
-        """A small RGB picture of the moment; None if it is hidden or no longer cached."""
-        jpeg = self.jpeg(row) if self.visible[row] else None
-        try:
-            return decode_thumbnail(jpeg) if jpeg else None
-        except VideoError:
-            return None
 
 
 def checked_count(count: int) -> int:
