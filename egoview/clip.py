@@ -33,3 +33,10 @@ class Clip:
 
     def __len__(self) -> int:
         return len(self.pictures)
+
+
+def content_area(pictures: NDArray[np.generic], content: tuple[float, float]) -> tuple[slice, slice]:
+    """The rows and columns that the footage fills in pictures (..., height, width, channels)."""
+    height, width = pictures.shape[-3:-1]
+    across, down = max(1, round(width * content[0])), max(1, round(height * content[1]))
+    return slice((height - down) // 2, (height + down) // 2), slice((width - across) // 2, (width + across) // 2)

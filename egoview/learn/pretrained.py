@@ -12,13 +12,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from egoview.clip import STEPS_PER_MOMENT, Clip
+from egoview.clip import STEPS_PER_MOMENT, Clip, content_area
 from egoview.errors import EgoviewError, InputError
 from egoview.learn.default import DefaultModel
 from egoview.learn.model import Stage
 from egoview.learn.projection import fit_projection, project
 from egoview.learn.training import spread
-from egoview.learn.views import CHANGE, Views, content_area, signed_root
+from egoview.learn.views import CHANGE, Views, signed_root
 from egoview.options import Options
 from egoview.progress import Report, Tick
 

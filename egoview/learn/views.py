@@ -12,7 +12,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from egoview.clip import STEPS_PER_MOMENT, Clip
+from egoview.clip import STEPS_PER_MOMENT, Clip, content_area
 
 # This size and the views' scales are set by hand, guided by scores on the gtea, suturing and kth sets.
 HEIGHT, WIDTH = 24, 32
@@ -71,13 +71,6 @@ class Views(NamedTuple):
 
 def signed_root(values: Tensor) -> Tensor:
     return values.sign() * values.abs().sqrt()
-
-
-def content_area(steps: NDArray[Any], content: tuple[float, float]) -> tuple[slice, slice]:
-    """The rows and columns that the footage fills in pictures (steps, height, width, channels)."""
-    height, width = steps.shape[1:3]
-    across, down = max(1, round(width * content[0])), max(1, round(height * content[1]))
-    return slice((height - down) // 2, (height + down) // 2), slice((width - across) // 2, (width + across) // 2)
 
 
 def _shrink(steps: NDArray[Any], content: tuple[float, float]) -> Tensor:

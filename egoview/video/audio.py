@@ -105,7 +105,5 @@ def _frames(source: Source, start: float) -> Iterator[av.AudioFrame]:
         if start > _LEAD_IN_SECONDS:
             container.seek(round((source.origin + start - _LEAD_IN_SECONDS) * av.time_base))
         for packet in read_packets(container, stream):
-            try:
+            with suppress(av.FFmpegError):
                 yield from stream.codec_context.decode(packet)
-            except av.FFmpegError:
-                continue

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Generator, Iterator, Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import av
 from av.container import InputContainer
@@ -51,12 +51,6 @@ class Decoder:
         self._container: InputContainer | None = None
         self._chapter = -1
         self._reached = 0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     def close(self) -> None:
         if self._container is not None:

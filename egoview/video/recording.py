@@ -4,10 +4,10 @@ import operator
 import os
 import threading
 from collections.abc import Generator, Sequence
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +39,7 @@ class Facts:
     """The camera's clock time, in ISO 8601."""
 
 
-class Video:
+class Video(AbstractContextManager["Video"]):
     """Frames and their times, in seconds from the first shown frame.
 
     `frame` is for one thread at a time; all else may be shared. A `table` kept from before saves the scan.
@@ -64,9 +64,6 @@ class Video:
         self._scanning = threading.Lock()
         self._convert = Converter(self.size)
         self._reader: FrameReader | None = None
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
@@ -119,9 +116,9 @@ class Video:
         """A new reader for random access. The caller must close it."""
         return FrameReader(self.sources, self.table, cache_bytes)
 
-    def decoder(self, rough: bool = False, hardware: bool = False) -> Decoder:
-        """A new decoder. The caller must close it."""
-        return Decoder(self.sources, self.table, rough, hardware)
+    def decoder(self, rough: bool = False, hardware: bool = False) -> closing[Decoder]:
+        """A new decoder, for a `with` block."""
+        return closing(Decoder(self.sources, self.table, rough, hardware))
 
     def frame(self, index: int) -> Image:
         """(height, width, 3): upright RGB with square pixels. Reading in order does not seek."""
@@ -151,8 +148,7 @@ class Video:
         convert = Converter(size)
         picture, shown = None, -1
         with self.decoder(rough=True, hardware=hardware) as decoder:
-            frames = intact_frames(decoder, self.table, indices)
-            for index, decoded in matched(indices, frames):
+            for index, decoded in matched(indices, intact_frames(decoder, self.table, indices)):
                 if index != shown:
                     picture, shown = convert(decoded.frame, decoded.geometry) if decoded else None, index
                 yield picture

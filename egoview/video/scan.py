@@ -3,6 +3,7 @@
 import itertools
 from array import array
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from typing import TypeVar
 
 import av
@@ -211,7 +212,7 @@ def _by_demuxing(source: Source, report: Report) -> FrameTable | None:
     if stamps[shown[:_FRAMES_CHECKED]].tolist() != head or np.any(np.diff(stamps[shown]) == 0):
         return None
     table = log.table(shown, stamped=True)
-    with Decoder([source], table) as decoder:
+    with closing(Decoder([source], table)) as decoder:
         return table if decoder.keyframe(len(table) - 1) else None
 
 

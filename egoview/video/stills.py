@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from egoview.clip import PICTURE_SIZE, STEPS_PER_MOMENT, Clip
+from egoview.clip import PICTURE_SIZE, STEPS_PER_MOMENT, Clip, content_area
 from egoview.progress import Tick, ignore_tick
 from egoview.video.ahead import run_ahead
 from egoview.video.decoder import Decoder
@@ -89,6 +89,5 @@ def thumbnails(clip: Clip) -> list[bytes]:
 
 def encode_thumbnail(picture: Image, content: tuple[float, float]) -> bytes:
     """A JPEG of the part of a picture that is not margin."""
-    height, width = picture.shape[:2]
-    area = centred((round(content[0] * width), round(content[1] * height)), (width, height))
+    area = content_area(picture, content)
     return cv2.imencode(".jpg", cv2.cvtColor(picture[area], cv2.COLOR_RGB2BGR), _JPEG_OPTIONS)[1].tobytes()

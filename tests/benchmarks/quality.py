@@ -17,7 +17,7 @@ import cv2
 import numpy as np
 
 from egoview import Project
-from egoview.clip import MOMENT_RATE, PICTURE_SIZE, STEP_RATE, STEPS_PER_MOMENT, Clip
+from egoview.clip import MOMENT_RATE, PICTURE_SIZE, STEP_RATE, STEPS_PER_MOMENT, Clip, content_area
 from egoview.cluster import fit_clusters
 from egoview.evaluation import score_clusters, score_equal_split, truth_steps
 from egoview.formats import read_truth
@@ -26,7 +26,6 @@ from egoview.learn import encoder_ready
 from egoview.learn.default import DefaultModel
 from egoview.learn.paper import PaperModel
 from egoview.learn.pretrained import PretrainedModel
-from egoview.learn.views import content_area
 from egoview.options import Options
 from egoview.progress import ignore_tick
 from egoview.project.analysis.encoding import window_of
