@@ -100,9 +100,7 @@ class _BayesianRegression:
         self._scale = np.sqrt(weights / _noise(features))[:, None]
         self._features = features * self._scale
         self.information: Floats = self._features.T @ self._features
-        precision = (self.information + prior).astype(np.float64)
-        precision[np.diag_indices_from(precision)] += 1
-        self.covariance = np.linalg.inv(precision)
+        self.covariance = np.linalg.inv(self.information + prior + np.eye(len(self.information)))
 
     def coefficients(self, targets: Floats) -> Floats:
         """(landmarks, columns): the weights that map a kernel row to predicted targets."""

@@ -4,7 +4,7 @@ import json
 import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -25,15 +25,15 @@ _MOST_SPLICES = 5000
 _KMEANS_RUNS = 5
 
 
+@dataclass(eq=False)
 class Clusters(ABC):
     """`splits` lists the clusters that the user split further, in order. Each adds the next id."""
 
-    def __init__(self, points: Points, leaves: Labels, suggested_count: int) -> None:
-        self.points = points
-        """(moments, few): the embedding's principal components."""
-        self.leaves = leaves
-        """(moments,): the finest groups, numbered from left to right of the tree."""
-        self.suggested_count = suggested_count
+    points: Points
+    """(moments, few): the embedding's principal components."""
+    leaves: Labels
+    """(moments,): the finest groups, numbered from left to right of the tree."""
+    suggested_count: int
 
     def labels(self, count: int, splits: Sequence[int] = ()) -> Labels:
         """Each moment's cluster, from 0. There are fewer than `count` if the footage has no more to tell apart."""
@@ -63,13 +63,12 @@ class Clusters(ABC):
     def _arrays(self) -> dict[str, Any]: ...
 
 
+@dataclass(eq=False)
 class NestedClusters(Clusters):
     """Cuts of one tree: one more cluster splits one, whose larger half keeps its id."""
 
-    def __init__(self, points: Points, leaves: Labels, suggested_count: int, turns: Indices) -> None:
-        """`turns` is (leaves - 1,): the number of the split that parts each leaf from the next."""
-        super().__init__(points, leaves, suggested_count)
-        self._turns = turns
+    _turns: Indices
+    """(leaves - 1,): the number of the split that parts each leaf from the next."""
 
     def _labels(self, count: int, splits: Sequence[int]) -> Labels:
         ids = np.zeros(len(self._turns) + 1, np.int16)
@@ -89,17 +88,14 @@ class NestedClusters(Clusters):
         return {"turns": self._turns}
 
 
+@dataclass(eq=False)
 class SpliceClusters(Clusters):
     """The paper's method: splices are clustered anew for each count, when it is first asked for."""
 
-    def __init__(
-        self, points: Points, leaves: Labels, suggested_count: int, embedding: Points, starts: Indices, options: Options
-    ) -> None:
-        super().__init__(points, leaves, suggested_count)
-        self._embedding = embedding
-        self._starts = starts
-        self._options = options
-        self._known: dict[tuple[int, ...], Labels] = {}
+    _embedding: Points
+    _starts: Indices
+    _options: Options
+    _known: dict[tuple[int, ...], Labels] = field(default_factory=dict)
 
     def _labels(self, count: int, splits: Sequence[int]) -> Labels:
         lengths = np.diff(self._starts, append=len(self.points))

@@ -41,14 +41,8 @@ def _som(vectors: Points, count: int, seed: int) -> Points:
     from minisom import MiniSom
 
     rows = max(rows for rows in range(1, math.isqrt(count) + 1) if count % rows == 0)
-    som = MiniSom(
-        rows,
-        count // rows,
-        vectors.shape[1],
-        sigma=min(1.0, count / 2),
-        decay_function="linear_decay_to_zero",
-        random_seed=seed,
-    )
+    shape = rows, count // rows, vectors.shape[1]
+    som = MiniSom(*shape, sigma=min(1.0, count / 2), decay_function="linear_decay_to_zero", random_seed=seed)
     som.random_weights_init(vectors)
     som.train(vectors, _SOM_STEPS, random_order=True)
     return np.asarray(som.get_weights()).reshape(count, -1)

@@ -45,12 +45,6 @@ def f1_table(counts: NDArray[np.int64]) -> NDArray[np.float64]:
     return np.asarray(2 * counts / np.maximum(sizes, 1), dtype=np.float64)
 
 
-def hungarian_pairs(counts: NDArray[np.int64]) -> Pairs:
-    """The pairs that make the most steps right."""
-    rows, columns = linear_sum_assignment(counts, maximize=True)
-    return rows, columns
-
-
 def greedy_pairs(counts: NDArray[np.int64]) -> Pairs:
     """The paper's matching: fix the free class and cluster with the highest F1, and repeat."""
     free = f1_table(counts)
@@ -67,7 +61,8 @@ def match(true: Labels, clusters: Labels, matching: Matching = "hungarian") -> d
         raise InputError(f"The matching must be hungarian or greedy, not {matching!r}.")
     table = confusion(true, clusters)
     real = [column for column, name in enumerate(table.guessed) if name != UNLABELLED]
-    rows, columns = (hungarian_pairs if matching == "hungarian" else greedy_pairs)(table.counts[:, real])
+    counts = table.counts[:, real]
+    rows, columns = linear_sum_assignment(counts, maximize=True) if matching == "hungarian" else greedy_pairs(counts)
     return {table.guessed[real[column]]: table.true[row] for row, column in zip(rows, columns, strict=True)}
 
 
