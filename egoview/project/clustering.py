@@ -13,7 +13,7 @@ from egoview.errors import InputError, ProjectError
 from egoview.labels import Segment
 from egoview.labels.spans import subtract
 from egoview.progress import ignore_tick
-from egoview.project.analysis.result import Analysis, checked_count, split_ids
+from egoview.project.analysis.result import COLUMNS, Analysis, checked_count, split_ids
 from egoview.project.analysis.runner import AnalysisRunner
 from egoview.project.edits import Edits, VideoSpan
 from egoview.project.history import History
@@ -68,11 +68,10 @@ class ClusterQueries:
     def _numbers(
         self, analysis: Analysis, count: int, videos: Iterable[str] | None, splits: Sequence[int]
     ) -> NDArray[Any]:
-        numbers = (
-            analysis.cluster_numbers(count, splits)
-            if videos is None
-            else self._numbers_alone(analysis, count, videos, splits)
-        )
+        if videos is None:
+            numbers = analysis.cluster_numbers(count, splits)
+        else:
+            numbers = self._numbers_alone(analysis, count, videos, splits)
         found, asked = np.count_nonzero(np.unique(numbers)), count + len(splits)
         if found < asked:
             log.warning("%d clusters were asked for, but the footage gives only %d.", asked, found)
@@ -89,9 +88,7 @@ class ClusterQueries:
         rows = np.flatnonzero(chosen & analysis.visible)
         numbers = np.zeros(len(moments), np.int16)
         if len(rows):
-            own = replace(
-                moments, **{name: getattr(moments, name)[rows] for name in ("video", "number", "start", "end")}
-            )
+            own = replace(moments, **{name: getattr(moments, name)[rows] for name in COLUMNS})
             clusters = fit_clusters(analysis.embedding[rows], own.bounds, analysis.options, ignore_tick)
             numbers[rows] = clusters.labels(checked_count(count), split_ids(count, splits)) + 1
         return numbers

@@ -113,13 +113,13 @@ class ProjectLocation:
     def _shareable_analysis(self) -> list[Path]:
         """The result, its weights and its record of damage, if none draws on excluded or removed footage."""
         analysis = self._runner.analysis
+        if analysis is None or analysis.provisional:
+            return []
         try:
-            stored = (
-                analysis and not analysis.provisional and self._models.clean_weights(analysis, self._history.snapshot)
-            )
+            stored = self._models.clean_weights(analysis, self._history.snapshot)
         except ProjectError:
             return []
-        if not (analysis and stored):
+        if stored is None:
             return []
         result = CacheFolder(self._folder.path, "cache", "results").entries()[analysis.key]
         codes = CacheFolder(self._folder.path, "cache", "codes").entries()

@@ -27,15 +27,7 @@ from egoview.project.analysis.parts import PART_MOMENTS, Part, keeping_only, own
 from egoview.project.analysis.reading import choose_sample
 from egoview.project.analysis.result import EMBEDDING, RESULT_VERSION, save_result
 from egoview.project.analysis.tracker import ProgressTracker
-from egoview.project.analysis.training import (
-    OUTGROWN,
-    WITHDRAWN,
-    Training,
-    also_seen,
-    is_withdrawn,
-    moments_in,
-    sources_of,
-)
+from egoview.project.analysis.training import Training, also_seen, is_withdrawn, moments_in, sources_of
 from egoview.project.analysis.weights import Stored, Weights, weights_key
 from egoview.project.snapshot import VideoEntry
 from egoview.threads import side_by_side
@@ -46,6 +38,8 @@ if TYPE_CHECKING:
 
 # A part keeps about two cores busy, between its decoder, its flow and the networks. A second part fills their gaps.
 _THREADS = min(max(2, (os.cpu_count() or 1) // 2), 8)
+_WITHDRAWN = "some of the footage that it had learned from was excluded, removed or replaced"
+_OUTGROWN = "the footage has more than doubled since it was trained"
 
 
 @dataclass(frozen=True)
@@ -115,7 +109,7 @@ class Pipeline:
         if not training.whole:
             training = self._train_sequences(training)
             if stored and stored.training.whole and stored.training.frames == training.frames:
-                self._retrained(WITHDRAWN)
+                self._retrained(_WITHDRAWN)
         elif stored and (reason := self._reason(stored)):
             self.notes.append(
                 f"The model will be trained again once {', '.join(self._away)} can be read, because {reason}. "
@@ -168,8 +162,8 @@ class Pipeline:
         if stored.applied:
             return ""
         if is_withdrawn(stored.training.seen, self._request.videos):
-            return WITHDRAWN
-        return OUTGROWN if self._is_outgrown(stored.training) else ""
+            return _WITHDRAWN
+        return _OUTGROWN if self._is_outgrown(stored.training) else ""
 
     def _is_outgrown(self, training: Training) -> bool:
         unread = self.unreadable.keys() - self._away

@@ -18,7 +18,7 @@ from egoview.project.snapshot import VideoEntry
 
 RESULT_VERSION = 1
 EMBEDDING = "embedding.npy"
-_COLUMNS = ("video", "number", "start", "end")
+COLUMNS = ("video", "number", "start", "end")
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +83,7 @@ def save_result(
     """Complete a folder that already holds the embedding."""
     about = {"options": asdict(options), "model": model, "videos": moments.videos, "owners": moments.owners}
     (folder / "about.json").write_text(json.dumps({"version": RESULT_VERSION, **about}))
-    np.savez(folder / "moments.npz", map=positions, **{name: getattr(moments, name) for name in _COLUMNS})
+    np.savez(folder / "moments.npz", map=positions, **{name: getattr(moments, name) for name in COLUMNS})
     clusters.save(folder / "clusters.npz")
 
 
@@ -94,7 +94,7 @@ def load_result(folder: Path, pictures: Pictures) -> Analysis | None:
         if about["version"] != RESULT_VERSION or not is_sound(folder):
             return None
         with np.load(folder / "moments.npz") as arrays:
-            moments = Moments(tuple(about["videos"]), tuple(about["owners"]), *(arrays[name] for name in _COLUMNS))
+            moments = Moments(tuple(about["videos"]), tuple(about["owners"]), *(arrays[name] for name in COLUMNS))
             positions = arrays["map"]
         # Read, not mapped: Windows cannot delete or move a mapped file, and any view may still hold this analysis.
         embedding = np.load(folder / EMBEDDING)

@@ -62,6 +62,7 @@ class _FootageChanged(Exception):
 class AnalysisRunner:
     def __init__(self, history: History, footage: Footage) -> None:
         self._history = history
+        self._folder = history.folder
         self._footage = footage
         self.analysis: Analysis | None = None
         self.last_hardware: tuple[str, Path | None] = "auto", None
@@ -88,7 +89,7 @@ class AnalysisRunner:
             return False
         if analysis is None or analysis.options != self.options:
             return True
-        stored = Weights(self._history.folder.path).find(analysis.model)
+        stored = Weights(self._folder.path).find(analysis.model)
         if stored is None:
             return True
         if unread and unread.footage == state.footage and unread.statuses == self._statuses(unread.statuses):
@@ -104,7 +105,7 @@ class AnalysisRunner:
 
     def has_applied_model(self) -> bool:
         """Whether the weights came from `apply_model`. Retraining, or other options, would drop them."""
-        return Weights(self._history.folder.path).has_applied()
+        return Weights(self._folder.path).has_applied()
 
     def analyze(
         self,
@@ -143,7 +144,7 @@ class AnalysisRunner:
             while True:
                 footage = self._history.snapshot.footage
                 tracker = ProgressTracker(progress, partial(self._check, cancelled, footage))
-                with suppress(_FootageChanged), explained(f"write the analysis to {self._history.folder.path}"):
+                with suppress(_FootageChanged), explained(f"write the analysis to {self._folder.path}"):
                     return self._analyze(tracker, footage, preview, chosen, device, retrain, folder, scheduler)
         finally:
             self._running.release()
@@ -151,7 +152,7 @@ class AnalysisRunner:
     def finished_analysis(self) -> Analysis:
         analysis = self.analysis
         if analysis is None or analysis.provisional:
-            raise ProjectError(f"{self._history.folder.path} has no analysis, or its cache is gone. Analyse it first.")
+            raise ProjectError(f"{self._folder.path} has no analysis, or its cache is gone. Analyse it first.")
         return analysis
 
     def clear_pictures(self) -> None:
@@ -165,12 +166,8 @@ class AnalysisRunner:
 
     def load(self) -> None:
         """Read the last result from the cache."""
-        self._pictures, self.damage = Pictures(self._history.folder.path), Damage(self._history.folder.path)
-        folder = (
-            CacheFolder(self._history.folder.path, "cache", "results")
-            .entries()
-            .get(str(self._history.setting("result")))
-        )
+        self._pictures, self.damage = Pictures(self._folder.path), Damage(self._folder.path)
+        folder = CacheFolder(self._folder.path, "cache", "results").entries().get(str(self._history.setting("result")))
         self.analysis = load_result(folder, self._pictures) if folder else None
         # Also finishes a deletion of pictures that a crash cut short.
         self.follow_footage()
@@ -179,8 +176,8 @@ class AnalysisRunner:
         """Delete the result, and all the codes that it came from."""
         self.analysis = None
         for name in ("results", "codes"):
-            CacheFolder(self._history.folder.path, "cache", name).keep_only([])
-        self.damage = Damage(self._history.folder.path)
+            CacheFolder(self._folder.path, "cache", name).keep_only([])
+        self.damage = Damage(self._folder.path)
 
     def _analysed(self) -> list[Part]:
         analysis = self.analysis
@@ -199,7 +196,7 @@ class AnalysisRunner:
         videos, analysis = self.damage.left_out(self._footage.with_whole_frames(self._history.snapshot)), self.analysis
         if analysis is not None:
             self.analysis = analysis.following(videos)
-        if not self._history.folder.read_only:
+        if not self._folder.read_only:
             with explained("delete the pictures of excluded time"):
                 self._pictures.keep_only(videos)
 
@@ -270,11 +267,11 @@ class AnalysisRunner:
 
             known = self._analysed(), self.damage, tables, unreadable, self._pictures.sound_parts()
             request = AnalysisRequest(
-                self._history.folder.path, entries, *known, options, device, retrain, encoder_folder, scheduler
+                self._folder.path, entries, *known, options, device, retrain, encoder_folder, scheduler
             )
             pipeline = Pipeline(request, tracker, save_pictures, partial(self._history.remember, "retrained"))
         had_applied = self.has_applied_model()
-        if self._history.setting("result") and not Weights(self._history.folder.path).cache.entries():
+        if self._history.setting("result") and not Weights(self._folder.path).cache.entries():
             self._history.remember("retrained", "its weights were gone, as they are after a purge")
         self._history.remember("options", asdict(options))
         self._history.remember("pictures_cleared", False)

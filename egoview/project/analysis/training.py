@@ -14,8 +14,6 @@ from egoview.project.snapshot import VideoEntry
 from egoview.video import moment_count
 
 RECORD = "training.json"
-WITHDRAWN = "some of the footage that it had learned from was excluded, removed or replaced"
-OUTGROWN = "the footage has more than doubled since it was trained"
 # Past this factor most of the footage is unseen. Doubling also keeps the total of repeated encoding linear.
 _GROWTH = 2
 _WHOLE_VIDEO = (0, 2**31)
