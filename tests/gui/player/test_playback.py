@@ -218,10 +218,11 @@ def test_an_unreadable_file_is_named(player, tmp_path, qtbot):
 
 
 def test_footage_that_vanishes_stops_the_player(player, tmp_path, qtbot):
-    write_numbered(tmp_path / "card.mp4", frames=120)
+    # A file that fits FFmpeg's read buffer would play on from memory.
+    write_numbered(tmp_path / "card.mp4", frames=2400)
     playback = player.open(tmp_path / "card.mp4")
     (tmp_path / "card.mp4").write_bytes(b"")
-    playback.seek(playback.table.edges[110])
+    playback.seek(playback.table.edges[1800])
     playback.play()
     qtbot.waitUntil(lambda: bool(player.failures) or not playback.playing, timeout=PATIENCE)
     assert "card.mp4 cannot be read" in player.failures[0]
