@@ -9,17 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egoview.cluster import Clusters, load_clusters
-from egoview.errors import InputError, VideoError
+from egoview.errors import InputError
 from egoview.options import MAX_CLUSTERS, Options
 from egoview.project.analysis.cache import Codes, is_sound
 from egoview.project.analysis.moments import Mask, Moments
 from egoview.project.analysis.pictures import Pictures
 from egoview.project.snapshot import VideoEntry
-from egoview.video import decode_thumbnail
 
 RESULT_VERSION = 1
 EMBEDDING = "embedding.npy"
-_COLUMNS = ("video", "number", "start", "end")
+COLUMNS = ("video", "number", "start", "end")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +62,6 @@ class Analysis:
         row = self.moments.at(video, time)
         return row if row is not None and self.visible[row] else None
 
-    def thumbnail(self, row: int) -> NDArray[np.uint8] | None:
-        """A small RGB picture of the moment; None if it is hidden or no longer cached."""
-        jpeg = self.jpeg(row) if self.visible[row] else None
-        try:
-            return decode_thumbnail(jpeg) if jpeg else None
-        except VideoError:
-            return None
-
 
 def checked_count(count: int) -> int:
     if not isinstance(count, int | np.integer) or not 1 <= count <= MAX_CLUSTERS:
@@ -92,7 +83,7 @@ def save_result(
     """Complete a folder that already holds the embedding."""
     about = {"options": asdict(options), "model": model, "videos": moments.videos, "owners": moments.owners}
     (folder / "about.json").write_text(json.dumps({"version": RESULT_VERSION, **about}))
-    np.savez(folder / "moments.npz", map=positions, **{name: getattr(moments, name) for name in _COLUMNS})
+    np.savez(folder / "moments.npz", map=positions, **{name: getattr(moments, name) for name in COLUMNS})
     clusters.save(folder / "clusters.npz")
 
 
@@ -103,7 +94,7 @@ def load_result(folder: Path, pictures: Pictures) -> Analysis | None:
         if about["version"] != RESULT_VERSION or not is_sound(folder):
             return None
         with np.load(folder / "moments.npz") as arrays:
-            moments = Moments(tuple(about["videos"]), tuple(about["owners"]), *(arrays[name] for name in _COLUMNS))
+            moments = Moments(tuple(about["videos"]), tuple(about["owners"]), *(arrays[name] for name in COLUMNS))
             positions = arrays["map"]
         # Read, not mapped: Windows cannot delete or move a mapped file, and any view may still hold this analysis.
         embedding = np.load(folder / EMBEDDING)
