@@ -136,7 +136,9 @@ class Draft:
         middles = (edges[:-1] + edges[1:]) / 2
         self._checked, self._checked_at = checked, checked.at(middles)
         self._pin_at, self._name_at = pinned.at(middles), named.at(middles)
-        self._answer_at = covering(spans[:, 0], spans[:, 1], middles)
+        # An answer inside a checked action belongs to it, even if its frames reach past that action's edge.
+        loose = np.flatnonzero(checked.at(times) == _NONE)
+        self._answer_at = np.append(loose, _NONE)[covering(spans[loose, 0], spans[loose, 1], middles)]
         run_at = model.at(middles)
         free = (self._checked_at == _NONE) & (covering(excluded[0], excluded[1], middles) == _NONE)
         predicted, turns = model.codes[run_at], named.turns[self._name_at]
@@ -152,8 +154,11 @@ class Draft:
         labels = np.where(free, np.where(self._answer_at == _NONE, labels, said.codes[self._answer_at]), _NONE)
 
         self._answered = free & (self._answer_at != _NONE)
-        self._pinned = (labels == given) & (self._pin_at != _NONE)
+        # An answer's frames and a pin that is brief itself always show. The scrap of a longer pin does not.
+        brief_pin = (self._pin_at != _NONE) & (pinned.ends - pinned.starts < SHORTEST_SECONDS)[self._pin_at]
+        self._always_shown = self._answered | (brief_pin & (labels == given))
         self._labels = self._without_slivers(labels, (labels == given) & (given != _NONE))
+        self._pinned = (self._labels == given) & (self._pin_at != _NONE)
         self._named = (self._labels == name) & (name != _NONE)
         self._predicted = predicted != _NONE
         self._confidence = np.append(prediction.confidence, 0)[run_at] * (predicted == self._labels)
@@ -166,7 +171,7 @@ class Draft:
         spoken = taken | self._named | runs.spread(runs.most(self._answered))
         if not suggested:
             runs = _Runs(np.where(spoken, self._labels, _NONE), edges)
-        kept = (runs.codes > _NOTHING) & (~runs.brief | runs.most(self._answered | self._pinned))
+        kept = (runs.codes > _NOTHING) & (~runs.brief | runs.most(self._always_shown))
         guessed = runs.most(self._predicted & (self._answered | ~self._named))
         confidence = np.add.reduceat(self._confidence * np.diff(edges), runs.first) / (runs.ends - runs.starts)
         words: list[Segment | Answer | None] = [*evidence.named, *evidence.answers, None]
@@ -202,7 +207,7 @@ class Draft:
         """A sliver's time goes to the draft beside it, or else stays blank."""
         runs = _Runs(labels, self._edges)
         slivers = runs.brief | (self._trails(runs, np.full(len(runs.codes), _NONE)) & ~runs.most(given))
-        slivers &= (runs.codes != _NONE) & ~runs.most(self._answered | self._pinned)
+        slivers &= (runs.codes != _NONE) & ~runs.most(self._always_shown)
         sound = np.concatenate([[_NONE], np.where(slivers, _NONE, runs.codes), [_NONE]])
         neighbours = np.where(sound[:-2] != _NONE, sound[:-2], sound[2:])
         return runs.spread(np.where(slivers, neighbours, runs.codes))

@@ -11,6 +11,7 @@ from typing import Any
 from egoview.errors import InputError
 from egoview.labels import NOTHING, Answer, Kind, LabelClass, Modifier, Segment, Span, Track, lanes
 from egoview.labels.colours import colour_at
+from egoview.labels.draft import SHORTEST_SECONDS
 from egoview.labels.lanes import Lane, Layer, holds, layer_of, new_id, spans_of
 from egoview.labels.spans import subtract, union
 from egoview.project.snapshot import LaneKey, Snapshot, VideoEntry
@@ -47,6 +48,14 @@ def without_excluded(state: Snapshot) -> Snapshot:
         edit.set_lanes({(video, track, layer): lanes.erase(plain, holes)})
     shown = (answer for answer in state.answers if not holds(state.video(answer.video).excluded, answer.time))
     return replace(edit.state, answers=tuple(shown))
+
+
+def _erased(lane: Lane, layer: Layer, spans: Iterable[Span]) -> Lane:
+    """A pinned draft always shows, so the scraps that a cut leaves of one are not kept."""
+    left = lanes.erase(lane, spans)
+    if layer != "pinned" or left is lane:
+        return left
+    return tuple(s for s in left if s.end - s.start >= SHORTEST_SECONDS or lanes.segment_at(lane, s.start) is s)
 
 
 class Transaction:
@@ -117,11 +126,11 @@ class Transaction:
             self._withdraw(
                 video, track, lambda a: (s := lanes.segment_at(new, a.time)) is not None and s.label != a.label
             )
-        return lanes.erase(old, spans_of(new)), new
+        return _erased(old, layer, spans_of(new)), new
 
     def erase(self, video: str, track: str, spans: Iterable[Span], layers: Iterable[Layer]) -> None:
         spans = list(spans)
-        self.set_lanes({(video, track, own): lanes.erase(self.state.lane(video, track, own), spans) for own in layers})
+        self.set_lanes({(video, track, own): _erased(self.state.lane(video, track, own), own, spans) for own in layers})
 
     def forget(self, video: str, track: str, spans: Iterable[Span]) -> None:
         """Take back every action, name and answer in these spans. Point events stay."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from egoview import NOTHING
+from egoview import NOTHING, Segment
 from egoview.labels.draft import Prediction
 from egoview.project import Question
 
@@ -121,6 +121,25 @@ def test_edges_that_nearly_meet_leave_no_scrap(desk):
     desk.predict((0, 4, "pour"), (4, 24, "take"))
     desk.project.set_label(desk.video, 4.05, 6, "stir")
     assert desk.rows(True)[:2] == [(0, 4.05, "pour"), (4.05, 6, "stir")]
+
+
+@pytest.mark.parametrize("cut", ["draw", "exclude"])
+def test_a_cut_leaves_no_scrap_of_a_pinned_draft(desk, cut):
+    desk.name("take", (2, 6))
+    desk.project.accept(desk.actions())
+    desk.project.set_label(desk.video, 4, 5.95, NOTHING) if cut == "draw" else desk.project.exclude(desk.video, 4, 5.95)
+    assert desk.rows() == desk.rows(True) == [(2, 4, "take")]
+
+
+def test_a_draft_that_was_pinned_short_stays(desk):
+    desk.project.accept([Segment(desk.video, 2, 2.05, "take", "suggested")])
+    assert desk.rows() == desk.rows(True) == [(2, 2.05, "take")]
+
+
+def test_an_answer_that_was_drawn_over_leaves_no_scrap(desk):
+    desk.answer(5.05, "pour")
+    desk.project.set_label(desk.video, 3, 5.14, "pour")
+    assert desk.rows() == desk.rows(True) == [(3, 5.14, "pour")]
 
 
 def test_nothing_to_code_leaves_time_blank(desk):
