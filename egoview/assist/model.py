@@ -128,7 +128,7 @@ class SuggestionModel:
         return self._chances(around)[np.searchsorted(around, rows)]
 
     def _chances(self, rows: Rows) -> Floats:
-        """(rows, classes): the posterior, lowered away from labels by the chance of a class not yet seen."""
+        """(rows, classes): the posterior, less the chance of an unseen class, which grows with distance from labels."""
         # Neighbouring moments are correlated, so the HMM posterior is overconfident. Soften it with temperature 2.
         chances = normalised(np.sqrt(self.hmm(rows, self.scores(rows)).posterior))[:, :-1]
         unseen = -np.expm1(-self.evidence.distance(rows) / self.action_length)

@@ -25,7 +25,8 @@ MAX_TRACKS = 500
 MAX_OVERLAPS = 100
 _LISTED = 12
 _IMPORT_ONLY = {"boris-table": "BORIS table", "via-table": "VIA 3 table", "epic": "EPIC-KITCHENS-100"}
-_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".eaf", ".boris", ".vtt", ".srt")
+SUFFIXES = {entry.suffix for entry in FORMATS.values()} - {".txt"} | {".tsv"}
+"""Of the files that a folder's import reads. A text file counts only in the folder that MS-TCN gives it."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,7 @@ def _read_all(path: Path, frame_rate: float | None, footage: set[str], problems:
         paths = [path]
         if path.is_dir():
             paths = sorted(path.glob(f"{mstcn.FOLDER}*/*")) or sorted(
-                file for file in path.iterdir() if file.suffix.lower() in _SUFFIXES or path.name == mstcn.FOLDER
+                file for file in path.iterdir() if file.suffix.lower() in SUFFIXES or path.name == mstcn.FOLDER
             )
             paths = [file for file in paths if file.is_file() and not file.name.startswith((".", "~$"))]
             unread = set(path.iterdir()) - set(paths)

@@ -77,6 +77,7 @@ class DefaultModel(Model):
             partial(replace(level, steps=self._steps(level.steps)).train, runs, weights, seed, self._engine)
             for level, seed in zip(self.pyramid, spawn_seeds(generator, len(self.pyramid)), strict=True)
         ]
+        # Saved models hold the variance under the key "variety".
         stage = Stage({"balance": {"variety": variance, "weights": weights}})
         for level, (network, loss) in enumerate(self._engine.run(partial(self._engine.side_by_side, jobs, report))):
             stage.parts[f"level{level}"] = network
@@ -109,7 +110,7 @@ class DefaultModel(Model):
 
     @property
     def _pace(self) -> int:
-        """Moments in a row of the sequence stage, so that a splice is as many rows for long actions as for short."""
+        """How many moments are averaged into a row, so that a splice is as many rows for long actions as for short."""
         return round(self.options.splice_seconds * MOMENT_RATE / SPLICE)
 
     def _paced(self, codes: Codes) -> Tensor:

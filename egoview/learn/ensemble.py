@@ -55,7 +55,7 @@ class Ensemble:
     def train(
         self, task: Task, splices: Tensor, generator: torch.Generator, engine: Engine, report: Report
     ) -> tuple[Weights, list[Loss]]:
-        """The encoders' weights and their losses. `splices` numbers the splice of each of the task's rows."""
+        """The encoders' weights and their losses. `splices[i]` is the splice that the task's row i belongs to."""
         encoder = encoder_shapes(task.picture, self.hidden, self.code, self.filters)
         shapes = encoder | task.decoder_shapes(self.hidden, self.code)
         training, held_out = hold_out(splices, generator)

@@ -50,7 +50,7 @@ class Model(ABC):
     sample_seconds = 600.0
     """The most footage that `fit_frames` wants."""
     clip_seconds = 10.0
-    """The length of each clip in that sample: a whole number of splices."""
+    """The length of each clip in that sample: a whole number of splices, the short clips that the method trains on."""
     ensemble: Ensemble
     width: int
     """Each stream's columns in the frame codes."""
@@ -78,7 +78,7 @@ class Model(ABC):
 
     @one_thread()
     def fit_frames(self, sample: Sequence[Clip], tick: Tick) -> None:
-        """Train the frame stage. That voids the sequence stage."""
+        """Train the frame stage. This discards the trained sequence stage."""
         self._adopt(self._fit_frames(sample, tick), Stage())
 
     @one_thread()

@@ -1,7 +1,7 @@
 """The weak learners' convolutional encoder and decoder, as grouped convolutions for many learners at once.
 
 Weights are plain tensors whose first axis is the learner. Maps are (batch, learners * channels, height, width).
-Eight or eighteen channels would leave vector units and tensor cores idle, so each 5x5 convolution works on blocks of
+So few filters (8 and 18) would leave vector units and tensor cores idle, so each 5x5 convolution works on blocks of
 pixels folded into channels (space-to-depth). The results are those of the plain layers.
 """
 
@@ -70,6 +70,7 @@ def encode(folded: Weights, pictures: Tensor) -> Tensor:
     learners = len(folded["conv1"])
     batch, groups, channels, height, width = pictures.shape
     padded = functional.pad(pictures, (_REACH,) * 4)
+    # To (batch, block row, block column, group, row in block, column in block, channel).
     blocks = padded.view(batch, groups, channels, height // 4 + 1, 4, width // 4 + 1, 4).permute(0, 3, 5, 1, 4, 6, 2)
     maps = functional.conv2d(blocks.flatten(3).permute(0, 3, 1, 2), folded["conv1"].flatten(0, 1), groups=groups)
     maps = _pool(maps, folded["conv1_bias"].repeat(1, 4)).flatten(3).permute(0, 3, 1, 2)
@@ -111,6 +112,7 @@ def _fold_filters(filters: Tensor, block: int) -> Tensor:
     ]
     copies = torch.cat([functional.pad(filters, (x, block - 1 - x, y, block - 1 - y)) for y, x in places], dim=1)
     side = copies.shape[-1] // block
+    # To (learner, filter, block row, block column, row in block, column in block, channel).
     blocks = copies.view(*copies.shape[:3], side, block, side, block).permute(0, 1, 3, 5, 4, 6, 2)
     return blocks.flatten(4).permute(0, 1, 4, 2, 3)
 

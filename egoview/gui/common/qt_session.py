@@ -53,7 +53,7 @@ class Thumbnails:
 
 
 class QtSession(Session):
-    """Its threads report through `parent`, so close it before that is deleted."""
+    """Close it before deleting `parent`, which receives its threads' results."""
 
     def __init__(self, project: Project, player: Player, parent: QObject) -> None:
         super().__init__(project, QtRuntime(parent), player)

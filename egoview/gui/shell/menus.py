@@ -105,7 +105,7 @@ def _labels(space: Workspace) -> list[Command]:
         item("suggestions", "Show suggestions", space.toggle_suggestions, "H", "auto-fix", divided=True),
         item("ask", "Answer questions", side.entering(review, review.ask), "Q", "help-circle-outline", at_once=True),
         item("spot check", "Spot check", side.entering(review, review.spot_check)),
-        item("check all", "Check every segment", side.entering(review, review.check_all)),
+        item("check all", "Check every draft", side.entering(review, review.check_all)),
         item("least sure", "Go to the least sure", review.go_to_least_sure, "U"),
         item("accept above", "Accept above a confidence…", review.accept_above),
         item("similar", "Find similar moments", find_similar, "F", "image-search-outline"),

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from egoview.gui.shell.workspace import Workspace
 
 _FIRST_SIZE = QSize(1500, 900)
-_LABEL_SUFFIXES = {".csv", ".tsv", ".json", ".eaf", ".boris", ".vtt", ".srt", ".txt"}
 
 
 class MainWindow(QMainWindow):
@@ -122,7 +121,7 @@ class MainWindow(QMainWindow):
         event.acceptProposedAction()
         if self.workspace is None or any(map(opening.project_at, paths)):
             self.open_paths(paths)
-        elif len(paths) == 1 and paths[0].suffix.lower() in _LABEL_SUFFIXES:
+        elif len(paths) == 1 and _holds_labels(paths[0]):
             self.workspace.files.import_from(paths[0])
         else:
             self.workspace.footage.add(paths)
@@ -258,3 +257,9 @@ class MainWindow(QMainWindow):
             self._recent.addAction(widgets.literal(folder_title(path)), partial(self._open_project, path))
         if self._recent.isEmpty():
             self._recent.addAction("None yet").setEnabled(False)
+
+
+def _holds_labels(path: Path) -> bool:
+    from egoview.formats.plan import SUFFIXES
+
+    return path.suffix.lower() in {*SUFFIXES, ".txt"}

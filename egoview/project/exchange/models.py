@@ -48,7 +48,7 @@ class SavedModels:
     ) -> Report | None:
         """Write the trained weights, each track's classes, and the classifier that its labels have taught.
 
-        The file owes nothing to excluded or removed footage. Where that takes a new analysis, this runs it first and
+        Nothing in it is learned from excluded or removed footage. Where that takes a new analysis, this runs it and
         returns its report. The other arguments are those of `analyze`, whose last device and folder are the default.
         """
         path, report = checked_output(path, self._history), None
@@ -81,7 +81,7 @@ class SavedModels:
             exemplars.append(own.exemplars(assistant.carried(track)))
             marked = (own.marks.said != NONE) | (own.marks.named != NONE)
             labelled |= {moments.owners[index] for index in np.unique(moments.video[marked])}
-        # An example's vector draws on the whole of its video, which a later save must know.
+        # An example's vector depends on its whole video, so excluding any part of it later must block another save.
         seen = also_seen(
             stored.training.seen, (part for part in moments.stretches if part.owner in labelled), state.videos
         )
@@ -93,7 +93,10 @@ class SavedModels:
         return report
 
     def clean_weights(self, analysis: Analysis, state: Snapshot) -> Stored | None:
-        """None if they, or the embedding, draw on withdrawn time. Raises where analysing would not mend that."""
+        """The stored weights, or None if they are missing, or they or the embedding used excluded or removed footage.
+
+        Raises if an applied model used such footage, since only retraining helps then.
+        """
         stored, videos = Weights(self._history.folder.path).find(analysis.model), self._footage.with_whole_frames(state)
         if stored is None or (not stored.applied and is_withdrawn(stored.training.seen, videos)):
             return None
