@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack
 from typing import NamedTuple
 
 import av
@@ -9,17 +10,7 @@ from av.container import InputContainer
 
 from egoview.video.hardware import find_hardware
 from egoview.video.pixels import Geometry
-from egoview.video.source import (
-    DECODER_OPTIONS,
-    Packet,
-    Source,
-    decode_packets,
-    open_container,
-    read_packets,
-    reading,
-    unreadable,
-    video_stream,
-)
+from egoview.video.source import Packet, Source, decode_packets, open_video, read_packets, reading, unreadable
 from egoview.video.table import FrameTable
 
 _BACK_OFF_SECONDS = (0, 1, 4, 16)
@@ -48,14 +39,14 @@ class Decoder:
         self._rough = rough
         self._hardware = hardware
         self._on_device = False
-        self._container: InputContainer | None = None
+        self._file = ExitStack()
+        self._opened: tuple[InputContainer, av.VideoStream] | None = None
         self._chapter = -1
         self._reached = 0
 
     def close(self) -> None:
-        if self._container is not None:
-            self._container.close()
-        self._container = None
+        self._file.close()
+        self._opened = None
 
     def frames(self, start: int, wanted: Callable[[int], bool] | None = None) -> Generator[Decoded, None, None]:
         """Frames in order, from the keyframe at or before `start` to the end of the video.
@@ -165,20 +156,17 @@ class Decoder:
 
     def _open(self, chapter: int, afresh: bool) -> tuple[InputContainer, av.VideoStream]:
         source = self._sources[chapter]
-        if self._container is not None and chapter == self._chapter and not afresh:
-            stream = video_stream(self._container, source.path)
+        if self._opened and chapter == self._chapter and not afresh:
+            container, stream = self._opened
             stream.codec_context.skip_frame = "DEFAULT"
-            return self._container, stream
+            return container, stream
         self.close()
         device = find_hardware(source) if self._hardware else None
-        self._container = open_container(source.path, device)
+        options = {"skip_loop_filter": "all"} if self._rough and source.is_large else {}
+        container, stream = self._opened = self._file.enter_context(open_video(source.path, device, options))
         self._chapter, self._on_device = chapter, device is not None
-        stream = video_stream(self._container, source.path)
         stream.codec_context.thread_type = "AUTO"
-        stream.codec_context.options = DECODER_OPTIONS | (
-            {"skip_loop_filter": "all"} if self._rough and source.is_large else {}
-        )
-        return self._container, stream
+        return container, stream
 
 
 def _from_keyframe(stream: av.VideoStream, packets: Iterator[Packet], strict: bool) -> Iterator[av.VideoFrame]:

@@ -8,7 +8,7 @@ import av
 from av.codec.hwaccel import HWAccel, hwdevices_available
 
 from egoview.errors import VideoError
-from egoview.video.source import Source, open_container, read_packets, video_stream
+from egoview.video.source import Source, open_video, read_packets
 
 _DEVICES = ("videotoolbox", "cuda", "d3d11va")
 _TRIAL_PACKETS = 8
@@ -28,8 +28,7 @@ def find_hardware(source: Source) -> HWAccel | None:
 @lru_cache(maxsize=256)
 def _decodes(path: Path, device: str) -> bool:
     try:
-        with open_container(path, HWAccel(device, allow_software_fallback=False)) as container:
-            stream = video_stream(container, path)
+        with open_video(path, HWAccel(device, allow_software_fallback=False)) as (container, stream):
             packets = [*itertools.islice(read_packets(container, stream), _TRIAL_PACKETS), None]
             return any(stream.codec_context.decode(packet) for packet in packets)
     except HARDWARE_ERRORS:

@@ -10,7 +10,7 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
-from egoview.video.source import Packet, Source, open_container, read_packets, video_stream
+from egoview.video.source import Packet, Source, open_video, read_packets
 
 _PACKETS_CHECKED = 12
 _TABLE_HEADER_BYTES = 8
@@ -30,8 +30,7 @@ class ListedPacket(NamedTuple):
 
 def list_packets(source: Source) -> Iterator[ListedPacket] | None:
     """None unless the index is whole, and agrees with the real packets at the start, in the middle and at the end."""
-    with open_container(source.path) as container:
-        stream = video_stream(container, source.path)
+    with open_video(source.path) as (container, stream):
         count = len(stream.index_entries)
         if not container.format.name.startswith("mov") or not 0 < count == stream.frames:
             return None

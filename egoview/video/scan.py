@@ -15,18 +15,7 @@ from egoview.labels.spans import union
 from egoview.video.decoder import Decoder
 from egoview.video.framing import is_broken
 from egoview.video.mp4_index import ListedPacket, list_packets
-from egoview.video.source import (
-    DECODER_OPTIONS,
-    Packet,
-    Source,
-    decode_packets,
-    fraction,
-    open_container,
-    read_packets,
-    reading,
-    unreadable,
-    video_stream,
-)
+from egoview.video.source import Packet, Source, decode_packets, open_video, read_packets, reading, unreadable
 from egoview.video.table import FrameTable
 
 AnyPacket = TypeVar("AnyPacket", bound="Packet | ListedPacket")
@@ -43,13 +32,12 @@ _MAX_REORDERING = 32
 _CLOCK_RESET_SECONDS = 1
 _MAX_STREAM_GAP_SECONDS = 10
 _MIN_MISSING_SECONDS = 0.5
-_DEFAULT_RATE = 30
 _MIN_LOST_SECONDS = 0.2
 # Intact files have packets that show no frame: tiny ones that repeat a picture, and a few hidden frames or fields.
 _MAX_EMPTY_PACKET_BYTES = 12
 _MIN_LOST_PACKETS = 4
 _MIN_TS_FRAME_BYTES = 188
-_SCAN_OPTIONS = {**DECODER_OPTIONS, "skip_loop_filter": "all", "skip_idct": "all"}
+_SCAN_OPTIONS = {"skip_loop_filter": "all", "skip_idct": "all"}
 
 
 def scan_file(source: Source, report: Report) -> FrameTable:
@@ -70,7 +58,7 @@ class _PacketLog:
         self.keyframes: list[tuple[int, int, int]] = []
         self.last_duration = 0
         self._latest = _NO_STAMP
-        self._nominal_duration = 1 / fraction(stream.guessed_rate, default=_DEFAULT_RATE)
+        self._nominal_duration = 1 / source.nominal_rate
         self._format = stream.container.format.name
         # Broadcast-style streams may restart their clock; in other files a long gap is a frame held that long.
         self._clock_may_jump = self._format in ("mpegts", "mpeg")
@@ -184,20 +172,17 @@ class _PacketLog:
 
 def _by_demuxing(source: Source, report: Report) -> FrameTable | None:
     """None unless the timestamps are distinct, and the first frames and last keyframe decode as they predict."""
-    with open_container(source.path) as container:
-        stream = video_stream(container, source.path)
+    with open_video(source.path, options=_SCAN_OPTIONS) as (container, stream):
         codec = stream.codec_context
         if codec.codec.canonical_name not in _ONE_FRAME_A_PACKET or source.first_frame.interlaced_frame:
             return None
         if codec.has_b_frames and container.format.name in ("avi", "asf"):
             return None
-        codec.options = _SCAN_OPTIONS
         frames = decode_packets(stream, read_packets(container, stream))
         head = [frame.pts for frame in itertools.islice(frames, _FRAMES_CHECKED)]
     if not head or head[0] is None:
         return None
-    with open_container(source.path) as container:
-        stream = video_stream(container, source.path)
+    with open_video(source.path) as (container, stream):
         log = _PacketLog(source, stream)
         packets: Iterable[Packet | ListedPacket] = list_packets(source) or read_packets(container, stream)
         for _ in log.record(packets, report):
@@ -217,9 +202,7 @@ def _by_demuxing(source: Source, report: Report) -> FrameTable | None:
 
 
 def _by_decoding(source: Source, report: Report) -> FrameTable:
-    with open_container(source.path) as container:
-        stream = video_stream(container, source.path)
-        stream.codec_context.options = _SCAN_OPTIONS
+    with open_video(source.path, options=_SCAN_OPTIONS) as (container, stream):
         stream.codec_context.thread_type = "AUTO"
         log = _PacketLog(source, stream)
         all_have_pts = True

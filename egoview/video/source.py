@@ -3,7 +3,7 @@
 import itertools
 import re
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -21,7 +21,7 @@ from egoview.video.pixels import Geometry
 
 MAX_SIDE = 16384
 MAX_PIXELS = 8192 * 8192
-DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
+_DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
 # Without these lists, a playlist named like a video makes FFmpeg fetch other files or addresses.
 _LOCAL_VIDEO_ONLY = {"protocol_whitelist": "file", "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,mxf"}
 # By default, reading MPEG-TS fails at the first 64 KB that hold no packet.
@@ -29,6 +29,7 @@ _READ_PAST_DAMAGE = {"resync_size": str(2**31 - 1)}
 _MAX_PACKETS_BEFORE_FIRST_FRAME = 2000
 _EARLIEST_REAL_YEAR = 1990
 _LARGE_SIDE = 720
+_DEFAULT_RATE = 30
 
 Packet: TypeAlias = "av.Packet[Any]"
 
@@ -58,7 +59,7 @@ def open_container(path: Path, hardware: HWAccel | None = None) -> InputContaine
     try:
         return av.open(
             str(path.absolute()),
-            options=DECODER_OPTIONS,
+            options=_DECODER_OPTIONS,
             container_options=_LOCAL_VIDEO_ONLY | _READ_PAST_DAMAGE,
             metadata_errors="replace",
             hwaccel=hardware,
@@ -77,7 +78,19 @@ def _why_not_video(path: Path, head: bytes) -> str:
     return "it is not a video in a known format"
 
 
-def video_stream(container: InputContainer, path: Path) -> av.VideoStream:
+@contextmanager
+def open_video(
+    path: Path, hardware: HWAccel | None = None, options: Mapping[str, str] | None = None
+) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+    """A file and its video stream. Any `options` go to the stream's decoder, together with the limit on pixels."""
+    with open_container(path, hardware) as container:
+        stream = _video_stream(container, path)
+        if options is not None:
+            stream.codec_context.options = {**_DECODER_OPTIONS, **options}
+        yield container, stream
+
+
+def _video_stream(container: InputContainer, path: Path) -> av.VideoStream:
     """The first moving picture: cover art does not count."""
     for stream in container.streams.video:
         if not stream.disposition & Disposition.attached_pic:
@@ -90,7 +103,7 @@ def video_stream(container: InputContainer, path: Path) -> av.VideoStream:
     raise unreadable(path, "it holds no video")
 
 
-def fraction(value: Fraction | None, default: int = 0) -> Fraction:
+def _fraction(value: Fraction | None, default: int = 0) -> Fraction:
     """PyAV's rationals differ in type between its versions, and are falsy when unset."""
     return Fraction(value.numerator, value.denominator) if value else Fraction(default)
 
@@ -128,6 +141,7 @@ class Source:
     geometry: Geometry
     first_frame: av.VideoFrame
     time_base: Fraction
+    nominal_rate: Fraction
     origin: float
     """The file's own timestamp of its first shown frame, in seconds."""
     declared_seconds: float
@@ -137,20 +151,20 @@ class Source:
 
     @classmethod
     def probe(cls, path: Path) -> "Source":
-        with open_container(path) as container, reading(path):
-            stream = video_stream(container, path)
+        with open_video(path) as (container, stream), reading(path):
             packets = itertools.islice(read_packets(container, stream), _MAX_PACKETS_BEFORE_FIRST_FRAME)
             frame = next(decode_packets(stream, packets), None)
             if frame is None:
                 raise unreadable(path, "none of its first frames can be decoded")
-            time_base = fraction(stream.time_base)
+            time_base = _fraction(stream.time_base)
             origin = float((frame.pts or 0) * time_base)
             return cls(
                 path=path,
                 file_size=path.stat().st_size,
-                geometry=Geometry.of(frame, fraction(stream.sample_aspect_ratio, default=1)),
+                geometry=Geometry.of(frame, _fraction(stream.sample_aspect_ratio, default=1)),
                 first_frame=frame,
                 time_base=time_base,
+                nominal_rate=_fraction(stream.guessed_rate, default=_DEFAULT_RATE),
                 origin=origin,
                 declared_seconds=_declared_seconds(container, stream, origin),
                 has_audio=bool(container.streams.audio),
@@ -170,7 +184,7 @@ class Source:
 
 
 def _declared_seconds(container: InputContainer, stream: av.VideoStream, origin: float) -> float:
-    time_base = fraction(stream.time_base)
+    time_base = _fraction(stream.time_base)
     if container.format.name == "avi" and stream.frames:
         # FFmpeg scales the duration of a cut AVI down to what is left, but not its frame count.
         return float(stream.frames * time_base)
