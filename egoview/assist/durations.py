@@ -28,8 +28,7 @@ def action_lengths(corpus: Corpus, evidence: Evidence, classes: Classes) -> Floa
     near = _summing_to_one(np.exp(-0.5 * ((logs[:, None] - logs) / _CLASS_SPREAD) ** 2))
     common = np.log(likelihood @ near.T).sum(axis=0) - 0.5 * (logs - np.log(2 * corpus.splice)) ** 2
     own = _summing_to_one(likelihood * (np.exp(common - common.max()) @ near))
-    lengths: Floats = np.exp(own @ logs).astype(np.float32)
-    return lengths
+    return np.asarray(np.exp(own @ logs), np.float32)
 
 
 def _log_likelihoods(corpus: Corpus, evidence: Evidence) -> NDArray[Any]:

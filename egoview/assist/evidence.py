@@ -69,8 +69,7 @@ class Evidence:
     @property
     def drawn(self) -> Mask:
         """The runs that are spans, as opposed to a few answers side by side."""
-        drawn: Mask = self.last - self.first >= 3
-        return drawn
+        return np.asarray(self.last - self.first >= 3)
 
     @cached_property
     def unbiased(self) -> Mask:
@@ -93,8 +92,7 @@ class Evidence:
         """From each row to the nearest moment that has a class, in moments."""
         after = np.searchsorted(self.last, rows)
         ahead, behind = np.append(self.first, np.inf)[after] - rows, rows - np.append(-np.inf, self.last)[after]
-        distance: NDArray[np.float64] = np.minimum(ahead, behind).clip(0)
-        return distance
+        return np.asarray(np.minimum(ahead, behind).clip(0))
 
     def exemplars(self, corpus: Corpus) -> Exemplars:
         return Exemplars(np.asarray(corpus.embedding[self.rows]), self.classes, self.weights)

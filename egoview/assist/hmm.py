@@ -32,8 +32,7 @@ class HiddenMarkovModel:
         left = normalised(self._forward[:-1] * self._emissions[:-1])
         right = self._emissions[1:] * self._backward[1:]
         total = np.einsum("ij,ij->i", left @ self._transitions, right)
-        counts: Floats = (left * (~self._breaks[1:] / total)[:, None]).T @ right * self._transitions
-        return counts
+        return np.asarray((left * (~self._breaks[1:] / total)[:, None]).T @ right * self._transitions)
 
     def expected_gain(self, moments: Rows, weights: Floats, reach: int, outcomes: int = 3) -> Floats:
         """For each moment, the expected fall in weighted Gini impurity within `reach` if its state were revealed.

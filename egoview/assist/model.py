@@ -143,5 +143,4 @@ class SuggestionModel:
         leaving = (1 - 1 / states) / self._lengths[:, None]
         same = np.eye(states, dtype=np.float32)
         following = (1 - _SURPRISE) * normalised(changes * (1 - same)) + _SURPRISE * (1 - same) / (states - 1)
-        transitions: Floats = (1 - leaving) * same + leaving * following
-        return transitions
+        return np.asarray((1 - leaving) * same + leaving * following)

@@ -82,8 +82,7 @@ def _priorities(count: int, seed: int) -> NDArray[np.float64]:
 def _margin_doubt(scores: Floats) -> Floats:
     """Margin uncertainty: 1 where the two best classes tie or nothing is known, and less as one of them leads."""
     second, best = np.partition(np.pad(scores, ((0, 0), (0, 2))), -2, axis=1)[:, -2:].T
-    doubt: Floats = np.exp((second - best) / _MARGIN_SCALE)
-    return doubt
+    return np.asarray(np.exp((second - best) / _MARGIN_SCALE))
 
 
 def _answerable(corpus: Corpus, rows: Rows, labelled: Rows, skipped: Rows) -> Floats:
@@ -93,8 +92,7 @@ def _answerable(corpus: Corpus, rows: Rows, labelled: Rows, skipped: Rows) -> Fl
         1.01 - (points @ corpus.points(known[evenly_spaced(len(known), _MOST_COMPARED)]).T).max(axis=1, initial=0)
         for known in (labelled, skipped)
     )
-    answerable: Floats = np.minimum(to_skipped / to_labelled, 1) ** 4
-    return answerable
+    return np.asarray(np.minimum(to_skipped / to_labelled, 1) ** 4)
 
 
 def _draw(places: Rows, weights: Floats, random: np.random.Generator) -> Rows:

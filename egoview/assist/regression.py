@@ -81,8 +81,7 @@ class GaussianProcess:
         features = asked @ self._corpus.whitening
         spread = (self._fit.covariance @ features.T).astype(np.float32)
         variance = (features * spread.T).sum(axis=1) + _noise(features)
-        influence: Floats = (others @ (self._corpus.whitening @ spread)) ** 2 / variance
-        return influence
+        return np.asarray((others @ (self._corpus.whitening @ spread)) ** 2 / variance)
 
     def _weak_scores(self, rows: Rows, kernel: Floats) -> Floats:
         weak: Floats = kernel @ self._weak_coefficients
@@ -108,8 +107,7 @@ class _BayesianRegression:
 
     def precision_times(self, targets: Floats) -> Floats:
         """The targets times the inverse of their covariance."""
-        product: Floats = self._scale * (self._scale * targets - self._features @ self._solved(targets))
-        return product
+        return np.asarray(self._scale * (self._scale * targets - self._features @ self._solved(targets)))
 
     def _solved(self, targets: Floats) -> Floats:
         return np.asarray(self.covariance @ (self._features.T @ (self._scale * targets)), np.float32)
@@ -124,10 +122,8 @@ def _trust(fit: _BayesianRegression, weak: Floats, targets: Floats) -> float:
 
 def _noise(features: Floats) -> Floats:
     """The variance that the Nyström features miss counts as noise, as in the FITC approximation."""
-    noise: Floats = _NOISE + np.maximum(1 - np.einsum("ij,ij->i", features, features), 0)
-    return noise
+    return np.asarray(_NOISE + np.maximum(1 - np.einsum("ij,ij->i", features, features), 0))
 
 
 def _one_hot(labels: Classes, classes: Classes) -> Floats:
-    targets: Floats = (labels[:, None] == classes).astype(np.float32)
-    return targets
+    return np.asarray(labels[:, None] == classes, np.float32)

@@ -47,8 +47,7 @@ def _cluster_means(clusters: Clusters) -> Points:
     means, _ = group_means(clusters.points, coarse)
     shared = np.zeros((clusters.leaves.max() + 1, len(means)))
     np.add.at(shared, (clusters.leaves, coarse), 1)
-    cluster_means: Points = shared / shared.sum(axis=1, keepdims=True) @ means
-    return cluster_means
+    return np.asarray(shared / shared.sum(axis=1, keepdims=True) @ means)
 
 
 def _lay_out(centres: Points, seed: int) -> Points:

@@ -91,8 +91,7 @@ def is_sound(path: Path) -> bool:
 
 def load_codes(path: Path) -> Codes:
     """Read, not mapped: a traceback can keep a map alive, and Windows cannot delete or move a mapped file."""
-    codes: Codes = np.load(path)
-    return codes
+    return np.asarray(np.load(path))
 
 
 def _checksum(path: Path) -> str:
