@@ -23,6 +23,11 @@ FRAME_SECONDS = 0.1
 """No frame of the sample is longer."""
 
 
+@pytest.fixture(autouse=True)
+def as_on_windows():
+    """Checking for open files would take most of the time of these many exports, and other tests do it."""
+
+
 class User:
     """Each action returns the (video, start, end) spans in which it may change checked actions."""
 
