@@ -181,6 +181,12 @@ def assert_summary_agrees(project, labels):
     assert {(t.video, t.label): t.seconds for t in tallies} == pytest.approx(seconds)
 
 
+def has_a_frame(project, action):
+    """A frame that is on screen in excluded time is never exported."""
+    table, excluded = project.frame_table(action.video), project.snapshot.video(action.video).excluded
+    return set(table.frames_in(action.start, action.end)).difference(*(table.frames_touching(*s) for s in excluded))
+
+
 def assert_export_agrees(project, labels, format, folder):
     entry = FORMATS[format]
     path = folder / (format if entry.per_video else f"{format}{entry.suffix}")
@@ -189,8 +195,7 @@ def assert_export_agrees(project, labels, format, folder):
         assert_bins_agree(path, labels)
         return
     if entry.by_frame:
-        frames = {video: project.frame_table(video) for video in project.videos}
-        labels = [s for s in labels if s.is_point or frames[s.video].frames_in(s.start, s.end)]
+        labels = [s for s in labels if s.is_point or has_a_frame(project, s)]
     found = project.plan_import(path).segments if labels else ()
     ours, theirs = (sorted(own, key=lambda s: (s.video, s.is_point, s.start)) for own in (labels, found))
     for key in (lambda s: (s.video, s.track, s.label, s.status, s.is_point), lambda s: format != "srt" and s.note):
