@@ -13,7 +13,6 @@ from egoview.labels.spans import subtract, union
 Lane = tuple[Segment, ...]
 Layer = Literal["checked", "pinned", "named", "points"]
 """What is stored: checked actions and blanks, pinned drafts, time named in bulk, and point events."""
-LAYERS: tuple[Layer, ...] = ("checked", "pinned", "named", "points")
 
 _start = attrgetter("start")
 _end = attrgetter("end")
