@@ -17,8 +17,7 @@ class FrameTimes:
         return int(self.indices_at(np.asarray(seconds)))
 
     def indices_at(self, seconds: NDArray[np.float64]) -> NDArray[np.intp]:
-        after = np.searchsorted(self.edges, seconds + TIME_TOLERANCE, side="right")
-        return np.clip(after - 1, 0, len(self.edges) - 2)
+        return self.edges[1:-1].searchsorted(seconds + TIME_TOLERANCE, side="right")
 
     def frames_in(self, start: float, end: float) -> range:
         """The frames that begin in a span of seconds, its end excluded."""

@@ -77,6 +77,8 @@ class VideoInfo(VideoIdentity, FrameTimes):
         return self._short_time(segment.start), self._short_time(segment.end)
 
     def _short_time(self, time: float) -> float:
+        if round(time, 3) == time:
+            return time
         frame, edge = self.index_at(time), self.nearest_edge(time)
         for scale in (10**3, 10**4, 10**5, 10**6):
             short = math.ceil((time - 1e-9) * scale) / scale

@@ -42,6 +42,8 @@ CODING_TABLES = (
     coder TEXT NOT NULL, edited TEXT NOT NULL, confidence REAL, note TEXT NOT NULL, attributes TEXT NOT NULL,
     modifiers TEXT NOT NULL, confirmed INTEGER NOT NULL, pinned INTEGER NOT NULL, turn INTEGER NOT NULL,
     CHECK (start <= end))""",
+    # Without it, every change to a video checks the references of all segments.
+    "CREATE INDEX segments_by_video ON segments (video)",
     f"""CREATE TABLE answers (
     id TEXT PRIMARY KEY, position INTEGER NOT NULL, video TEXT NOT NULL REFERENCES videos {_LATER},
     track TEXT NOT NULL REFERENCES tracks {_LATER}, time REAL NOT NULL, class TEXT REFERENCES classes {_LATER},
