@@ -78,7 +78,7 @@ class VideoInfo(VideoIdentity, FrameTimes):
 
     def _short_time(self, time: float) -> float:
         if round(time, 3) == time:
-            return time
+            return float(time)
         frame, edge = self.index_at(time), self.nearest_edge(time)
         for scale in (10**3, 10**4, 10**5, 10**6):
             short = math.ceil((time - 1e-9) * scale) / scale
