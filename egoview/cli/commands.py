@@ -1,40 +1,15 @@
-"""The commands and their options."""
+"""The commands that open the window, analyse footage and examine the computer."""
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
-from typer.core import TyperCommand
 
+from egoview.cli.app import app
 from egoview.errors import InputError
 from egoview.options import Actions, Clusterer, Encoder, Method, Streams
-
-app = typer.Typer(
-    help="Turn first-person video into labelled action segments.\n\n"
-    "With no command, or with only videos, folders or a project, egoview opens the window.",
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-ProjectFolder = Annotated[Path, Argument(metavar="PROJECT", help="The project's folder.")]
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"egoview {version('egoview')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[bool, Option("--version", callback=_show_version, help="Show the version and exit.")] = False,
-) -> None:
-    pass
 
 
 @app.command("open")
@@ -120,116 +95,6 @@ def analyze(
             )
         console.warn(sentence for sentence in (*report.problems, *report.notes) if sentence not in told)
         console.show_report(opened, report, verbose=verbose)
-
-
-class _ExportCommand(TyperCommand):
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        """List the formats only now, since loading them would slow every other command's start."""
-        from egoview.formats import FORMATS
-        from egoview.project import MEDIA_FORMATS
-
-        *names, last = *FORMATS, *MEDIA_FORMATS
-        option: Any = next(option for option in self.params if option.name == "format")
-        option.help = f"{', '.join(names)} or {last}. By default the suffix of PATH says."
-        super().format_help(ctx, formatter)
-
-
-@app.command("export", cls=_ExportCommand)
-def export(
-    project: ProjectFolder,
-    out: Annotated[Path, Option(metavar="PATH", help="The file, or the folder for a format that writes several.")],
-    format: Annotated[str, Option(metavar="F")] = "",
-    clusters: Annotated[int | None, Option(metavar="K", help="Export K clusters instead of the labels.")] = None,
-    suggested: Annotated[bool, Option("--suggested", help="Fill the gaps with suggestions, marked as draft.")] = False,
-    checked_only: Annotated[bool, Option("--checked-only", help="Leave out every draft.")] = False,
-    track: Annotated[list[str] | None, Option(help="Only this track. May be repeated.")] = None,
-    bin_seconds: Annotated[float, Option(help="The length of a row in the bins format.")] = 1.0,
-    overwrite: Annotated[
-        bool, Option("--overwrite", help="Also replace files that were edited, or are not from the last export.")
-    ] = False,
-) -> None:
-    """Write a project's labels or clusters."""
-    from egoview.cli import console
-    from egoview.project import Project
-
-    if suggested and checked_only:
-        raise InputError("Suggestions are drafts. Give either --suggested or --checked-only.")
-    with Project.open(project, read_only=True) as opened, console.ticks() as tick:
-        written = opened.export(
-            out,
-            format or None,
-            clusters=clusters,
-            suggested=suggested,
-            checked_only=checked_only,
-            tracks=track,
-            bin_seconds=bin_seconds,
-            overwrite=overwrite,
-            tick=tick,
-        )
-        console.warn(written.problems)
-        found = int(opened.finished_analysis().cluster_numbers(clusters).max()) if clusters else 0
-        if found < (clusters or 0):
-            console.warn([f"The footage has too few distinct moments for {clusters} clusters, so it has {found}."])
-        if suggested or clusters is not None or format == "npy":
-            console.warn(
-                f"{video} is not fully analysed, so it lacks clusters and suggestions." for video in opened.unanalysed
-            )
-        else:
-            console.warn_of_suggestions(opened, track or opened.tracks)
-    print(f"Wrote {written[0]}" if len(written) == 1 else f"Wrote {len(written)} files for {out}")
-    if written.removed:
-        print(f"Deleted {len(written.removed)} files of the last export")
-
-
-@app.command("import")
-def import_labels(
-    project: ProjectFolder,
-    file: Annotated[Path, Argument(metavar="FILE", help="A label file; its format is found from its content.")],
-    video: Annotated[str | None, Option(metavar="NAME", help="The video that the file is about.")] = None,
-    track: Annotated[list[str] | None, Option(help="Only this tier or subject of the file. May be repeated.")] = None,
-    frame_rate: Annotated[float | None, Option(help="For a file that counts frames at another rate.")] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Say what would be imported, and change nothing.")] = False,
-) -> None:
-    """Read labels from another tool's file."""
-    from egoview.project import Project
-
-    with Project.open(project, read_only=dry_run) as opened:
-        plan = opened.plan_import(file, video=video, tracks=track, frame_rate=frame_rate)
-        print(plan.describe())
-        if not dry_run:
-            opened.apply_import(plan)
-
-
-@app.command("evaluate")
-def evaluate(
-    subject: Annotated[Path, Argument(metavar="PROJECT | FILE", help="A project, or one coder's label file.")],
-    truth: Annotated[Path | None, Option(metavar="FOLDER", help="True labels: a NAME.csv per video.")] = None,
-    matching: Annotated[Literal["hungarian", "greedy"], Option(help="How clusters get their classes.")] = "hungarian",
-    authors_protocol: Annotated[
-        bool, Option("--authors-protocol", help="Also score as the paper does, which is label-assisted.")
-    ] = False,
-    simulate: Annotated[bool, Option("--simulate", help="Also simulate a user who answers questions.")] = False,
-    against: Annotated[Path | None, Option(metavar="FILE", help="A second coder's file or project.")] = None,
-    track: Annotated[str | None, Option(help="The track to score.")] = None,
-    against_track: Annotated[str | None, Option(help="The second coder's track.")] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Save the pictures, or the disagreements, here.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print JSON instead of tables.")] = False,
-) -> None:
-    """Score clusters and labels against the truth, or compare two coders."""
-    from egoview.cli import scores
-    from egoview.project import Project
-    from egoview.project.scoring import compare, score_project
-
-    if (truth is None) == (against is None and against_track is None):
-        raise InputError("Give either --truth FOLDER, or a second coder with --against FILE or --against-track NAME.")
-    if truth is None:
-        scores.show_agreement(compare(subject, against or subject, track, against_track, out), as_json=as_json)
-        return
-    with Project.open(subject, read_only=True) as opened:
-        card = score_project(
-            opened, truth, matching=matching, track=track, authors=authors_protocol, simulate=simulate, pictures=out
-        )
-    scores.show_scorecard(card, as_json=as_json)
 
 
 @app.command("doctor")

@@ -14,6 +14,7 @@ from egoview.project.analysis.runner import AnalysisRunner
 from egoview.project.clustering import ClusterQueries
 from egoview.project.coding import Coding
 from egoview.project.edits import Edits
+from egoview.project.exchange.importing import LabelImport
 from egoview.project.exchange.label_files import LabelFiles
 from egoview.project.exchange.models import SavedModels
 from egoview.project.footage.adding import Added, VideoAdder
@@ -68,6 +69,7 @@ class Project:
         self._location = ProjectLocation(history, runner, self._models)
         self._privacy = Privacy(history, footage, runner, self._location)
         self._files = LabelFiles(history, footage, runner, self._clusters, self._coding)
+        self._importer = LabelImport(history, footage, self._coding)
 
     @classmethod
     def create(cls, path: StrPath) -> Self:
@@ -267,9 +269,9 @@ class Project:
     similar = _via("_suggester", Suggester.similar)
 
     export = _via("_files", LabelFiles.export)
-    plan_import = _via("_files", LabelFiles.plan_import)
-    apply_import = _via("_files", LabelFiles.apply_import)
-    import_labels = _via("_files", LabelFiles.import_labels)
+    plan_import = _via("_importer", LabelImport.plan_import)
+    apply_import = _via("_importer", LabelImport.apply_import)
+    import_labels = _via("_importer", LabelImport.import_labels)
     save_summary = _via("_files", LabelFiles.save_summary)
     checked_output = _via("_files", LabelFiles.checked_output)
 

@@ -22,7 +22,7 @@ from egoview.labels import Segment, Span
 from egoview.labels.lanes import new_id
 from egoview.labels.spans import subtract
 from egoview.project.analysis.result import Analysis
-from egoview.project.exchange.label_files import identity_of
+from egoview.project.exchange.video_infos import identity_of
 from egoview.project.project import Project
 from egoview.project.storage.folder import is_project
 from egoview.project.storage.store import STORE_NAME
