@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 import av
 from av.codec.hwaccel import HWAccel
 from av.container import InputContainer
+from av.rational import AVRational
 from av.stream import Disposition, Stream
 
 from egoview.errors import VideoError
@@ -61,7 +62,6 @@ def open_container(path: Path, hardware: HWAccel | None = None) -> InputContaine
             str(path.absolute()),
             options=_DECODER_OPTIONS,
             container_options=_LOCAL_VIDEO_ONLY | _READ_PAST_DAMAGE,
-            metadata_errors="replace",
             hwaccel=hardware,
         )
     except av.FFmpegError as error:
@@ -103,8 +103,8 @@ def _video_stream(container: InputContainer, path: Path) -> av.VideoStream:
     raise unreadable(path, "it holds no video")
 
 
-def _fraction(value: Fraction | None, default: int = 0) -> Fraction:
-    """PyAV's rationals differ in type between its versions, and are falsy when unset."""
+def _fraction(value: AVRational, default: int = 0) -> Fraction:
+    """PyAV's rationals are falsy when unset."""
     return Fraction(value.numerator, value.denominator) if value else Fraction(default)
 
 
