@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 app = typer.Typer(
-    help="Turn first-person video into labelled action segments.\n\n"
+    description="Turn first-person video into labelled action segments.\n\n"
     "With no command, or with only videos, folders or a project, egoview opens the window.",
     add_completion=False,
     rich_markup_mode=None,

@@ -3,6 +3,7 @@
 import itertools
 import re
 import stat
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ _DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
 _LOCAL_VIDEO_ONLY = {"protocol_whitelist": "file", "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,mxf"}
 # By default, reading MPEG-TS fails at the first 64 KB that hold no packet.
 _READ_PAST_DAMAGE = {"resync_size": str(2**31 - 1)}
+# The format is not known until the file is open, so every other demuxer is offered that option too.
+warnings.filterwarnings("ignore", ".*resync_size")
 _MAX_PACKETS_BEFORE_FIRST_FRAME = 2000
 _EARLIEST_REAL_YEAR = 1990
 _LARGE_SIDE = 720

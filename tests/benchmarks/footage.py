@@ -95,7 +95,7 @@ def _encode_piece(path, seconds, keyframe_interval, b_frames):
     )
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", HD_RATE, {"preset": "superfast", "x264-params": settings})
-        stream.width, stream.height = HD_SIZE
+        stream.codec_context.width, stream.codec_context.height = HD_SIZE
         for number in range(round(seconds * HD_RATE)):
             turn = 2 * np.pi * number / (HD_PIECE_SECONDS * HD_RATE)
             view = cv2.getRotationMatrix2D((512, 512), 4 * np.sin(2 * turn), 2 + 0.3 * np.sin(turn))

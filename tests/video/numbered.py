@@ -78,7 +78,7 @@ def write_numbered(
     ticks = [tick for tick in range(frames + len(dropped)) if tick not in dropped][:frames]
     with av.open(str(path), "w", options=muxer) as container:
         stream = container.add_stream(codec, rate, dict(options))
-        stream.width, stream.height = size
+        stream.codec_context.width, stream.codec_context.height = size
         stream.codec_context.thread_count = 1
         if prepare:
             prepare(stream)

@@ -63,7 +63,7 @@ def test_hdr_keeps_its_contrast_and_colour(tmp_path, transfer, grey, white):
         return np.tile(patches.repeat(size[0] // 4, axis=0), (size[1], 1, 1))
 
     def tag(stream):
-        stream.pix_fmt = "yuv420p10le"
+        stream.codec_context.pix_fmt = "yuv420p10le"
         stream.codec_context.color_trc, stream.codec_context.color_primaries = transfer, 9
 
     write_numbered(tmp_path / "hdr.mp4", frames=2, draw=draw, prepare=tag)
