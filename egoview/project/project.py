@@ -17,6 +17,7 @@ from egoview.project.edits import Edits
 from egoview.project.exchange.importing import LabelImport
 from egoview.project.exchange.label_files import LabelFiles
 from egoview.project.exchange.models import SavedModels
+from egoview.project.exchange.vocabularies import Vocabularies
 from egoview.project.footage.adding import Added, VideoAdder
 from egoview.project.footage.library import Footage
 from egoview.project.footage.places import find_project
@@ -61,6 +62,7 @@ class Project:
             raise
         self._adder = VideoAdder(history, footage)
         self._schemes = Schemes(history)
+        self._vocabularies = Vocabularies(history)
         self._edits = Edits(history, footage)
         self._clusters = ClusterQueries(history, runner, self._edits)
         self._suggester = Suggester(history, footage, runner)
@@ -236,7 +238,9 @@ class Project:
     modifiers = _via("_schemes", Schemes.modifiers)
     set_modifier = _via("_schemes", Schemes.set_modifier)
     delete_modifier = _via("_schemes", Schemes.delete_modifier)
-    load_vocabulary = _via("_schemes", Schemes.load_vocabulary)
+
+    load_vocabulary = _via("_vocabularies", Vocabularies.load_vocabulary)
+    save_vocabulary = _via("_vocabularies", Vocabularies.save_vocabulary)
 
     set_label = _via("_edits", Edits.set_label)
     add_point = _via("_edits", Edits.add_point)

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import get_args
 
 from egoview.errors import InputError
-from egoview.files import StrPath
 from egoview.labels import NOTHING, Answer, Kind, LabelClass, Modifier, Segment
 from egoview.labels.lanes import new_id
 from egoview.project.history import History
@@ -67,14 +65,6 @@ class Schemes:
             raise InputError(f"A label's kind is 'state' or 'point', not {kind!r}.")
         with self._history.step("Add label") as edit:
             edit.ensure_class(name, track, kind)
-
-    def load_vocabulary(self, path: StrPath, *, track: str | None = None) -> None:
-        """Add the classes of a text file: a name per line, and after a tab its definition."""
-        from egoview.formats import read_vocabulary
-
-        classes = read_vocabulary(Path(path))
-        with self._history.step("Load vocabulary") as edit:
-            edit.ensure_classes(classes, track)
 
     def edit_class(
         self,
