@@ -10,7 +10,8 @@ from egoview.formats.folders import Exported, Exporter, FilesInTheWay
 from egoview.formats.model import FrameRateNeeded, LabelSet, VideoIdentity, VideoInfo
 from egoview.formats.names import safe_names
 from egoview.formats.plan import ImportPlan, plan_import
-from egoview.formats.reading import read, read_truth, read_vocabulary
+from egoview.formats.reading import read, read_truth
+from egoview.formats.vocabulary import read_scheme, write_scheme
 from egoview.formats.writing import write, write_table
 
 __all__ = [
@@ -26,9 +27,10 @@ __all__ = [
     "cannot_hold",
     "plan_import",
     "read",
+    "read_scheme",
     "read_truth",
-    "read_vocabulary",
     "safe_names",
     "write",
+    "write_scheme",
     "write_table",
 ]

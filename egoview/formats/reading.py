@@ -22,15 +22,14 @@ from egoview.formats import (
     xlsx,
 )
 from egoview.formats.drafts import settle_statuses
-from egoview.formats.loading import decoded, load_bytes, load_text, parse_json, parse_xml, reading, split_lines
+from egoview.formats.loading import decoded, load_bytes, parse_json, parse_xml, reading
 from egoview.formats.matching import Mention, match_videos, mentions_in
 from egoview.formats.model import FrameRateNeeded, LabelFile, Unreadable, VideoIdentity
 from egoview.formats.names import file_name, folded, without_suffix
 from egoview.formats.schemes import settle_points
 from egoview.formats.table import Table, find_table
-from egoview.labels import DEFAULT_TRACK, LabelClass, Segment
+from egoview.labels import DEFAULT_TRACK, Segment
 
-MAX_CLASSES = 10_000
 _JSON_START = re.compile(r'\{\s*["}]|\[\s*[\[\]{"]')
 _TABLES = (
     (boris_table.is_header, boris_table.read),
@@ -124,21 +123,6 @@ def read_with_mentions(
         for row, mention in zip(found.rows, mentions_in(found, path), strict=True)
         if point_events or not row.point
     ]
-
-
-def read_vocabulary(path: Path) -> list[LabelClass]:
-    """A class per line: its name and, after a tab, its definition."""
-    classes: dict[str, LabelClass] = {}
-    with reading(path):
-        for line in split_lines(load_text(path)):
-            name, _, definition = (part.strip() for part in line.strip().partition("\t"))
-            if name:
-                classes.setdefault(name, LabelClass(name, definition=definition))
-            if len(classes) > MAX_CLASSES:
-                raise Unreadable(f"it lists more than {MAX_CLASSES:,} labels, which is the limit")
-        if not classes:
-            raise Unreadable("it lists no labels")
-    return list(classes.values())
 
 
 def read_truth(folder: Path, videos: Iterable[str | VideoIdentity]) -> list[Segment]:

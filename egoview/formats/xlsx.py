@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from datetime import time, timedelta
 from pathlib import Path
@@ -21,13 +21,17 @@ _COLUMN_WIDTH = 14
 
 
 def render(labels: LabelSet, path: Path) -> dict[Path, bytes]:
+    return {path: dump_workbook("actions", *plain_csv.tabulate(labels))}
+
+
+def dump_workbook(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """One sheet, in which no text is a formula."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
-    header, rows = plain_csv.tabulate(labels)
     book = Workbook(write_only=True)
-    sheet = book.create_sheet("actions")
+    sheet = book.create_sheet(title)
     sheet.freeze_panes = "A2"
     for column in range(1, len(header) + 1):
         sheet.column_dimensions[get_column_letter(column)].width = _COLUMN_WIDTH
@@ -46,7 +50,7 @@ def render(labels: LabelSet, path: Path) -> dict[Path, bytes]:
     for row in rows:
         sheet.append(list(map(cell, row)))
     book.save(data := io.BytesIO())
-    return {path: data.getvalue()}
+    return data.getvalue()
 
 
 def find_tables(data: bytes, is_header: Callable[[set[str]], bool]) -> dict[str, Table]:

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from egoview.errors import FormatError
-from egoview.formats import read_truth, read_vocabulary
+from egoview.formats import read_truth
 from egoview.formats.loading import MAX_BYTES
-from egoview.labels import LabelClass, Segment
+from egoview.labels import Segment
 from tests.formats.samples import footage, plan, plan_text, read_segments, spans
 
 VIDEOS = [footage(frames=20_000, rate=10)]
@@ -144,11 +144,3 @@ def test_truth_is_found_by_the_videos_names(tmp_path):
         read_truth(tmp_path, ["tea.mp4", "tea.mov"])
     with pytest.raises(FormatError, match="no CSV file named after"):
         read_truth(tmp_path, ["jam.mp4"])
-
-
-def test_a_vocabulary_has_a_name_per_line(tmp_path):
-    (tmp_path / "v.txt").write_bytes("\ufefftake\tPick it up\r\n\r\n cut, finely \r\ntake\r\n".encode())
-    assert read_vocabulary(tmp_path / "v.txt") == [
-        LabelClass("take", definition="Pick it up"),
-        LabelClass("cut, finely"),
-    ]

@@ -1,0 +1,62 @@
+from dataclasses import replace
+
+import pytest
+
+from egoview import Project
+from egoview.errors import InputError
+
+
+@pytest.fixture
+def blank(tmp_path):
+    with Project.create(tmp_path / "blank.egoview") as project:
+        yield project
+
+
+def scheme(project):
+    return [replace(label, id="") for label in project.classes()], project.modifiers()
+
+
+def definitions(project):
+    return {label.name: label.definition for label in project.classes()}
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_whole_scheme_comes_back_from_a_sheet(blank, tmp_path, suffix):
+    with Project.create(tmp_path / "first.egoview") as first:
+        for name in ("take", "=cut; finely", "007"):
+            first.add_class(name)
+        first.add_class("drop", kind="point")
+        first.edit_class("take", key="t", colour="#102030", definition='Lift it,\nand say "up"')
+        first.edit_class("drop", key="1")
+        first.set_modifier("hand", ["left", "right"])
+        first.set_modifier("object", ['5" nail', "cup; large"], labels=["take", "=cut; finely"])
+        first.set_modifier("unused", labels=[])
+        first.save_vocabulary(tmp_path / f"scheme{suffix}")
+        blank.load_vocabulary(tmp_path / f"scheme{suffix}")
+        assert scheme(blank) == scheme(first)
+
+
+def test_an_edited_sheet_changes_the_scheme_in_one_step_and_deletes_nothing(blank, tmp_path):
+    for name in ("take", "pour"):
+        blank.add_class(name)
+    before = scheme(blank)
+    (tmp_path / "v.csv").write_text("label,key,definition\ntake,2,Lift it\nstir,,\n")
+    blank.load_vocabulary(tmp_path / "v.csv")
+    assert [(c.name, c.key, c.definition) for c in blank.classes()] == [
+        ("take", "2", "Lift it"),
+        ("pour", "", ""),
+        ("stir", "3", ""),
+    ]
+    blank.undo()
+    assert scheme(blank) == before
+
+
+def test_a_text_file_has_a_label_on_each_line(blank, tmp_path):
+    (tmp_path / "v.txt").write_bytes("\ufefftake\tPick it up\r\n\r\n cut, finely \r\ntake\r\n".encode())
+    blank.load_vocabulary(tmp_path / "v.txt")
+    assert list(definitions(blank).items()) == [("take", "Pick it up"), ("cut, finely", "")]
+
+
+def test_a_scheme_is_saved_only_as_a_sheet(blank, tmp_path):
+    with pytest.raises(InputError, match=r"\.xlsx or \.csv"):
+        blank.save_vocabulary(tmp_path / "scheme.pdf")
