@@ -1,6 +1,6 @@
 """Reading footage as cameras write it: frames by index and time, small pictures and flow, sound, and clips."""
 
-from egoview.video.audio import read_audio
+from egoview.video.audio import read_audio, sound_peaks
 from egoview.video.clips import moment_count, read_clips
 from egoview.video.excerpt import write_clip
 from egoview.video.finding import VIDEO_SUFFIXES, find_recordings, fingerprint
@@ -20,6 +20,7 @@ __all__ = [
     "read_audio",
     "read_clips",
     "read_keyframes",
+    "sound_peaks",
     "thumbnails",
     "write_clip",
 ]

@@ -1,8 +1,9 @@
 """A recording's sound, on the same clock as its frames."""
 
 import itertools
+import math
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from fractions import Fraction
 from typing import cast
 
@@ -11,6 +12,9 @@ import av.filter
 import numpy as np
 from numpy.typing import NDArray
 
+from egoview.errors import InputError
+from egoview.frames import TIME_TOLERANCE
+from egoview.progress import Tick, ignore_tick
 from egoview.video.recording import Video
 from egoview.video.source import Source, open_container, read_packets, reading
 
@@ -19,6 +23,7 @@ CHANNELS = 2
 Samples = NDArray[np.int16]
 """(samples, CHANNELS)."""
 
+_FULL_SCALE = 2**15
 _LEAD_IN_SECONDS = 1.0
 _MAX_DRIFT_SECONDS = 0.02
 
@@ -44,6 +49,30 @@ def read_audio(video: Video, start: float, end: float, rate: int = SAMPLE_RATE) 
                 position += len(samples)
                 yield samples
     yield from _silence(stop - position, rate)
+
+
+def sound_peaks(
+    video: Video, start: float, end: float, bin_seconds: float = 0.01, tick: Tick = ignore_tick
+) -> NDArray[np.float32]:
+    """(bins,): the peak amplitude, from 0 to 1, in each `bin_seconds` of a span. The last bin may be partial.
+
+    Silence, and time without sound, give 0. `tick` counts seconds, and cancels by raising.
+    """
+    if not bin_seconds * SAMPLE_RATE >= 1:
+        raise InputError(f"A bin of sound must hold a sample, and {bin_seconds:g} s is too short for that.")
+    peaks = np.zeros(max(math.ceil((end - start - TIME_TOLERANCE) / bin_seconds), 0), np.float32)
+    if not (len(peaks) and video.facts.has_audio):
+        return peaks
+    firsts, done = np.round(np.arange(len(peaks)) * bin_seconds * SAMPLE_RATE).astype(np.int64), 0
+    with closing(read_audio(video, start, end)) as blocks:
+        for samples in blocks:
+            tick("Reading the sound", done / SAMPLE_RATE, end - start)
+            first, last = firsts.searchsorted([done, done + len(samples) - 1], side="right") - 1
+            cuts = np.maximum(firsts[first : last + 1] - done, 0) * CHANNELS
+            loudest = np.maximum.reduceat(np.abs(samples.ravel().astype(np.float32)), cuts) / _FULL_SCALE
+            peaks[first : last + 1] = np.maximum(peaks[first : last + 1], loudest)
+            done += len(samples)
+    return peaks
 
 
 def change_tempo(blocks: Iterable[Samples], speed: float, rate: int) -> Iterator[Samples]:

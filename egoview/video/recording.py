@@ -105,6 +105,14 @@ class Video(AbstractContextManager["Video"]):
     def duration(self) -> float:
         return float(self.edges[-1])
 
+    @property
+    def picture_delay(self) -> float:
+        """Seconds from the first file's own zero, where other players start counting, to the first picture.
+
+        It is above zero where the sound starts first. Each of `sources` gives it for its own file.
+        """
+        return self.sources[0].picture_delay
+
     def __len__(self) -> int:
         return len(self.table)
 

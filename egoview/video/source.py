@@ -147,6 +147,8 @@ class Source:
     nominal_rate: Fraction
     origin: float
     """The file's own timestamp of its first shown frame, in seconds."""
+    picture_delay: float
+    """Seconds from the start of the file's earliest stream, where players count from, to its first shown frame."""
     declared_seconds: float
     """Zero where the header does not say."""
     has_audio: bool
@@ -169,6 +171,7 @@ class Source:
                 time_base=time_base,
                 nominal_rate=_fraction(stream.guessed_rate, default=_DEFAULT_RATE),
                 origin=origin,
+                picture_delay=_picture_delay(container, origin),
                 declared_seconds=_declared_seconds(container, stream, origin),
                 has_audio=bool(container.streams.audio),
                 started=_clock_time(container.metadata),
@@ -184,6 +187,14 @@ class Source:
         with reading(self.path):
             if self.path.stat().st_size < self.file_size:
                 raise unreadable(self.path, "it became shorter while it was being read")
+
+
+def _picture_delay(container: InputContainer, origin: float) -> float:
+    if container.start_time is None:
+        return 0.0
+    # Sound that is stamped before zero only primes its decoder, and is not played.
+    zero = max(container.start_time / av.time_base, min(origin, 0))
+    return max(round(origin - zero, 5), 0.0)
 
 
 def _declared_seconds(container: InputContainer, stream: av.VideoStream, origin: float) -> float:
