@@ -25,7 +25,9 @@ from egoview.project.footage.registry import note_place
 from egoview.project.history import History
 from egoview.project.location import ProjectLocation
 from egoview.project.privacy import Privacy
+from egoview.project.results import Results
 from egoview.project.schemes import Schemes
+from egoview.project.second_codings import SecondCodings
 from egoview.project.snapshot import Snapshot
 from egoview.project.storage.folder import ProjectFolder, create_folder, is_project
 from egoview.project.suggestions.suggester import Suggester
@@ -67,6 +69,8 @@ class Project:
         self._clusters = ClusterQueries(history, runner, self._edits)
         self._suggester = Suggester(history, footage, runner)
         self._coding = Coding(history, self._suggester, self._edits)
+        self._results = Results(history, footage, runner, self._suggester, self._coding)
+        self._second = SecondCodings(history, self._schemes, self._edits, self._coding)
         self._models = SavedModels(history, footage, runner, self._suggester)
         self._location = ProjectLocation(history, runner, self._models)
         self._privacy = Privacy(history, footage, runner, self._location)
@@ -278,6 +282,16 @@ class Project:
     import_labels = _via("_importer", LabelImport.import_labels)
     save_summary = _via("_files", LabelFiles.save_summary)
     checked_output = _via("_files", LabelFiles.checked_output)
+
+    time_budget = _via("_results", Results.time_budget)
+    transitions = _via("_results", Results.transitions)
+    agreement = _via("_results", Results.agreement)
+    save_figure = _via("_results", Results.save_figure)
+    report = _via("_results", Results.report)
+
+    begin_blind_coding = _via("_second", SecondCodings.begin_blind_coding)
+    end_blind_coding = _via("_second", SecondCodings.end_blind_coding)
+    settle = _via("_second", SecondCodings.settle)
 
     save_model = _via("_models", SavedModels.save_model)
     apply_model = _via("_models", SavedModels.apply_model)
