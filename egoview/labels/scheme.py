@@ -56,6 +56,8 @@ class Track:
     """For a second coding, the id of the track whose scheme it shares. A second coding has no model."""
     coder: str = ""
     """Whose second coding it is."""
+    blind: bool = False
+    """Whether it is a second coding whose coder is at work, and must not see the other codings."""
 
     @property
     def scheme_id(self) -> str:

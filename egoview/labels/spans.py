@@ -18,6 +18,15 @@ def union(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
+def intersect(spans: Iterable[Span], others: Sequence[Span]) -> list[Span]:
+    """The time of `spans` that is also in `others`, which are ordered and disjoint."""
+    return [piece for span in spans for piece in subtract(span, subtract(span, others))]
+
+
+def total_seconds(spans: Iterable[Span]) -> float:
+    return float(sum(end - start for start, end in spans))
+
+
 def subtract(span: Span, holes: Sequence[Span]) -> list[Span]:
     """What is left of `span` outside `holes`, which are ordered and disjoint."""
     start, end = span

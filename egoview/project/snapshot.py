@@ -6,15 +6,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from egoview.errors import InputError
 from egoview.labels import Answer, LabelClass, Modifier, Segment, Span, Track
 from egoview.labels.coding import actions_of
 from egoview.labels.draft import NO_PREDICTION, Evidence, Prediction
-from egoview.labels.lanes import Lane, Layer, erase, holds, in_order, segment_at
+from egoview.labels.lanes import Lane, Layer, erase, holds, in_order, segment_at, spans_of
+from egoview.labels.spans import intersect, subtract
 
 LaneKey = tuple[str, str, Layer]
 """Video name, track name and layer."""
+ComparisonLayer = Literal["assigned", "compared", "settled"]
+"""What a second coding keeps beside its actions: the time that its coder is to code, the first coding as it stood
+when the settling began, and the time that has been settled."""
 
 
 def content_key(fingerprints: Iterable[str]) -> str:
@@ -38,6 +43,11 @@ class VideoEntry:
     former_contents: tuple[str, ...] = ()
     """The content keys of footage that the user has replaced, such as by a converted copy."""
 
+    @property
+    def included(self) -> list[Span]:
+        """All its time that is not excluded."""
+        return subtract((0.0, self.duration), self.excluded)
+
     @cached_property
     def content(self) -> str:
         return content_key(self.fingerprints)
@@ -59,6 +69,8 @@ class Snapshot:
     """In the order given."""
     turn: int = field(default=0, compare=False)
     """The highest turn of any segment or answer."""
+    comparisons: Mapping[tuple[str, str, ComparisonLayer], Lane] = field(default_factory=dict)
+    """By video, second coding and layer. They are part of no coding."""
 
     @cached_property
     def _videos_by_name(self) -> dict[str, VideoEntry]:
@@ -106,6 +118,17 @@ class Snapshot:
     def lane(self, video: str, track: str, layer: Layer) -> Lane:
         """Stored segments, those in excluded time included."""
         return self.lanes.get((video, track, layer), ())
+
+    def comparison(self, video: str, track: str, layer: ComparisonLayer) -> Lane:
+        return self.comparisons.get((video, track, layer), ())
+
+    def assigned(self, track: str) -> list[tuple[str, float, float]]:
+        """The (video, start, end) that a second coder is to code, in order. Empty if none were chosen."""
+        return [
+            (video.name, start, end)
+            for video in self.videos
+            for start, end in intersect(spans_of(self.comparison(video.name, track, "assigned")), video.included)
+        ]
 
     def answers_in(self, video: str, track: str) -> tuple[Answer, ...]:
         """Those that are evidence, by time and then turn. Those in excluded time are not."""

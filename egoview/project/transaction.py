@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from egoview.errors import InputError
 from egoview.labels import NOTHING, Answer, Kind, LabelClass, Modifier, Segment, Span, Track, lanes
@@ -14,12 +14,14 @@ from egoview.labels.colours import colour_at
 from egoview.labels.draft import SHORTEST_SECONDS
 from egoview.labels.lanes import Lane, Layer, holds, layer_of, new_id, spans_of
 from egoview.labels.spans import subtract, union
-from egoview.project.snapshot import LaneKey, Snapshot, VideoEntry
+from egoview.project.snapshot import ComparisonLayer, LaneKey, Snapshot, VideoEntry
 
 MAX_NAME_LENGTH = 2000
 _KEYS = "1234567890"
 # Label files and headers often end a few frames after the picture does.
 OVERSHOOT_SECONDS = 0.5
+
+L = TypeVar("L", Layer, ComparisonLayer)
 
 
 def clean_name(name: str, kind: str) -> str:
@@ -46,6 +48,8 @@ def without_excluded(state: Snapshot) -> Snapshot:
         touched = {segment.id for hole in holes for segment in lanes.overlapping(lane, *hole)}
         plain = tuple(replace(segment, note="") if segment.id in touched else segment for segment in lane)
         edit.set_lanes({(video, track, layer): lanes.erase(plain, holes)})
+    for (video, track, part), lane in state.comparisons.items():
+        edit.set_comparison(video, track, part, lanes.erase(lane, state.video(video).excluded))
     shown = (answer for answer in state.answers if not holds(state.video(answer.video).excluded, answer.time))
     return replace(edit.state, answers=tuple(shown))
 
@@ -56,6 +60,13 @@ def _erased(lane: Lane, layer: Layer, spans: Iterable[Span]) -> Lane:
     if layer != "pinned" or left is lane:
         return left
     return tuple(s for s in left if s.end - s.start >= SHORTEST_SECONDS or lanes.segment_at(lane, s.start) is s)
+
+
+def _rewritten(
+    stored: Mapping[tuple[str, str, L], Lane], change: Callable[[Segment], Segment | None]
+) -> dict[tuple[str, str, L], Lane]:
+    changed = ((layer, tuple(filter(None, map(change, lane)))) for (_, _, layer), lane in stored.items())
+    return {(kept[0].video, kept[0].track, layer): kept for layer, kept in changed if kept}
 
 
 class Transaction:
@@ -153,15 +164,20 @@ class Transaction:
             merged = {**self.state.lanes, **changed}
             self.state = replace(self.state, lanes={key: lane for key, lane in merged.items() if lane})
 
+    def set_comparison(self, video: str, track: str, layer: ComparisonLayer, lane: Lane) -> None:
+        merged = {**self.state.comparisons, (video, track, layer): lane}
+        self.state = replace(self.state, comparisons={key: own for key, own in merged.items() if own})
+
     def rewrite(
         self, change: Callable[[Segment], Segment | None], revise: Callable[[Answer], Answer | None] = lambda a: a
     ) -> None:
         """Pass every segment and answer through a function that keeps its time, or returns None to drop it."""
-        rewritten: dict[LaneKey, Lane] = {}
-        for (_, _, layer), lane in self.state.lanes.items():
-            if kept := tuple(filter(None, map(change, lane))):
-                rewritten[kept[0].video, kept[0].track, layer] = kept
-        self.state = replace(self.state, lanes=rewritten, answers=tuple(filter(None, map(revise, self.state.answers))))
+        self.state = replace(
+            self.state,
+            lanes=_rewritten(self.state.lanes, change),
+            comparisons=_rewritten(self.state.comparisons, change),
+            answers=tuple(filter(None, map(revise, self.state.answers))),
+        )
 
     def update_video(self, name: str, **changes: Any) -> None:
         old = self.state.video(name)

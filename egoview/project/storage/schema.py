@@ -4,19 +4,24 @@ import json
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from egoview.files import real_path
 from egoview.labels import Answer, LabelClass, Modifier, Segment, Track
-from egoview.labels.lanes import layer_of
-from egoview.project.snapshot import LaneKey, Snapshot, VideoEntry
+from egoview.labels.lanes import Lane, layer_of
+from egoview.project.snapshot import ComparisonLayer, LaneKey, Snapshot, VideoEntry
 
 FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"egov")
+
+_SUGGESTIONS, _BLIND = 1, 2
+"""The bits of a track's `switches`."""
+_COMPARISON_LAYERS = get_args(ComparisonLayer)
+"""A row of `segments` that has one of these for its source belongs to `Snapshot.comparisons`."""
 
 _LATER = "DEFERRABLE INITIALLY DEFERRED"
 FOOTAGE_TABLES = (
@@ -30,7 +35,7 @@ FOOTAGE_TABLES = (
 CODING_TABLES = (
     f"""CREATE TABLE tracks (
     id TEXT PRIMARY KEY, position INTEGER NOT NULL, name TEXT NOT NULL, modifiers TEXT NOT NULL,
-    locked INTEGER NOT NULL, suggestions INTEGER NOT NULL, first_coding TEXT REFERENCES tracks {_LATER},
+    locked INTEGER NOT NULL, switches INTEGER NOT NULL, first_coding TEXT REFERENCES tracks {_LATER},
     coder TEXT NOT NULL)""",
     # At position 0, each scheme has the class that stands for "nothing to code".
     f"""CREATE TABLE classes (
@@ -71,19 +76,20 @@ def changes(old: Snapshot, new: Snapshot, folder: Path) -> Iterator[Changes]:
         before, after = rows(old), rows(new)
         yield table, [row[0] for row in before - after], list(after - before)
 
-    touched = [key for key in {*old.lanes, *new.lanes} if old.lane(*key) is not new.lane(*key)]
-    was = {id(segment): segment for key in touched for segment in old.lane(*key)}
-    now = {id(segment): segment for key in touched for segment in new.lane(*key)}
+    lanes: list[Mapping[Any, Lane]] = [{**state.lanes, **state.comparisons} for state in (old, new)]
+    touched = [key for key in {*lanes[0], *lanes[1]} if lanes[0].get(key) is not lanes[1].get(key)]
+    was, now = ({id(s): (s, key[2]) for key in touched for s in own.get(key, ())} for own in lanes)
     yield (
         "segments",
-        [was[key].id for key in was.keys() - now.keys()],
+        [was[key][0].id for key in was.keys() - now.keys()],
         [
             (
-                *(s.id, videos[s.video], tracks[s.track], classes[s.track, s.label], s.start, s.end, s.source),
+                *(s.id, videos[s.video], tracks[s.track], classes[s.track, s.label], s.start, s.end),
+                layer if layer in _COMPARISON_LAYERS else s.source,
                 *(s.coder, s.edited, s.confidence, s.note, json.dumps(dict(s.attributes))),
                 *(json.dumps(dict(s.modifiers)), s.confirmed, s.pinned, s.turn),
             )
-            for s in map(now.__getitem__, now.keys() - was.keys())
+            for s, layer in map(now.__getitem__, now.keys() - was.keys())
         ],
     )
 
@@ -115,20 +121,27 @@ def read_snapshot(database: sqlite3.Connection, folder: Path) -> Snapshot:
         classes[track].append(LabelClass(name, colour, letter, definition, key, kind))
     names = {label.id: label.name for group in classes.values() for label in group}
     tracks = {}
-    for key, _, name, modifiers, locked, shown, first, coder in database.execute(
+    for key, _, name, modifiers, locked, switches, first, coder in database.execute(
         "SELECT * FROM tracks ORDER BY position"
     ):
         own = tuple(Modifier(m, tuple(v), None if of is None else tuple(of)) for m, v, of in json.loads(modifiers))
         scheme = tuple(classes[first or key][1:])
-        tracks[key] = Track(name, scheme, key, own, bool(locked), bool(shown), first or "", coder)
+        shown, blind = bool(switches & _SUGGESTIONS), bool(switches & _BLIND)
+        tracks[key] = Track(name, scheme, key, own, bool(locked), shown, first or "", coder, blind)
 
     lanes: defaultdict[LaneKey, list[Segment]] = defaultdict(list)
+    comparisons: defaultdict[tuple[str, str, ComparisonLayer], list[Segment]] = defaultdict(list)
     for row in database.execute("SELECT * FROM segments ORDER BY start, turn, rowid"):
         key, video, track, label, start, end, source, *details, attributes, modifiers, confirmed, pinned, turn = row
         video, track = videos[video].name, tracks[track].name
         details += _mapping(attributes), _mapping(modifiers), bool(confirmed), bool(pinned), turn
-        segment = Segment(video, start, end, names[label], source, track, key, *details)
-        lanes[video, track, layer_of(segment)].append(segment)
+        if source in _COMPARISON_LAYERS:
+            comparisons[video, track, source].append(
+                Segment(video, start, end, names[label], "accepted", track, key, *details)
+            )
+        else:
+            segment = Segment(video, start, end, names[label], source, track, key, *details)
+            lanes[video, track, layer_of(segment)].append(segment)
 
     answers = []
     for row in database.execute("SELECT * FROM answers ORDER BY position"):
@@ -138,7 +151,8 @@ def read_snapshot(database: sqlite3.Connection, folder: Path) -> Snapshot:
         answers.append(Answer(key, *asked, names.get(label), bool(random), names.get(guess), *details))
     [(turn,)] = database.execute("SELECT max(turn) FROM (SELECT turn FROM segments UNION ALL SELECT turn FROM answers)")
     kept = {key: tuple(lane) for key, lane in lanes.items()}
-    return Snapshot(tuple(videos.values()), tuple(tracks.values()), kept, tuple(answers), turn or 0)
+    compared = {key: tuple(lane) for key, lane in comparisons.items()}
+    return Snapshot(tuple(videos.values()), tuple(tracks.values()), kept, tuple(answers), turn or 0, compared)
 
 
 def _mapping(text: str) -> dict[str, str]:
@@ -158,7 +172,12 @@ def _track_rows(state: Snapshot) -> set[Record]:
     return {
         (
             *(track.id, position, track.name, json.dumps([astuple(modifier) for modifier in track.modifiers])),
-            *(track.locked, track.suggestions, track.first_coding or None, track.coder),
+            *(
+                track.locked,
+                track.suggestions * _SUGGESTIONS | track.blind * _BLIND,
+                track.first_coding or None,
+                track.coder,
+            ),
         )
         for position, track in enumerate(state.tracks)
     }

@@ -1,0 +1,91 @@
+"""A second coder's work: coding blind, and settling the disagreements afterwards."""
+
+import math
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from egoview.errors import InputError
+from egoview.labels import NOTHING, Segment, Span
+from egoview.labels.lanes import new_id, spans_of
+from egoview.labels.spans import total_seconds, union
+from egoview.project.coding import Coding
+from egoview.project.edits import Edits
+from egoview.project.history import History
+from egoview.project.schemes import Schemes
+from egoview.project.snapshot import ComparisonLayer, VideoEntry
+from egoview.project.transaction import Transaction, clean_name
+
+_STRETCHES = 10
+_SHORTEST_STRETCH, _LONGEST_STRETCH = 10.0, 60.0
+"""Seconds. A random share comes in about `_STRETCHES` stretches or more, each long enough to follow the action."""
+
+
+class SecondCodings:
+    def __init__(self, history: History, schemes: Schemes, edits: Edits, coding: Coding) -> None:
+        self._history = history
+        self._schemes = schemes
+        self._edits = edits
+        self._coding = coding
+
+    def begin_blind_coding(
+        self, coder: str, track: str | None = None, videos: Iterable[str] | None = None, share: float | None = None
+    ) -> str:
+        """Give a second coder time to code without sight of the other codings. Returns the name of their track.
+
+        The time is the `videos`, by default all, or a random `share` of them, from 0 to 1, in stretches. Agreement is
+        measured on it. A coder who has been here before keeps their track and their time, and gains any that is chosen.
+        """
+        if share is not None and not 0 < share <= 1:
+            raise InputError(f"A share of the footage is above 0 and at most 1, not {share}.")
+        with self._history.step("Begin blind coding") as edit:
+            coder, state = clean_name(coder, "coder"), edit.state
+            earlier = next((own.name for own in state.codings(track)[1:] if own.coder == coder), None)
+            name = earlier or self._schemes.add_second_coding(coder, track)
+            edit.update_track(name, blind=True)
+            if videos is None and share is None and state.assigned(name):
+                return name
+            names = [videos] if isinstance(videos, str) else videos
+            chosen = state.videos if names is None else [state.video(video) for video in dict.fromkeys(names)]
+            if not any(video.included for video in chosen):
+                raise InputError("There is no footage to code. Choose at least one video.")
+            # A whole video has no end here, since its duration may still be the header's estimate.
+            whole = {video.name: [(0.0, math.inf)] for video in chosen}
+            for video, spans in (whole if share in (None, 1) else _random_stretches(chosen, share or 1)).items():
+                _add_spans(edit, video, name, "assigned", spans)
+        return name
+
+    def end_blind_coding(self, track: str) -> None:
+        """Let the second coder see the other codings. Their assigned time stays, and agreement is measured on it."""
+        with self._history.step("End blind coding") as edit:
+            edit.update_track(track, blind=False)
+
+    def settle(self) -> None:
+        raise NotImplementedError
+
+
+def _random_stretches(videos: Sequence[VideoEntry], share: float) -> dict[str, list[Span]]:
+    """The draw is the same for the same footage, so that a poor figure cannot be drawn again."""
+    wanted = share * sum(total_seconds(video.included) for video in videos)
+    length = min(max(wanted / _STRETCHES, _SHORTEST_STRETCH), _LONGEST_STRETCH)
+    stretches = []
+    for video in videos:
+        for start, end in video.included:
+            count = max(round((end - start) / length), 1)
+            cuts = [start, *(float(round(start + (end - start) * n / count)) for n in range(1, count)), end]
+            stretches += [(video.name, span) for span in pairwise(cuts)]
+    random.Random(0).shuffle(stretches)
+    drawn = defaultdict(list)
+    for name, (start, end) in stretches:
+        if wanted <= 0:
+            break
+        drawn[name].append((start, end))
+        wanted -= end - start
+    return drawn
+
+
+def _add_spans(edit: Transaction, video: str, track: str, layer: ComparisonLayer, spans: Iterable[Span]) -> None:
+    joined = union([*spans_of(edit.state.comparison(video, track, layer)), *spans])
+    lane = tuple(Segment(video, start, end, NOTHING, "accepted", track, new_id()) for start, end in joined)
+    edit.set_comparison(video, track, layer, lane)

@@ -1,0 +1,1 @@
+"""Time budgets, agreement and figures, as a paper needs them."""
