@@ -1,15 +1,19 @@
 """Tracks, their second codings, and their schemes of labels and modifiers."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import get_args
+from typing import NamedTuple
 
 from egoview.errors import InputError
 from egoview.labels import NOTHING, Answer, Kind, LabelClass, Modifier, Segment
 from egoview.labels.lanes import new_id
 from egoview.project.history import History
+from egoview.project.snapshot import Snapshot
 from egoview.project.transaction import Transaction, clean_name
+
+KIND_NAMES: dict[Kind, str] = {"state": "state", "point": "point event"}
 
 
 class Schemes:
@@ -61,10 +65,8 @@ class Schemes:
         return list(self._history.snapshot.track(track).classes)
 
     def add_class(self, name: str, *, track: str | None = None, kind: Kind = "state") -> None:
-        if kind not in get_args(Kind):
-            raise InputError(f"A label's kind is 'state' or 'point', not {kind!r}.")
         with self._history.step("Add label") as edit:
-            edit.ensure_class(name, track, kind)
+            edit.ensure_class(name, track, _checked_kind(kind))
 
     def edit_class(
         self,
@@ -73,21 +75,39 @@ class Schemes:
         colour: str | None = None,
         key: str | None = None,
         definition: str | None = None,
+        kind: Kind | None = None,
         track: str | None = None,
     ) -> None:
-        """Change what is given. A key is taken away from any class of the track that had it."""
+        """Change what is given. A key is taken away from any class of the track that had it.
+
+        Only a label that nothing uses can change its kind.
+        """
         if colour is not None and not re.fullmatch("#[0-9a-fA-F]{6}", colour):
             raise InputError(f"A colour is written like #4c8dd6, not {colour!r}.")
         if key is not None and len(key) > 1:
             raise InputError(f"A key is one character, not {key!r}.")
-        given = {"colour": colour, "key": key, "definition": definition}
+        given = {"colour": colour, "key": key, "definition": definition, "kind": kind}
         changes = {name: value for name, value in given.items() if value is not None}
         with self._history.step("Edit label") as edit:
             old = edit.state.label_class(label, track)
-            classes = (
-                replace(old, **changes) if other is old else replace(other, key="") if other.key == key else other  # type: ignore[arg-type]
-                for other in edit.state.track(track).classes
-            )
+            if kind is not None and _checked_kind(kind) != old.kind:
+                edit.require_unlocked(track, f"change the kind of {label!r}")
+                if label in usage(edit.state, track).labels:
+                    raise InputError(f"{label!r} is in use, so it stays a {KIND_NAMES[old.kind]}.")
+            classes = [
+                replace(own, key="") if key and own.key.lower() == key.lower() else own for own in self.classes(track)
+            ]
+            classes[self.classes(track).index(old)] = replace(old, **changes)  # type: ignore[arg-type]
+            edit.update_scheme(track, classes=tuple(classes))
+
+    def move_class(self, label: str, position: int, *, track: str | None = None) -> None:
+        """Put a label at this place in the scheme's order, counted from 0."""
+        with self._history.step("Move label") as edit:
+            classes, moved = self.classes(track), edit.state.label_class(label, track)
+            if not 0 <= position < len(classes):
+                raise InputError(f"A label's place is from 0 to {len(classes) - 1}, not {position}.")
+            classes.remove(moved)
+            classes.insert(position, moved)
             edit.update_scheme(track, classes=tuple(classes))
 
     def rename_class(self, label: str, name: str, *, track: str | None = None) -> None:
@@ -124,19 +144,73 @@ class Schemes:
                     raise InputError(f"{s.label!r} at {s.start:.3f} s of {s.video} has the {new.name} {value!r}.")
             edit.put_modifier(new, track)
 
+    def rename_modifier(self, modifier: str, name: str, *, track: str | None = None) -> None:
+        """Rename a modifier. Actions keep their values for it."""
+        with self._history.step("Rename modifier") as edit:
+            old, name = edit.state.modifier(modifier, track), clean_name(name, "modifier")
+            if name == old.name:
+                return
+            if any(own.name == name for own in self.modifiers(track)):
+                raise InputError(f"The scheme already has a modifier named {name!r}.")
+            _replace_modifier(edit, old, replace(old, name=name), track)
+
+    def rename_value(self, modifier: str, value: str, name: str, *, track: str | None = None) -> None:
+        """Rename a modifier's value across the project. If the name is taken, the two values merge."""
+        old, name = self._history.snapshot.modifier(modifier, track), clean_name(name, "value")
+        if value not in old.values:
+            raise InputError(f"The modifier {modifier!r} has no value {value!r}.")
+        if name != value:
+            merges = name in old.values
+            values = tuple(name if own == value else own for own in old.values if own != value or not merges)
+            with self._history.step("Merge values" if merges else "Rename value") as edit:
+                _replace_modifier(edit, old, replace(old, values=values), track, {value: name})
+
     def delete_modifier(self, name: str, *, track: str | None = None) -> None:
         """Delete a modifier, with the values that actions have for it."""
         with self._history.step("Delete modifier") as edit:
-            gone, tracks = edit.state.modifier(name, track), _coding_names(edit, track)
-            edit.require_unlocked(track, f"delete the modifier {name!r}")
-            edit.update_scheme(track, modifiers=tuple(own for own in self.modifiers(track) if own is not gone))
-            edit.rewrite(
-                lambda s: (
-                    replace(s, modifiers={own: value for own, value in s.modifiers.items() if own != name})
-                    if s.track in tracks and name in s.modifiers
-                    else s
-                )
-            )
+            _replace_modifier(edit, edit.state.modifier(name, track), None, track)
+
+
+class Usage(NamedTuple):
+    """How often the parts of a scheme are used, in all its codings. What nothing uses is left out."""
+
+    labels: Counter[str]
+    """Stored actions, point events, named spans and answers."""
+    values: Counter[tuple[str, str]]
+    """By modifier and value."""
+
+
+def usage(state: Snapshot, track: str | None) -> Usage:
+    tracks = {coding.name for coding in state.codings(track)}
+    stored = [segment for key, lane in state.lanes.items() if key[1] in tracks for segment in lane]
+    labels = Counter(segment.label for segment in stored)
+    labels.update(answer.label for answer in state.answers if answer.track in tracks and answer.label and answer.span)
+    return Usage(labels, Counter(pair for segment in stored for pair in segment.modifiers.items()))
+
+
+def _checked_kind(kind: Kind) -> Kind:
+    if kind not in KIND_NAMES:
+        raise InputError(f"A label's kind is 'state' or 'point', not {kind!r}.")
+    return kind
+
+
+def _replace_modifier(
+    edit: Transaction, old: Modifier, new: Modifier | None, track: str | None, renamed: Mapping[str, str] = {}
+) -> None:
+    """`new` is None to delete it. `renamed` maps old values to new ones."""
+    edit.require_unlocked(track, f"{'change' if new else 'delete'} the modifier {old.name!r}")
+    modifiers = (new if own.name == old.name else own for own in edit.state.track(track).modifiers)
+    edit.update_scheme(track, modifiers=tuple(filter(None, modifiers)))
+    tracks = _coding_names(edit, track)
+
+    def change(segment: Segment) -> Segment:
+        if segment.track not in tracks or old.name not in segment.modifiers:
+            return segment
+        values = dict(segment.modifiers)
+        value = values.pop(old.name)
+        return replace(segment, modifiers={**values, new.name: renamed.get(value, value)} if new else values)
+
+    edit.rewrite(change)
 
 
 def _coding_names(edit: Transaction, track: str | None) -> set[str]:
