@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from egoview.labels.draft import Prediction
-from egoview.labels.lanes import Lane
+from egoview.labels.lanes import Lane, erase
 from egoview.project import Analysis, Project, Snapshot
 
 Predictions = Mapping[str, Mapping[str, Prediction]]
@@ -23,6 +23,8 @@ class ShownLane:
         self.starts, self.ends = np.array([s.start for s in segments]), np.array([s.end for s in segments])
         self.made_from = made_from
         """The inputs, to tell whether the lane must be resolved again."""
+        self.checked_seconds = 0.0
+        """Checked blanks count, and excluded time does not."""
         self._plain = plain
 
     @property
@@ -65,5 +67,6 @@ def resolve(project: Project, predictions: Predictions, concealed: bool, before:
             if row is None or row.made_from != made_from:
                 plain = ShownLane(snapshot.actions(*key, prediction, False)) if suggested else None
                 row = ShownLane(snapshot.actions(*key, prediction, suggested), made_from, plain)
+                row.checked_seconds = sum(s.end - s.start for s in erase(evidence.checked, evidence.excluded))
             rows[key] = row
     return Resolved(snapshot, project.analysis, rows, project.undo_title, project.redo_title, project.path)

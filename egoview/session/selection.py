@@ -27,6 +27,8 @@ class Selection:
         self.span: VideoSpan | None = None
         self.mark: tuple[str, float] | None = None
         """The video and start of a span that has no end yet."""
+        self.running = ""
+        """In live coding, the label of the action that began at `mark`."""
         self._analysis: Analysis | None = None
 
     def __bool__(self) -> bool:
@@ -47,8 +49,8 @@ class Selection:
     def select_span(self, video: str, start: float, end: float) -> None:
         self._set(span=(video, start, end) if start < end else None)
 
-    def set_mark(self, video: str, start: float) -> None:
-        self._set(mark=(video, start))
+    def set_mark(self, video: str, start: float, running: str = "") -> None:
+        self._set(mark=(video, start), running=running)
 
     def clear(self) -> None:
         if self or self.mark:
@@ -72,7 +74,7 @@ class Selection:
             self.rows = self.rows[analysis.visible[self.rows]] if analysis and same else _NO_ROWS
             return True
         if (place := self.span or self.mark) and all(video.name != place[0] for video in state.snapshot.videos):
-            self.span = self.mark = None
+            self.span, self.mark, self.running = None, None, ""
             return True
         return False
 
@@ -82,8 +84,9 @@ class Selection:
         rows: NDArray[np.intp] = _NO_ROWS,
         span: VideoSpan | None = None,
         mark: tuple[str, float] | None = None,
+        running: str = "",
     ) -> None:
-        self.segments, self.rows, self.span, self.mark = segments, rows, span, mark
+        self.segments, self.rows, self.span, self.mark, self.running = segments, rows, span, mark, running
         self.changed.emit()
 
 

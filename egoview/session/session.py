@@ -48,6 +48,8 @@ class Session:
         self._queries = Queries(self.runtime)
         view = project.setting("window") or {}
         self.track: str = view["track"] if view.get("track") in project.tracks else project.tracks[0]
+        self.step: int = view.get("step", 0)
+        """Which of the window's four steps shows, from 0."""
         self.playhead = Playhead(project, player or Player())
         self.selection = Selection()
         self.clusters = Clustering(view.get("clusters"), self._queries)
@@ -90,6 +92,11 @@ class Session:
     def suggestions_shown(self) -> bool:
         return self.snapshot.track(self.track).suggestions and not self.concealed
 
+    @property
+    def blind(self) -> bool:
+        """Whether a second coder is at work, who must see neither other codings, nor clusters, nor drafts."""
+        return self.snapshot.track(self.track).blind
+
     def classes(self, track: str | None = None) -> tuple[LabelClass, ...]:
         return self.snapshot.track(track or self.track).classes
 
@@ -114,8 +121,16 @@ class Session:
 
     def labelled_share(self, video: VideoEntry) -> float:
         """The share of a video's time that has a label. Excluded time and suggestions do not count."""
-        kept = video.duration - sum(end - start for start, end in video.excluded)
-        return min(self.row(video.name).labelled_seconds / kept, 1) if kept > INSTANT else 0
+        return _share(self.row(video.name).labelled_seconds, video)
+
+    def checked_share(self, video: str) -> float:
+        """The share of a video's time that is checked, as an action or as having nothing to code."""
+        return _share(self.row(video).checked_seconds, self.snapshot.video(video))
+
+    def untouched(self, video: str) -> bool:
+        """Whether nobody has answered or checked anything in a video, so that its draft rests on other videos."""
+        snapshot, track = self.snapshot, self.track
+        return not (snapshot.lane(video, track, "checked") or snapshot.answers_in(video, track))
 
     def select_cluster_run(self, video: str, time: float) -> None:
         """Mark the stretch of one cluster around a time."""
@@ -305,9 +320,15 @@ class Session:
         view: dict[str, Any] = {
             "clusters": self.clusters.choice,
             "track": self.track,
+            "step": self.step,
             # By id, so that no name outlives a purge.
             "video": next((video.id for video in self.snapshot.videos if video.name == self.playhead.video), None),
             "time": self.playhead.time,
         }
         if not self.project.read_only:
             self.edit(lambda project: project.remember("window", view))
+
+
+def _share(seconds: float, video: VideoEntry) -> float:
+    kept = video.duration - sum(end - start for start, end in video.excluded)
+    return 0 if kept <= INSTANT else 1 if seconds > kept - INSTANT else seconds / kept

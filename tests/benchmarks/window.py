@@ -124,7 +124,7 @@ def on_long_project(window, path):
     session.settle()
     print(f"{space.context.bands.axis.length / 3600:.0f} h, {len(session.labels()):,} segments")
     measure("baseline: repaint with nothing changed", lambda index: window.repaint())
-    measure("slider step, all views", lambda index: space.slider.slider.setValue(20 + index))
+    measure("slider step, all views", lambda index: space.steps.explore.slider.slider.setValue(20 + index))
     for span in (36000, 3600, 600, 120, 10):
         view.show(0, span)
         measure(f"pan, {span} s in view", lambda index, span=span: view.show(view.start + span / 50, span))
@@ -133,7 +133,7 @@ def on_long_project(window, path):
     view.fit_all()
     row = timeline.strips[-1].top + 5
     measure("hover on the timeline", lambda index: QTest.mouseMove(timeline, QPoint(200 + 9 * index, row)))
-    canvas = space.side.map.childAt(space.side.map.rect().center()) or space.side.map
+    canvas = space.steps.explore.map.childAt(space.steps.explore.map.rect().center()) or space.steps.explore.map
     measure("hover on the map", lambda index: QTest.mouseMove(canvas, canvas.rect().center() + QPoint(index, 0)))
     measure("zoom on the map, in and out", lambda index: turn_wheel(canvas, 1 if index % 10 < 5 else -1))
     turn_wheel(canvas, 3)

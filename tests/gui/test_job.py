@@ -27,21 +27,21 @@ def test_open_analyse_drag_name_and_export(open_window, sample, fresh, tmp_path)
     user.drop(sample[0].parent)
     assert user.space.status.cancel.isVisible()
     user.wait(lambda: user.session.analysis)
-    assert user.space.slider.provisional.isVisible()
+    assert user.space.steps.explore.slider.provisional.isVisible()
     user.press("I Shift+Right Left O L")
     user.enter("meanwhile")
     user.wait(lambda: not user.space.analyser.running)
     user.settle()
-    assert not user.space.slider.provisional.isVisible()
+    assert not user.space.steps.explore.slider.provisional.isVisible()
     assert user.space.status.device.text()
 
-    slider, counts = user.space.slider.slider, []
+    slider, counts = user.space.steps.explore.slider.slider, []
     assert slider.value() == user.session.analysis.clusters.suggested_count
     user.session.clusters.changed.connect(lambda: counts.append(user.session.clusters.count))
     handle = QPoint(8 + (slider.value() - 2) * (slider.width() - 16) // 98, slider.height() // 2)
     user.drag(slider, handle, handle + QPoint(40, 0))
     assert len(counts) == 2, "the clusters follow the slider before it is let go"
-    user.click(next(field for field in user.space.side.cards.findChildren(LabelField) if field.isVisible()))
+    user.click(next(field for field in user.space.steps.explore.cards.findChildren(LabelField) if field.isVisible()))
     user.enter("take")
 
     user.press("Ctrl+E")

@@ -39,7 +39,7 @@ def test_a_slow_edit_does_not_hold_up_the_window(user):
     user.session.edit(slow_edit)
     entered.wait()
     user.space.videos.list.setCurrentRow(1)
-    user.space.slider.slider.setValue(5)
+    user.space.steps.explore.slider.slider.setValue(5)
     user.window.named["settings"].trigger()
     seen = user.playhead.video, user.session.clusters.numbers.max(), type(user.dialog)
     user.window.grab()
@@ -67,11 +67,11 @@ def test_the_papers_clusters_are_fitted_in_the_background(
     user = open_window()
     user.window.open_paths([analysed_path])
     user.wait(lambda: user.space and threads)
-    user.space.slider.slider.setValue(3)
+    user.space.steps.explore.slider.slider.setValue(3)
     user.window.grab()
     gate.set()
     user.settle()
-    clusters, cards = user.session.clusters, user.space.side.cards
+    clusters, cards = user.session.clusters, user.space.steps.explore.cards
     assert cards.order == [1, 2, 3]
     user.press("Ctrl+1")
     user.press("Ctrl+D")

@@ -1,1 +1,1 @@
-"""The window itself: its menus, keys, tabs and status line, and opening projects."""
+"""The window itself: its menus, keys, steps and status line, and opening projects."""

@@ -26,9 +26,9 @@ def _file(space: Workspace) -> list[Command]:
         item("import folder", "Import a folder of labels…", files.import_folder),
         item("export", "Export…", files.export, "Ctrl+E", "tray-arrow-up"),
         item("save timeline", "Save timeline as picture…", space.save_timeline, icon="image-outline"),
-        item("save map", "Save map as picture…", space.side.map.save_picture),
-        item("save chart", "Save summary chart…", space.side.summary.save_chart),
-        item("save table", "Save summary table…", space.side.summary.save_table),
+        item("save map", "Save map as picture…", space.steps.explore.map.save_picture),
+        item("save chart", "Save summary chart…", space.steps.results.save_chart),
+        item("save table", "Save summary table…", space.steps.results.save_table),
         item("save model", "Save model…", files.save_model, divided=True),
         item("apply model", "Apply a model…", files.apply_model),
     ]
@@ -90,8 +90,8 @@ def _play(space: Workspace) -> list[Command]:
 
 
 def _labels(space: Workspace) -> list[Command]:
-    item, words, side = partial(Command, "Labels"), space.vocabulary, space.side
-    review, find_similar = side.review, side.entering(side.similar, side.similar.find_similar)
+    item, words, steps = partial(Command, "Labels"), space.vocabulary, space.steps
+    review, find_similar = steps.teach, steps.entering(steps.explore, steps.explore.show_similar)
     return [
         item("new label", "New label…", words.add_label, "Ctrl+L", "plus"),
         item("edit label", "Edit, rename or merge label…", space.labels.edit_current, icon="pencil-outline"),
@@ -103,9 +103,9 @@ def _labels(space: Workspace) -> list[Command]:
         item("previous track", "Track above", partial(space.moving.to_track, -1), "Up"),
         item("next track", "Track below", partial(space.moving.to_track, 1), "Down"),
         item("suggestions", "Show suggestions", space.toggle_suggestions, "H", "auto-fix", divided=True),
-        item("ask", "Answer questions", side.entering(review, review.ask), "Q", "help-circle-outline", at_once=True),
-        item("spot check", "Spot check", side.entering(review, review.spot_check)),
-        item("check all", "Check every draft", side.entering(review, review.check_all)),
+        item("ask", "Answer questions", steps.entering(review, review.ask), "Q", "help-circle-outline", at_once=True),
+        item("spot check", "Spot check", steps.entering(review, review.spot_check)),
+        item("check all", "Check every draft", steps.entering(review, review.check_all)),
         item("least sure", "Go to the least sure", review.go_to_least_sure, "U"),
         item("accept above", "Accept above a confidence…", review.accept_above),
         item("similar", "Find similar moments", find_similar, "F", "image-search-outline"),
@@ -132,10 +132,10 @@ def _project(space: Workspace) -> list[Command]:
 
 
 def _view(space: Workspace) -> list[Command]:
-    item, view, side = partial(Command, "View"), space.context.view, space.side
+    item, view, steps = partial(Command, "View"), space.context.view, space.steps
     tabs = [
-        item(f"tab {index}", side.tabText(index), partial(side.enter, index), f"Ctrl+{index + 1}", at_once=True)
-        for index in range(side.count())
+        item(f"step {index}", steps.bar.tabText(index), partial(steps.enter, index), f"Ctrl+{index + 1}", at_once=True)
+        for index in range(steps.bar.count())
     ]
     return [
         *tabs,

@@ -7,13 +7,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from egoview.gui.cards.slider import ClusterSlider
 from egoview.gui.common import Command, Keys, QtSession, files, preferences, widgets
 from egoview.gui.player.panel import PlayerPanel
 from egoview.gui.player.playback import Playback
 from egoview.gui.shell.file_commands import FileCommands
 from egoview.gui.shell.status import StatusLine
-from egoview.gui.shell.tabs import SideTabs
+from egoview.gui.shell.steps import Steps
 from egoview.gui.sidebar.label_commands import LabelCommands
 from egoview.gui.sidebar.label_list import LabelList
 from egoview.gui.sidebar.video_commands import VideoCommands
@@ -27,7 +26,7 @@ from egoview.session.analyser import Analyser
 from egoview.session.editing import Editing
 from egoview.session.moving import Moving
 
-_SIZES = {"rows": [490, 200], "columns": [210, 690, 440], "lists": [240, 250], "clusters": [195, 255]}
+_SIZES = {"rows": [540, 150], "sidebar": [200, 1150], "lists": [210, 330]}
 _PICTURE_SCALE = 2
 
 
@@ -51,8 +50,7 @@ class Workspace(QWidget):
         self.videos = VideoList(self.context)
         self.labels = LabelList(session, self.vocabulary)
         self.player = PlayerPanel(session)
-        self.slider = ClusterSlider(session)
-        self.side = SideTabs(session)
+        self.steps = Steps(session, self.player, lambda: self.named["export"].trigger())
         self.strips = TimelinePanel(self.context)
         self.status = StatusLine(self.analyser, self.files.show_in_folder)
 
@@ -112,13 +110,10 @@ class Workspace(QWidget):
     def _arrange(self) -> None:
         for panel in (self.videos, self.labels, self.player, self.strips):
             panel.arrange(self.named)
-        middle, side = QWidget(), widgets.Surface(4)
-        widgets.column_in(middle, self.player, self.slider, stretch=self.player)
-        side.column.addWidget(self.side)
         lists = _splitter(Qt.Orientation.Vertical, {self.videos: 1, self.labels: 1})
-        columns = _splitter(Qt.Orientation.Horizontal, {lists: 0, middle: 3, side: 2})
+        columns = _splitter(Qt.Orientation.Horizontal, {lists: 0, self.steps: 1})
         rows = _splitter(Qt.Orientation.Vertical, {columns: 4, self.strips: 1})
-        self._splitters = {"rows": rows, "columns": columns, "lists": lists, "clusters": self.side.clusters}
+        self._splitters = {"rows": rows, "sidebar": columns, "lists": lists}
         widgets.column_in(self, rows, self.status, stretch=rows)
         self.reset_layout()
         for name, splitter in self._splitters.items():
@@ -127,6 +122,7 @@ class Workspace(QWidget):
     def _bind_keys(self) -> None:
         """Labels may have the digits, and the letters that no command has."""
         taken = {keys.lower() for command in self.commands for keys in command.keys}
+        self.vocabulary.taken_keys = {k.lower(): c.text for c in self.commands for k in c.keys if len(k) == 1 and k.isalpha()}  # type: ignore[attr-defined,unused-ignore]
         self.vocabulary.keys = "1234567890" + "".join(letter for letter in ascii_lowercase if letter not in taken)
         for key in self.vocabulary.keys:
             shortcut = QShortcut(QKeySequence(key), self)

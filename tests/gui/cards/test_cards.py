@@ -8,7 +8,7 @@ from tests.gui.acting import edit, on_disk, playhead_row
 def cards(user):
     user.session.clusters.set_count(4)
     user.press("Ctrl+1")
-    return user.space.side.cards
+    return user.space.steps.explore.cards
 
 
 def numbers(user):

@@ -13,7 +13,7 @@ from tests.gui.driving import LEFT, NONE
 
 @pytest.fixture
 def view(user):
-    return user.space.side.map
+    return user.space.steps.explore.map
 
 
 def across(view):

@@ -9,10 +9,10 @@ from tests.gui.acting import colours_in, edit
 @pytest.fixture
 def summary(user):
     user.press("Ctrl+4")
-    assert user.space.side.summary.nothing.isVisible()
+    assert user.space.steps.results.nothing.isVisible()
     user.given((0, 2, "take"), (4, 8, "take"), (10, 11, "<i>pour"))
     edit(user, lambda project: project.set_label(project.videos[1], 0, 3, "take"))
-    return user.space.side.summary
+    return user.space.steps.results
 
 
 def bars(summary):

@@ -19,7 +19,7 @@ from tests.video.numbered import read_number, write_numbered
 
 @pytest.fixture
 def review(user):
-    return user.space.side.review
+    return user.space.steps.teach
 
 
 @pytest.fixture

@@ -122,5 +122,5 @@ def test_the_slider_and_the_command_line_say_when_footage_gives_fewer_clusters(o
         main(["export", str(project.path), "--clusters", "65", "--out", str(tmp_path / "clusters.csv")])
     assert "too few distinct moments for 65" in capsys.readouterr().err
     user = open_window(project.path)
-    user.space.slider.slider.setValue(65)
-    assert user.space.slider.count.text() == f"only {user.session.clusters.numbers.max()} of 65"
+    user.space.steps.explore.slider.slider.setValue(65)
+    assert user.space.steps.explore.slider.count.text() == f"only {user.session.clusters.numbers.max()} of 65"

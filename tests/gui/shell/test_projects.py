@@ -35,15 +35,17 @@ def test_an_unreadable_file_is_named_and_the_open_project_comes_back(user, tmp_p
 
 
 def test_a_recent_project_opens_with_the_layout_it_had(user, open_window):
-    user.space.side.clusters.setSizes([250, 150])
-    sizes, path = user.space.side.clusters.sizes(), user.project.path
+    user.space.videos.parentWidget().setSizes([250, 150])
+    user.press("Ctrl+3")
+    sizes, path = user.space.videos.parentWidget().sizes(), user.project.path
     user.window.close()
     again = open_window()
     again.window.resize(user.window.size())
     recent = again.window.welcome.recent
     again.click(recent.viewport(), recent.visualItemRect(recent.item(0)).center())
     assert again.project.path == path
-    assert again.space.side.clusters.sizes() == sizes
+    assert again.space.videos.parentWidget().sizes() == sizes
+    assert again.space.steps.current is again.space.steps.finish
 
 
 def test_the_demo_is_drawn_once_and_says_that_it_is_synthetic(open_window, analyses, monkeypatch, sample):

@@ -10,7 +10,7 @@ from tests.gui.driving import NONE
 def similar(user):
     user.playhead.seek(user.playhead.video, 5)
     user.press("F")
-    return user.space.side.similar
+    return user.space.steps.explore.similar
 
 
 def tick(user, gallery, index, modifiers=NONE):

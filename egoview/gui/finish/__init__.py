@@ -1,0 +1,1 @@
+"""The guided pass through the draft."""
