@@ -1,7 +1,11 @@
-"""Label Studio's timeline labels: frames from 1, both ends included, at a rate that its configuration sets."""
+"""Label Studio's timeline labels: frames from 1, both ends included, at a rate that its configuration sets.
+
+Labels that were drawn on the sound beside a video are read too. Those are in seconds.
+"""
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +34,10 @@ _UNCONFIRMED = ("cluster", "suggested")
 """The sources that version 0.1.0 wrote as predictions."""
 _MAX_RATE = 1000
 _CONFIGURED_RATE = re.compile(r"""framerate\s*=\s*["']([\d.]+)["']""", re.IGNORECASE)
+_VIDEO_ADDRESS = re.compile(r"\.(mp4|m4v|mov|webm|mkv|avi)($|\?)", re.IGNORECASE)
+_LOCAL_FILES = re.compile(r".*/local-files/\?d=/?")
+_OF_TEXT = ("text", "startOffset")
+"""Labels on text have a start and an end too, which count characters or paragraphs."""
 
 
 def render(labels: LabelSet, path: Path) -> dict[Path, str]:
@@ -82,7 +90,8 @@ def _task(labels: LabelSet, video: VideoInfo, tags: dict[str, str], names: dict[
 def _grid_rate(video: VideoInfo) -> float:
     """The video's rate if it is steady. Otherwise one so high that every frame starts on a step of its own."""
     if np.array_equal(np.rint(video.edges * video.mean_rate), np.arange(len(video.edges))):
-        return video.mean_rate
+        # Label Studio would invert a rate under 1, so a time-lapse gets several steps to a frame.
+        return round(video.mean_rate * math.ceil(1 / video.mean_rate), 6)
     shortest = float(np.diff(np.unique(video.edges)).min(initial=1))
     return min(math.floor(1 / shortest) + 2, _MAX_RATE)
 
@@ -98,44 +107,91 @@ def _is_task(task: dict[str, Any]) -> bool:
 
 
 def read(document: Any, path: Path, frame_rate: float | None) -> LabelFile:
+    """A `frame_rate` counts for more than any that the file states."""
     if isinstance(document, dict) and "annotation" in document:
         if configured := _CONFIGURED_RATE.search(document.get("project", {}).get("label_config", "")):
-            frame_rate = as_number(configured[1], "its configuration")
+            frame_rate = frame_rate or as_number(configured[1], "its configuration")
         document = {"data": document["task"]["data"], "annotations": [document["annotation"]]}
     found = LabelFile("label-studio")
     for number, task in enumerate(document if isinstance(document, list) else [document], 1):
         data = task.get("data", task)
-        video = as_text(data.get("video") or data.get("video_url"))
-        ours = data.get("egoview", {})
+        media, ours = _media(data), data.get("egoview", {})
         read_schemes(found, ours.get("schemes", ()))
-        for place, (result, suffix, prediction) in enumerate(_results(task), 1):
-            where = f"result {place} of task {number}"
-            if _KIND not in result["value"]:
-                found.remarks.append(f"{where} is left out: it is not a timeline label")
+        regions: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+        # The results that say more about a region come last, so that its rows are there.
+        results = sorted(enumerate(_results(task), 1), key=lambda entry: _is_detail(entry[1][0]))
+        for place, (result, suffix, prediction) in results:
+            where, value = f"result {place} of task {number}", result.get("value") or {}
+            region = regions[as_text(result.get("id")) or where, suffix]
+            if region and _is_detail(result):
+                for row in region:
+                    _add_detail(row, result)
                 continue
-            rate = _rate(data.get("fps") or frame_rate, path)
-            tag = as_text(result["from_name"])
-            track = as_text(ours.get("tracks", {}).get(tag, "" if tag == _UNNAMED and not suffix else tag)) + suffix
-            meta = result.get("meta") or {}
-            source = as_source(meta.get("source"))
-            if source in _UNCONFIRMED and not prediction and "status" not in meta:
-                source = "accepted"
-            for span in result["value"]["ranges"]:
-                if span["start"] is None or span["end"] is None:
-                    found.leave_out(where, "it lacks a start or an end")
-                    continue
-                start, end = (as_number(span["start"], where) - 1) / rate, as_number(span["end"], where) / rate
-                for label in result["value"][_KIND] or [""]:
-                    name = as_text(ours.get("names", {}).get(label, label))
-                    row = Row(where, start, end, name, (video,) if video else (), track, source, rounding=0.5 / rate)
-                    row.fingerprint = as_fingerprint(ours.get("fingerprint"))
-                    row.confidence = as_confidence(result.get("score"))
-                    if ours and "status" in meta:
-                        read_details(row, meta)
-                        row.point = meta.get("point") is True
-                    row.note = "\n".join(map(as_text, meta.get("text", ())))
-                    found.add(row)
+            if _KIND in value and "ranges" in value:
+                rate = _rate(frame_rate or data.get("fps"), path, literal=bool(ours))
+                rows = _frame_rows(found, where, value, rate)
+            elif value.keys() >= {"start", "end", "labels"} and value.keys().isdisjoint(_OF_TEXT):
+                rows = _span_rows(found, where, value, value["labels"])
+            else:
+                found.remarks.append(f"{where} is left out: it is not a labelled span of time")
+                continue
+            for row in rows:
+                row.media = media
+                _describe(row, result, ours, suffix, prediction)
+                found.add(row)
+                region.append(row)
     return found
+
+
+def _media(data: Any) -> tuple[str, ...]:
+    """The configuration chooses the key for the video's address, and an export does not say which it chose."""
+    addresses = (value for value in data.values() if isinstance(value, str) and _VIDEO_ADDRESS.search(value))
+    address = as_text(data.get("video") or data.get("video_url") or next(addresses, ""))
+    return (_LOCAL_FILES.sub("/", address),) if address else ()
+
+
+def _span_rows(found: LabelFile, where: str, span: Any, labels: Any) -> list[Row]:
+    """A row for each label, in the span's own unit."""
+    try:
+        start, end = (as_number(span.get(edge), where) for edge in ("start", "end"))
+    except Unreadable:
+        found.leave_out(where, "it lacks a start or an end")
+        return []
+    return [Row(where, start, end, as_text(label)) for label in labels or [""]]
+
+
+def _frame_rows(found: LabelFile, where: str, value: Any, rate: float) -> list[Row]:
+    return [
+        replace(row, start=(row.start - 1) / rate, end=row.end / rate, rounding=0.5 / rate)
+        for span in value["ranges"] or [{}]
+        for row in _span_rows(found, where, span, value[_KIND])
+    ]
+
+
+def _describe(row: Row, result: Any, ours: Any, suffix: str, prediction: bool) -> None:
+    tag, meta = as_text(result["from_name"]), result.get("meta") or {}
+    row.track = as_text(ours.get("tracks", {}).get(tag, "" if tag == _UNNAMED and not suffix else tag)) + suffix
+    row.label = as_text(ours.get("names", {}).get(row.label, row.label))
+    row.fingerprint, row.confidence = as_fingerprint(ours.get("fingerprint")), as_confidence(result.get("score"))
+    row.source = as_source(meta.get("source"))
+    if row.source in _UNCONFIRMED and not prediction and "status" not in meta:
+        row.source = "accepted"
+    if ours and "status" in meta:
+        read_details(row, meta)
+        row.point = meta.get("point") is True
+    row.note = "\n".join(map(as_text, meta.get("text", ())))
+
+
+def _is_detail(result: Any) -> bool:
+    """Choices and text that are asked for each region are results of their own, with the region's id."""
+    return result.get("type") in ("choices", "textarea")
+
+
+def _add_detail(row: Row, result: Any) -> None:
+    if result["type"] == "choices":
+        row.modifiers[as_text(result["from_name"])] = ", ".join(map(as_text, result["value"]["choices"]))
+    else:
+        row.note = "\n".join(filter(None, [row.note, *map(as_text, result["value"]["text"])]))
 
 
 def _results(task: Any) -> Iterator[tuple[Any, str, bool]]:
@@ -155,7 +211,8 @@ def _results(task: Any) -> Iterator[tuple[Any, str, bool]]:
         yield from ((result, suffix, True) for result in prediction["result"])
 
 
-def _rate(stated: Any, path: Path) -> float:
+def _rate(stated: Any, path: Path, literal: bool) -> float:
+    """Label Studio takes a rate under 1 for the seconds that a frame lasts. Version 0.1.0 meant it `literal`ly."""
     if stated is None:
         raise FrameRateNeeded(
             f"{path} counts frames without saying at what rate. Give the frame rate that is set in the Video tag "
@@ -163,4 +220,4 @@ def _rate(stated: Any, path: Path) -> float:
         )
     if (rate := as_number(stated, "its frame rate")) < 0.001:
         raise Unreadable(f"its frame rate is {rate:g}")
-    return rate
+    return rate if literal else max(rate, 1 / rate)

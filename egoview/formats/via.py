@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Container
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,10 @@ from egoview.labels import Segment
 
 _SEGMENT_ANCHOR = "FILE1_Z2_XY0"
 _UNNAMED = "TEMPORAL-SEGMENTS"
+_FIRST_TIMELINES = ("_DEFAULT", "Default")
+"""What VIA calls the timeline that a new project has. The name says nothing about the segments on it."""
 _DETAILS = ("source", "note", "status", "checksum")
-_TEXT, _VIDEO, _PICKED_IN_BROWSER = 1, 4, 1
+_TEXT, _CHECKBOX, _VIDEO, _PICKED_IN_BROWSER = 1, 2, 4, 1
 
 
 def render(labels: LabelSet, path: Path) -> dict[Path, str]:
@@ -94,7 +97,7 @@ def read(project: Any) -> LabelFile:
     found = LabelFile("via")
     ours = project.get("egoview", {})
     read_schemes(found, ours.get("schemes", ()))
-    modifiers = set(ours.get("modifiers", ()))
+    modifiers = set(ours.get("modifiers", ())) | _with_options(attributes)
     for name, entry in project["metadata"].items():
         numbers = sorted(entry["av"].keys() & attributes.keys(), key=lambda number: (len(number), number))
         values = [_named(attributes, number, entry["av"][number]) for number in numbers]
@@ -115,11 +118,11 @@ def read_table(table: Table) -> LabelFile:
     # The general export gives attributes by number, and explains the numbers in a comment above the header.
     comments = (line.partition("=") for line in table.preamble)
     attributes: Any = next((parse_json(value) for key, _, value in comments if key.strip() == "# ATTRIBUTE"), {})
-    found = LabelFile("via-table")
+    found, modifiers = LabelFile("via-table"), _with_options(attributes)
     for where, cells in table.records:
         times = [seconds(end(cells), where) for end in ends if end(cells)] or _cell(coordinates(cells) or "[]", where)
         values = [_named(attributes, key, value) for key, value in _cell(metadata(cells), where).items()]
-        _add(found, where, _cell(files(cells), where)[0], times, values)
+        _add(found, where, _cell(files(cells), where)[0], times, values, modifiers=modifiers)
     return found
 
 
@@ -130,11 +133,17 @@ def _cell(text: str, where: str) -> Any:
         raise Unreadable(f"{where} has {text!r:.60} where JSON belongs") from error
 
 
-def _named(attributes: Any, key: str, value: Any) -> tuple[str, str]:
-    """An attribute's name and value, with their ids looked up where the file explains them."""
+def _with_options(attributes: Any) -> set[str]:
+    """The attributes whose values are picked from a list, as a modifier's are."""
+    return {as_text(own["aname"]) for own in attributes.values() if own.get("options") and own.get("type") != _TEXT}
+
+
+def _named(attributes: Any, key: str, value: Any) -> tuple[str, list[str]]:
+    """An attribute's name and values, with ids looked up where the file explains them. Checkboxes give several."""
     attribute = attributes.get(key, {})
     options = attribute.get("options") or {}
-    return as_text(attribute.get("aname", key)), as_text(options.get(as_text(value), value))
+    ids = as_text(value).split(",") if attribute.get("type") == _CHECKBOX else [as_text(value)]
+    return as_text(attribute.get("aname", key)), [as_text(options.get(own, own)) for own in ids if own.strip()]
 
 
 def _add(
@@ -142,19 +151,20 @@ def _add(
     where: str,
     video: Any,
     times: Any,
-    values: list[tuple[str, str]],
+    values: list[tuple[str, list[str]]],
     fingerprint: str = "",
     modifiers: Container[str] = (),
 ) -> None:
-    """The first attribute that has a value gives the track and the label."""
+    """The first attribute that has a value gives the track and the label, or a label for each ticked box."""
     if len(times) != 2:
         found.remarks.append(f"{where} is left out: it is not a span of time")
         return
-    (track, label), *others = [pair for pair in values if pair[1].strip()] or [("", "")]
-    row = Row(
-        where, as_number(times[0], where), as_number(times[1], where), label, (as_text(video),), fingerprint=fingerprint
-    )
-    row.track, row.attributes = "" if track == _UNNAMED else track, dict(others)
+    (track, labels), *others = [pair for pair in values if pair[1]] or [("", [""])]
+    if others and labels[0] in _FIRST_TIMELINES and (track == _UNNAMED or labels[0] == _FIRST_TIMELINES[0]):
+        (track, labels), *others = others
+    start, end = (as_number(time, where) for time in times)
+    row = Row(where, start, end, "", (as_text(video),), "" if track == _UNNAMED else track, fingerprint=fingerprint)
+    row.attributes = {name: ", ".join(own) for name, own in others}
     row.note = row.attributes.pop("note", "")
     if row.attributes.get("source") in SOURCES:
         row.source = as_source(row.attributes.pop("source"))
@@ -165,4 +175,5 @@ def _add(
     row.attributes = {
         name.removeprefix(ATTRIBUTE): value for name, value in row.attributes.items() if name not in modifiers
     }
-    found.add(row)
+    for label in labels:
+        found.add(replace(row, label=label))

@@ -90,6 +90,7 @@ def test_a_bad_cell_is_listed_and_the_others_are_read():
 def test_a_project_is_told_from_other_files_even_if_it_is_cut_short():
     assert opf.recognises(REACH.encode()) and len(opf.read(REACH.encode()).rows) == 1
     assert not any(map(opf.recognises, [zipped(**{"xl/workbook.xml": ""}), b"#4\nstart,end,label", b""]))
-    assert opf.recognises(cut := zipped(project=PROJECT, db=REACH)[:-30])
+    cut = zipped(project=PROJECT, db=REACH)[:-30]
+    assert opf.recognises(cut)
     with pytest.raises(Unreadable, match="damaged"):
         opf.read(cut)
