@@ -32,6 +32,9 @@ def export(
     checked_only: Annotated[bool, Option("--checked-only", help="Leave out every draft.")] = False,
     track: Annotated[list[str] | None, Option(help="Only this track. May be repeated.")] = None,
     bin_seconds: Annotated[float, Option(help="The length of a row in the bins format.")] = 1.0,
+    features: Annotated[
+        bool, Option("--features", help="With mstcn, add each frame's features and the splits, to train on.")
+    ] = False,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Also replace files that were edited, or are not from the last export.")
     ] = False,
@@ -51,6 +54,7 @@ def export(
             checked_only=checked_only,
             tracks=track,
             bin_seconds=bin_seconds,
+            features=features,
             overwrite=overwrite,
             tick=tick,
         )

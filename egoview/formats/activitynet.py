@@ -19,9 +19,12 @@ from egoview.formats.values import (
 from egoview.labels import Segment
 
 _KEYS = ("segment", "label", "source", "track", "note")
+_UNSCORED_DRAFT = 0.5
+"""The score of a draft that the model has no confidence for. It ranks below what the model is sure of."""
 
 
 def render(labels: LabelSet, path: Path) -> dict[Path, str]:
+    """One file serves the evaluator as either: it takes the truth from `database`, and predictions from `results`."""
     stems = video_stems(labels.videos)
     classes = dict.fromkeys(label.name for track in labels.tracks for label in track.classes if label.kind == "state")
     document = {
@@ -47,6 +50,11 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
             }
             for video in labels.videos
         },
+        "results": {
+            stems[video.name]: [_prediction(video, s) for s in labels.of(video) if not s.is_point]
+            for video in labels.videos
+        },
+        "external_data": {},
     }
     return {path: dump_json(document)}
 
@@ -55,6 +63,11 @@ def _annotation(video: VideoInfo, segment: Segment) -> dict[str, Any]:
     score = {} if segment.confidence is None else {"score": segment.confidence}
     entry = {"segment": video.short_span(segment), "label": segment.label, "track": segment.track}
     return entry | dump_details(segment) | score
+
+
+def _prediction(video: VideoInfo, segment: Segment) -> dict[str, Any]:
+    score = _UNSCORED_DRAFT if segment.confidence is None else segment.confidence
+    return {"segment": video.short_span(segment), "label": segment.label, "score": 1.0 if segment.checked else score}
 
 
 def recognises(document: Any) -> bool:

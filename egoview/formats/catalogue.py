@@ -54,6 +54,8 @@ class Format:
     """Whether `render` takes the seconds in a time bin as a third argument."""
     subfolders: str = ""
     """A glob for the folders that hold the videos' files, if the format is a tree of folders."""
+    with_features: bool = False
+    """Whether it can hold each frame's features too."""
 
 
 _ONE_FRAME = "Point events are written one frame long."
@@ -115,6 +117,7 @@ FORMATS: Mapping[str, Format] = {
             per_video=True,
             by_frame=True,
             subfolders=f"{mstcn.FOLDER}*/",
+            with_features=True,
         ),
         Format(
             "vtt",

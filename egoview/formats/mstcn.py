@@ -1,6 +1,7 @@
 """MS-TCN's label per frame. What those lines cannot say, such as which are drafts, goes in a JSON file of notes."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -14,6 +15,8 @@ from egoview.formats.values import as_fingerprint, as_number, as_source, as_text
 from egoview.labels import Segment, Track
 
 FOLDER = "groundTruth"
+_FOLDS = 4
+"""As many as GTEA has."""
 _BACKGROUND = "background"
 _PREDICTIONS = "### Frame level recognition"
 _NOT_IN_NAMES = re.compile(r'[\s\x00-\x1f,;|"<\[{#\ufeff]')
@@ -21,10 +24,8 @@ _NOT_IN_NAMES = re.compile(r'[\s\x00-\x1f,;|"<\[{#\ufeff]')
 
 def render(labels: LabelSet, path: Path) -> dict[Path, str]:
     """The format has room for one track, so each further one has its name added to the paths."""
-    used = {segment.track for segment in labels.segments}
-    tracks = [track for track in labels.tracks if track.name in used] or labels.tracks[:1]
+    tracks, stems = _tracks(labels), _stems(labels.videos)
     endings = unique_names((track.name for track in tracks), _plain_name, reserved=["mapping"])
-    stems = unique_names((video.name for video in labels.videos), lambda name: _plain_name(without_suffix(name)))
     files: dict[Path, str] = {}
     for track in tracks:
         ending = "" if track is tracks[0] else f"-{endings[track.name]}"
@@ -36,6 +37,42 @@ def render(labels: LabelSet, path: Path) -> dict[Path, str]:
             mapping = path.with_stem(f"{path.stem}{ending}-mapping")
         files |= _track_files(labels, track, paths, mapping)
     return files
+
+
+def feature_paths(labels: LabelSet, folder: Path) -> dict[str, Path]:
+    """Where the loader looks for each video's features."""
+    return {video: folder / "features" / f"{stem}.npy" for video, stem in _stems(labels.videos).items()}
+
+
+def render_splits(labels: LabelSet, folder: Path, videos: Collection[str]) -> tuple[dict[Path, str], list[str]]:
+    """Cross-validation over those of `videos` that have actions in the first track, and what to warn of.
+
+    The others are listed apart, since training on them would teach that they show nothing but background.
+    """
+    first = {track.name for track in _tracks(labels)[:1]}
+    coded = {s.video for s in labels.segments if s.track in first and not s.is_point}
+    files = {video: f"{stem}.txt" for video, stem in _stems(labels.videos).items() if video in videos}
+    labelled = [file for video, file in files.items() if video in coded]
+    lists = {"unlabelled": [file for video, file in files.items() if video not in coded]}
+    folds = min(_FOLDS, len(labelled))
+    for fold in range(folds):
+        lists[f"test.split{fold + 1}"] = labelled[fold::folds]
+        lists[f"train.split{fold + 1}"] = [file for n, file in enumerate(labelled) if n % folds != fold] or labelled
+    texts = {folder / "splits" / f"{name}.bundle": "\n".join([*own, ""]) for name, own in lists.items() if own}
+    warnings = {
+        0: ["No analysed video has labels, so there is no split to train on."],
+        1: ["Only one analysed video has labels, so the split trains and tests on the same video."],
+    }
+    return texts, warnings.get(folds, [])
+
+
+def _tracks(labels: LabelSet) -> Sequence[Track]:
+    used = {segment.track for segment in labels.segments}
+    return [track for track in labels.tracks if track.name in used] or labels.tracks[:1]
+
+
+def _stems(videos: Sequence[VideoInfo]) -> dict[str, str]:
+    return unique_names((video.name for video in videos), lambda name: _plain_name(without_suffix(name)))
 
 
 def _track_files(labels: LabelSet, track: Track, paths: dict[VideoInfo, Path], mapping: Path) -> dict[Path, str]:

@@ -2,13 +2,14 @@
 
 import glob
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from egoview.errors import InputError
+from egoview.formats import mstcn
 from egoview.formats.catalogue import FORMATS
-from egoview.formats.folders import Exported, Exporter, unwritable
+from egoview.formats.folders import Content, Exported, Exporter, unwritable
 from egoview.formats.model import LabelSet
 from egoview.formats.names import file_name, is_folder
 from egoview.formats.schemes import completed
@@ -20,9 +21,18 @@ from egoview.labels.spans import subtract, union
 
 
 def write(
-    format: str, labels: LabelSet, path: Path, *, bin_seconds: float = 1.0, exporter: Exporter | None = None
+    format: str,
+    labels: LabelSet,
+    path: Path,
+    *,
+    bin_seconds: float = 1.0,
+    exporter: Exporter | None = None,
+    features: Mapping[str, Content] | None = None,
 ) -> Exported:
-    """Export, in place of the last export there. Excluded time is left out. No video or protected file is touched."""
+    """Export, in place of the last export there. Excluded time is left out. No video or protected file is touched.
+
+    `features` are .npy files by video, for a format `with_features`.
+    """
     if format not in FORMATS:
         raise InputError(f"There is no format called {format!r}. Choose from {', '.join(FORMATS)}.")
     if not labels.videos:
@@ -39,12 +49,19 @@ def write(
         if not path.is_dir():
             exporter.require_writable(path)
         target = path / (file_name(labels.name) + chosen.suffix) if into_folder and not chosen.per_video else path
-        texts = chosen.render(labels, target, *([bin_seconds] if chosen.binned else []))
+        texts: Mapping[Path, str | Content] = chosen.render(labels, target, *([bin_seconds] if chosen.binned else []))
     except OSError as error:
         raise unwritable(path, error) from error
+    if features is not None:
+        if not into_folder:
+            raise InputError(f"An export with features fills a folder. Name one in place of {path.name}.")
+        splits, warnings = mstcn.render_splits(labels, path, features)
+        arrays = {file: features[name] for name, file in mstcn.feature_paths(labels, path).items() if name in features}
+        texts = {**texts, **splits, **arrays}
+        problems += warnings
     files = {file: text.encode(errors="replace") if isinstance(text, str) else text for file, text in texts.items()}
-    if list(files) == [path] and not chosen.per_video:
-        exporter.write_file(path, files[path])
+    if list(files) == [path] and not chosen.per_video and isinstance(data := files[path], bytes):
+        exporter.write_file(path, data)
         return Exported(files, problems=problems)
     if into_folder:
         pattern = f"{chosen.subfolders}*{chosen.suffix}"

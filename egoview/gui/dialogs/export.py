@@ -31,13 +31,15 @@ class ExportDialog(JobForm):
         self._session = session
         self._labelled = bool(session.snapshot.lanes) or any(row.segments for row in session.state.rows.values())
         contents = {"labels": "Labels"}
-        if session.analysis is not None and not session.analysis.provisional:
+        self._analysed = session.analysis is not None and not session.analysis.provisional
+        if self._analysed:
             contents["clusters"] = f"The {counted(int(session.clusters.numbers.max()), 'cluster')}, by number"
         formats = {name: known.description for name, known in FORMATS.items()} | MEDIA_FORMATS
         self.format = choice(formats, preferences().export_format)
         self.content = choice(contents, "labels" if self._labelled else "clusters")
         self.track = choice({"": "All tracks", **{track.name: track.name for track in session.snapshot.tracks}})
         self.checked_only = QCheckBox("Checked actions only")
+        self.features = QCheckBox("Add features and splits, to train on")
         self.losses = text_label(role="muted", wrap=True)
         self.bin_seconds = QDoubleSpinBox(minimum=0.01, maximum=86400, value=1, suffix=" s")
         self.place = QLineEdit()
@@ -47,6 +49,7 @@ class ExportDialog(JobForm):
         self.fields.addRow("Tracks", self.track)
         self.fields.addRow("Time bin", self.bin_seconds)
         self.fields.addRow("", self.checked_only)
+        self.fields.addRow("", self.features)
         self.fields.addRow("", self.losses)
         self.fields.addRow(self.place_name, row_of(self.place, button("Browse…", self._browse)))
         self.format.currentIndexChanged.connect(self._offer_place)
@@ -85,6 +88,7 @@ class ExportDialog(JobForm):
         self.fields.setRowVisible(self.losses, labels and bool(self.losses.text()))
         known = FORMATS.get(self.format.currentData())
         self.fields.setRowVisible(self.bin_seconds, bool(known and known.binned))
+        self.fields.setRowVisible(self.features, bool(known and known.with_features and self._analysed))
 
     def _browse(self) -> None:
         if suffix := self._suffix():
@@ -127,6 +131,7 @@ class ExportDialog(JobForm):
         count = session.clusters.count if self.content.currentData() == "clusters" else None
         splits, checked, seconds = session.clusters.splits, self.checked_only.isChecked(), self.bin_seconds.value()
         suggested = None if count is None and not session.concealed else False
+        features = self.features.isChecked() and self.fields.isRowVisible(self.features)
 
         def work(tick: Tick) -> Exported | FilesInTheWay:
             try:
@@ -139,6 +144,7 @@ class ExportDialog(JobForm):
                     checked_only=checked and count is None,
                     tracks=[track] if track and count is None else None,
                     bin_seconds=seconds,
+                    features=features,
                     overwrite=overwrite,
                     tick=tick,
                 )

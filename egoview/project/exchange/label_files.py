@@ -48,12 +48,14 @@ class LabelFiles:
         checked_only: bool = False,
         tracks: Iterable[str] | None = None,
         bin_seconds: float = 1.0,
+        features: bool = False,
         overwrite: bool = False,
         tick: Tick = ignore_tick,
     ) -> "Exported":
         """Write the labels of all tracks, or of those given, or that many `clusters`. Returns the files written.
 
         `suggested` adds the suggestions, and None follows each track's switch. `checked_only` leaves out all drafts.
+        `features` adds each frame's features and the splits to an `mstcn` export, so that MS-TCN can train on it.
         Without a `format`, the path's suffix names it. This project's last export there in that format is replaced
         as a whole. A file that was edited since, or is not from that export, is lost only with `overwrite`.
         The list's `problems` name what was left out, and its `removed` the files that were deleted.
@@ -69,6 +71,8 @@ class LabelFiles:
             )
         if clusters is not None and (suggested or checked_only or tracks):
             raise InputError("Clusters have neither tracks nor suggestions. Export either clusters or labels.")
+        if features and not (format in formats.FORMATS and formats.FORMATS[format].with_features):
+            raise InputError(f"Features go with the mstcn format, not with {format}. The npy format has them alone.")
         # A project that was never opened for writing has no id yet, and is known by where it lies.
         owners = list(filter(None, (self._history.setting("id"), ascii(str(self._history.folder.path)))))
         protected = [
@@ -98,7 +102,13 @@ class LabelFiles:
             if format == "clips":
                 exported = media.write_clips(labels, self._footage.open_video, path, exporter, tick)
             else:
-                exported = formats.write(format, labels, path, bin_seconds=bin_seconds, exporter=exporter)
+                arrays = media.frame_features(self._runner.finished_analysis(), footage) if features else None
+                exported = formats.write(
+                    format, labels, path, bin_seconds=bin_seconds, exporter=exporter, features=arrays
+                )
+                if arrays is not None:
+                    lacking = (video.name for video in footage if video.name not in arrays)
+                    exported.problems += [f"{name} is not analysed, so it has no features." for name in lacking]
         exported.problems += self._footage_problems(format, {info.name for info in footage}, segments)
         return exported
 

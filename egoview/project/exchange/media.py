@@ -17,6 +17,7 @@ from egoview.formats.plain_csv import tabulate
 from egoview.formats.table import dump_table
 from egoview.formats.writing import prepared
 from egoview.labels import Segment
+from egoview.labels.sampling import covering
 from egoview.progress import Tick
 from egoview.project.analysis.result import Analysis
 from egoview.video import Video, write_clip
@@ -38,17 +39,41 @@ def write_features(analysis: Analysis, videos: Sequence[VideoInfo], folder: Path
 
     files: dict[Path, Content] = {}
     for video in videos:
-        own = moments.rows(video.name)
-        # A moment's times are rounded to frame edges, so it draws on both its own span and the rounded one.
-        first = np.minimum(moments.start[own], moments.number[own] / MOMENT_RATE)
-        last = np.maximum(moments.end[own], (moments.number[own] + 1) / MOMENT_RATE)
-        kept = analysis.visible[own].copy()
-        for start, end in video.excluded_frames:
-            kept &= (last <= start + 1e-6) | (first >= end - 1e-6)
-        if len(rows := own.start + np.flatnonzero(kept)):
+        if len(rows := _kept_rows(analysis, video)):
             files[folder / f"{stems[video.name]}.features.npy"] = partial(save_features, rows)
             files[folder / f"{stems[video.name]}.times.npy"] = partial(save_times, rows)
     return exporter.replace_export("npy", folder, files, lookalikes=("*.features.npy", "*.times.npy"))
+
+
+def frame_features(analysis: Analysis, videos: Sequence[VideoInfo]) -> dict[str, Content]:
+    """For each analysed video, an array (features, frames). A frame has those of the moment that it starts in.
+
+    Frames in time that is excluded or damaged have zeros.
+    """
+
+    def save(video: VideoInfo, rows: NDArray[np.intp], path: Path) -> None:
+        at = covering(analysis.moments.start[rows], analysis.moments.end[rows], video.edges[:-1])
+        header = {"descr": "<f4", "fortran_order": False, "shape": (analysis.embedding.shape[1], video.frames)}
+        # Feature by feature, since the whole array for a day's video would take a gigabyte.
+        with path.open("wb") as file:
+            np.lib.format.write_array_header_1_0(file, header)
+            for feature in analysis.embedding[rows].T:
+                file.write(np.append(feature, 0).astype("<f4")[at].tobytes())
+
+    return {video.name: partial(save, video, rows) for video in videos if len(rows := _kept_rows(analysis, video))}
+
+
+def _kept_rows(analysis: Analysis, video: VideoInfo) -> NDArray[np.intp]:
+    """The video's moments that hold no frame of excluded time."""
+    moments, own = analysis.moments, analysis.moments.rows(video.name)
+    # A moment's times are rounded to frame edges, so it draws on both its own span and the rounded one.
+    first = np.minimum(moments.start[own], moments.number[own] / MOMENT_RATE)
+    last = np.maximum(moments.end[own], (moments.number[own] + 1) / MOMENT_RATE)
+    kept = analysis.visible[own].copy()
+    for start, end in video.excluded_frames:
+        kept &= (last <= start + 1e-6) | (first >= end - 1e-6)
+    rows: NDArray[np.intp] = own.start + np.flatnonzero(kept)
+    return rows
 
 
 def write_clips(
