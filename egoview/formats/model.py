@@ -54,6 +54,13 @@ class VideoInfo(VideoIdentity, FrameTimes):
     """When each of `files` begins, in seconds of the whole recording."""
     has_audio: bool = True
     """Assumed where it is unknown, as most cameras record sound."""
+    picture_delays: Sequence[float] = ()
+    """For each of `files`, the seconds from where players start counting to its first picture. Empty if unknown."""
+    started: str | None = None
+    """The camera's clock at the first frame, as ISO 8601."""
+
+    def picture_delay(self, file: int) -> float:
+        return self.picture_delays[file] if self.picture_delays else 0.0
 
     @property
     def duration(self) -> float:
@@ -65,7 +72,7 @@ class VideoInfo(VideoIdentity, FrameTimes):
 
     @property
     def mean_rate(self) -> float:
-        return round(self.frames / max(self.duration, MILLISECOND), 6)
+        return round(self.frames / max(self.duration - self.edges.item(0), MILLISECOND), 6)
 
     def nearest_edge(self, time: float) -> float:
         after = min(max(int(self.edges.searchsorted(time)), 1), self.frames)

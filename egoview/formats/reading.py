@@ -14,6 +14,7 @@ from egoview.formats import (
     epic,
     label_studio,
     mstcn,
+    opf,
     plain_csv,
     plain_json,
     srt,
@@ -45,7 +46,10 @@ def read(path: Path, *, frame_rate: float | None = None) -> LabelFile:
         raise InputError(f"A frame rate must be from 0.001 to 100000, not {frame_rate}.")
     with reading(path):
         data = load_bytes(path)
-        found = _read_workbook(data) if data.startswith(xlsx.SIGNATURE) else _read_text(decoded(data), path, frame_rate)
+        if data.startswith(xlsx.SIGNATURE):
+            found = opf.read(data) if opf.recognises(data) else _read_workbook(data)
+        else:
+            found = _read_text(decoded(data), path, frame_rate)
         settle_points(found)
         settle_statuses(found)
     return found

@@ -15,6 +15,7 @@ from egoview.formats.names import folded, video_stems, without_suffix
 
 # ActivityNet puts v_ before its ids, and Label Studio puts a random one before an uploaded file's name.
 _TOOL_PREFIX = re.compile(r"^(v_|[0-9a-f]{8}-)")
+_UPLOAD = re.compile(r"[0-9a-f]{8}-")
 # A path or URL, as opposed to a video's name, whose folders were chosen to tell it apart.
 _PATH = re.compile(r"[/\\]|\.\.?[/\\]|\w+:")
 # A camera's counter starts again on each card, so a file name that holds one does not identify a video.
@@ -43,11 +44,13 @@ class VideoFinder:
         self._by_path = {str(file): Place(v, chapter) for v in videos for chapter, file in enumerate(v.files)}
         self._by_file: dict[str, list[Place]] = defaultdict(list)
         self._by_stem: dict[str, list[Place]] = defaultdict(list)
+        self._by_upload: dict[str, list[Place]] = defaultdict(list)
         for video in videos:
             names = [(0, video.name), *enumerate(file.name for file in video.files)]
             for chapter, file in dict.fromkeys((chapter, file_part(name)) for chapter, name in names):
                 self._by_file[file].append(Place(video, chapter))
                 self._by_stem[_TOOL_PREFIX.sub("", without_suffix(file))].append(Place(video, chapter))
+                self._by_upload[_as_uploaded(without_suffix(file))].append(Place(video, chapter))
 
     def by_fingerprint(self, fingerprint: str) -> list[VideoIdentity]:
         """The videos that hold this footage, or else those that held it before it was replaced."""
@@ -64,7 +67,9 @@ class VideoFinder:
         for spelling in dict.fromkeys([name, unquote(name.partition("?")[0]), unquote(name)]):
             *folders, file = _parts(spelling)
             bare = _TOOL_PREFIX.sub("", file)
-            stems = (self._by_stem.get(stem) for stem in (bare, without_suffix(bare)))
+            stems = [self._by_stem.get(stem) for stem in (bare, without_suffix(bare))]
+            if _UPLOAD.match(file):
+                stems.append(self._by_upload.get(_as_uploaded(without_suffix(bare))))
             if places := self._by_file.get(file) or next(filter(None, stems), None):
                 return (_by_path if _PATH.match(name) else _by_folders)(list(dict.fromkeys(places)), folders)
         return Match()
@@ -97,6 +102,11 @@ class VideoFinder:
 
 def file_part(name: str) -> str:
     return _parts(name)[-1]
+
+
+def _as_uploaded(name: str) -> str:
+    """Label Studio stores an upload with underscores for spaces, and without other punctuation."""
+    return re.sub(r"[^-\w.]", "", name.replace(" ", "_"))
 
 
 def _parts(name: str) -> list[str]:

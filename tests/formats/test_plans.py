@@ -72,6 +72,11 @@ def test_a_video_is_found_as_other_tools_name_it(name, tmp_path):
     assert (places(result), result.problems) == ([("jam.mp4", 1, 2)], ())
 
 
+def test_an_upload_is_found_though_its_name_lost_spaces_and_brackets(tmp_path):
+    result = plan_text(tmp_path, f"{HEADER}/upload/0a1b2c3d-my_tea_2.mp4,1,2,a", [TEA, footage("my tea (2).mp4", rate=10)])
+    assert places(result) == [("my tea (2).mp4", 1, 2)]
+
+
 def test_folders_tell_videos_of_one_name_apart(tmp_path):
     videos = [footage(files=(Path("/x/day1/tea.mp4"),)), footage("day2/tea.mp4")]
     assert plan_text(tmp_path, f"{HEADER}D:/day2/tea.mp4,1,2,a", videos).segments[0].video == "day2/tea.mp4"

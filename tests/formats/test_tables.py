@@ -128,7 +128,7 @@ def test_a_bad_workbook_gets_its_row_or_cause(tmp_path):
         plan(workbook(tmp_path, labels=[[1, 2, "a"]]))
     for size, message in ((1, "not an Excel workbook"), (MAX_BYTES + 1, "larger than")):
         with ZipFile(tmp_path / "other.zip", "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr("db", bytes(size))
+            archive.writestr("part", bytes(size))
         with pytest.raises(FormatError, match=message):
             plan(tmp_path / "other.zip")
 

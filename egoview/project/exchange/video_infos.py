@@ -1,5 +1,6 @@
 """A project's videos, as the label formats need to know them."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from egoview.errors import VideoError
@@ -23,6 +24,9 @@ def video_infos(state: Snapshot, library: Footage) -> list["VideoInfo"]:
                 raise
             continue
         starts = table.edges[table.chapters[:, 0]].tolist()
+        delays: list[float] = []
+        with suppress(VideoError), library.open_video(video.name) as opened:
+            delays = [source.picture_delay for source in opened.sources]
         footage.append(
             VideoInfo(
                 video.name,
@@ -32,6 +36,8 @@ def video_infos(state: Snapshot, library: Footage) -> list["VideoInfo"]:
                 video.fields,
                 video.excluded,
                 starts,
+                picture_delays=delays,
+                started=video.started,
                 fingerprint=video.content,
                 former_fingerprints=video.former_contents,
             )
