@@ -16,6 +16,11 @@ MIN_CLUSTERS = 2
 _CHANNEL = "clusters"
 
 
+def cluster_mark(number: int) -> str:
+    """How a cluster is written, so that cluster 2 is not taken for the label on key 2."""
+    return f"#{number}"
+
+
 class Clustering:
     """The default method cuts a stored tree, at once. The paper's fits a model for each count, in the background."""
 

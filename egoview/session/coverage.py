@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egoview.labels import LabelClass
+from egoview.labels.colours import muted_colour_at
 from egoview.labels.sampling import covering
 from egoview.project import Moments
 from egoview.session.resolved import ShownLane
@@ -22,11 +23,10 @@ class ClusterCover(NamedTuple):
     leader: str
     """The label that covers more of it than any other, or ""."""
     leader_share: float
-
-    @property
-    def name(self) -> str:
-        """The leader, if it covers at least half of the cluster."""
-        return self.leader if self.leader_share >= _NAMING_SHARE else ""
+    name: str
+    """The leader, if it covers at least half of the cluster."""
+    colour: str
+    """Its name's colour. Without a name, a muted colour that no label is given."""
 
 
 class Coverage:
@@ -65,22 +65,21 @@ class Coverage:
         """By number, for the clusters that have visible time."""
         labels, numbers = np.maximum(self.labels(), 0), self._session.clusters.numbers
         names = ["", *(label_class.name for label_class in self._classes)]
-        shape = int(numbers.max()) + 1, len(names)
+        shape = int(numbers.max(initial=0)) + 1, len(names)
         cells = numbers.astype(np.intp) * len(names) + labels
         seconds = np.bincount(cells, self._seconds, shape[0] * shape[1]).reshape(shape)
         seconds[0] = 0
         sizes, total = seconds.sum(1), seconds.sum()
         unlabelled, seconds[:, 0] = seconds[:, 0].copy(), 0
-        leaders = seconds.argmax(1)
-        return {
-            number: ClusterCover(
-                sizes[number] / total,
-                1 - unlabelled[number] / sizes[number],
-                names[leaders[number]],
-                seconds[number, leaders[number]] / sizes[number],
-            )
-            for number in np.flatnonzero(sizes).tolist()
-        }
+
+        def cover(number: int) -> ClusterCover:
+            leader, size = int(seconds[number].argmax()), sizes[number]
+            share = seconds[number, leader] / size
+            name = names[leader] if share >= _NAMING_SHARE else ""
+            colour = self._classes[leader - 1].colour if name else muted_colour_at(number - 1)
+            return ClusterCover(size / total, 1 - unlabelled[number] / size, names[leader], share, name, colour)
+
+        return {number: cover(number) for number in np.flatnonzero(sizes).tolist()}
 
 
 def _labels_at(lane: ShownLane, times: NDArray[np.float64], numbers: dict[str, int]) -> NDArray[np.int32]:

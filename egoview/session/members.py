@@ -1,4 +1,4 @@
-"""A cluster's members, and those that best show what it holds."""
+"""The members of a cluster or a lasso as clips, and those that best show what it holds."""
 
 from typing import NamedTuple
 
@@ -10,13 +10,15 @@ from egoview.project import Analysis
 from egoview.session.loop import Loop
 
 _EXAMPLE_MOMENTS = 2 * MOMENT_RATE
+_SAMPLE_MOMENTS = 3 * MOMENT_RATE
 _MEMBER_MOMENTS = 10 * MOMENT_RATE
+Rows = NDArray[np.intp]
 
 
 class _Pieces(NamedTuple):
-    first: NDArray[np.intp]
-    length: NDArray[np.intp]
-    run: NDArray[np.intp]
+    first: Rows
+    length: Rows
+    run: Rows
     """Which unbroken run of the cluster each piece is from."""
     typicality: NDArray[np.float64]
 
@@ -58,13 +60,33 @@ class Members:
         return [pieces.loop(index) for index in chosen], least_typical
 
     def _pieces(self, number: int, longest: int) -> _Pieces:
-        """The cluster's runs, each cut evenly. A provisional analysis has sparse keyframes, each a piece of its own."""
         own = self.numbers[self._first] == number
-        first, length = self._first[own], (self._last - self._first + 1)[own]
-        cuts = length if self.analysis.provisional else -(-length // longest)
-        run = np.repeat(np.arange(len(first)), cuts)
-        place = np.arange(len(run)) - (np.cumsum(cuts) - cuts)[run]
-        start, stop = (first[run] + length[run] * (place + shift) // cuts[run] for shift in (0, 1))
+        start, stop, run = _cut(self.analysis, self._first[own], self._last[own], longest)
         edges = np.stack([start, stop], axis=1).ravel()
         sums = np.add.reduceat(self._typicality, edges[edges < len(self.numbers)])[::2]
         return _Pieces(start, stop - start, run, sums / (stop - start))
+
+
+def sample_of(analysis: Analysis, rows: Rows, most: int) -> tuple[list[Loop], int]:
+    """Up to `most` of the clips that these moments make, and how many they make in all.
+
+    The order is random, weighted by length (Efraimidis and Spirakis), so any first few are a fair sample of the time.
+    """
+    chosen = np.zeros(len(analysis.moments), bool)
+    chosen[rows] = True
+    start, stop, _ = _cut(analysis, *analysis.moments.runs(chosen), _SAMPLE_MOMENTS)
+    order = np.argsort(np.random.default_rng(0).exponential(size=len(start)) / (stop - start))[:most]
+    return [Loop(*pair) for pair in zip(start[order].tolist(), (stop[order] - 1).tolist(), strict=True)], len(start)
+
+
+def _cut(analysis: Analysis, first: Rows, last: Rows, longest: int) -> tuple[Rows, Rows, Rows]:
+    """Runs of rows, each cut evenly: every piece's first row, the row after its last, and its run.
+
+    A provisional analysis has sparse keyframes, each a piece of its own.
+    """
+    length = last - first + 1
+    cuts = length if analysis.provisional else -(-length // longest)
+    run = np.repeat(np.arange(len(first)), cuts)
+    place = np.arange(len(run)) - (np.cumsum(cuts) - cuts)[run]
+    start, stop = (first[run] + length[run] * (place + shift) // cuts[run] for shift in (0, 1))
+    return start, stop, run

@@ -6,6 +6,7 @@ from egoview.gui.common import QtSession
 from egoview.gui.common.gallery import Gallery
 from egoview.gui.common.widgets import LabelField, button, row_of, text_label
 from egoview.gui.dialogs.forms import Form
+from egoview.session.clustering import cluster_mark
 from egoview.session.editing import Editing
 from egoview.session.members import Members
 from egoview.wording import counted
@@ -13,12 +14,12 @@ from egoview.wording import counted
 
 class MemberBrowser(Form):
     def __init__(self, session: QtSession, members: Members, number: int, name: str, parent: QWidget) -> None:
-        super().__init__(parent, f"Members of cluster {number}", "Name")
-        self.resize(780, 580)
+        super().__init__(parent, f"Members of cluster {cluster_mark(number)}", "Name")
+        self.resize(940, 640)
         self._session = session
         self._members = members
         self.field = LabelField(session, name)
-        self.gallery = Gallery(session, self.field, dims_unticked=True)
+        self.gallery = Gallery(session, self.field, "member clips", dims_unticked=True)
         advice = text_label("The least typical come first. Click those that do not belong, to leave them out.")
         self.column.insertLayout(0, row_of(advice, None, button("All or none", self.gallery.toggle_all)))
         self.column.insertWidget(1, self.gallery, 1)

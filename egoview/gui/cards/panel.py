@@ -4,16 +4,18 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from egoview.gui.cards.browser import MemberBrowser
-from egoview.gui.cards.card import MEMBERS_KEY, PLAY_KEY, SPLIT_KEY, TYPICAL_CLIPS, Card
-from egoview.gui.cards.card_list import CardList
+from egoview.gui.cards.card import ENLARGE_KEY, MEMBERS_KEY, PLAY_KEY, SPLIT_KEY, TYPICAL_CLIPS, Card
+from egoview.gui.cards.grid import CardGrid
 from egoview.gui.common import Action, Panel, QtSession, bind
+from egoview.gui.common.loop_player import LoopPlayer
 from egoview.gui.common.theme import application
-from egoview.gui.common.widgets import GAP, MARGIN, Beat, pack, text_label
+from egoview.gui.common.widgets import GAP, MARGIN, pack, text_label
+from egoview.session.clustering import cluster_mark
 from egoview.session.coverage import ClusterCover, Coverage, same_name
 from egoview.session.editing import Editing
 from egoview.session.loop import Loop
@@ -23,10 +25,13 @@ _RANKING_DELAY_MS = 150
 
 
 class ClusterPanel(Panel):
+    hovered = Signal(int)
+    """The cluster whose card the mouse is on, or 0."""
+
     def __init__(self, session: QtSession, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "cards-outline")
         self.order: list[int] = []
-        """The clusters' numbers, from the top card down."""
+        """The clusters' numbers, in the order of their cards."""
         self._current = 0
         self._at_playhead = 0
         self._coverage = Coverage(session)
@@ -35,11 +40,11 @@ class ClusterPanel(Panel):
         self._key = ""
         self._typicality: NDArray[np.float32] = np.zeros(0, np.float32)
         self._changed_while_typing = False
-        self.list = CardList(self._make_card, self._fill_card)
-        self._beat = Beat(self.list.widget() or self.list)
+        self.grid = CardGrid(self._make_card, self._fill_card)
+        self.player = LoopPlayer(session, self.grid.content, "card clips")
         self.warning = text_label("Provisional: these clusters will change, but names stay.", "warning", wrap=True)
-        self.column.setContentsMargins(MARGIN, GAP, 0, MARGIN)
-        pack(self.column, self.warning, self.list, stretch=self.list)
+        self.column.setContentsMargins(MARGIN // 2, GAP, 0, MARGIN // 2)
+        pack(self.column, self.warning, self.grid, stretch=self.grid)
         # Ranking reads every moment's features, so it waits for the slider to rest.
         self._ranking = QTimer(self, singleShot=True, interval=_RANKING_DELAY_MS)
         self._ranking.timeout.connect(self._rank)
@@ -50,7 +55,7 @@ class ClusterPanel(Panel):
 
     def card(self, number: int) -> Card:
         """A cluster's card, scrolled into view."""
-        return self.list.reveal(self.order.index(number))
+        return self.grid.reveal(self.order.index(number))
 
     def missing(self) -> tuple[str, str] | None:
         if self.session.clusters.pending and not self.session.clusters.numbers.any():
@@ -70,7 +75,7 @@ class ClusterPanel(Panel):
         self._covers = self._coverage.clusters()
         self.order = clusters.card_order(self._covers.keys())
         self._at_playhead = clusters.number_at(self.session.playhead.video, self.session.playhead.time)
-        self.list.reset(len(self.order))
+        self.grid.reset(len(self.order))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if self._members is not None and self.order:
@@ -78,8 +83,8 @@ class ClusterPanel(Panel):
 
     def _on_clusters(self) -> None:
         self._members = None
-        for card in self.list.cards.values():
-            card.typical, card.least_typical = [], None
+        for card in self.grid.cards.values():
+            card.show_examples([], None)
             if card.field.isModified():
                 self._changed_while_typing = card.field.hasFocus()
         self.invalidate()
@@ -98,9 +103,13 @@ class ClusterPanel(Panel):
         self.session.query("typicality", lambda _: analysis.typicality(count, splits), show)
 
     def _make_card(self, parent: QWidget) -> Card:
-        card = Card(self.session, self._beat, parent)
+        card = Card(self.session, self.player, parent)
         card.clicked.connect(partial(self._on_clicked, card))
+        card.double_clicked.connect(partial(self._enlarge, card))
+        card.hovered.connect(self.hovered)
         card.field.entered.connect(partial(self._name, card))
+        card.field.cleared.connect(partial(self._name, card, ""))
+        card.enlarge_button.clicked.connect(lambda: self._enlarge(card))
         card.play_button.clicked.connect(lambda: self._play(card))
         card.split_button.clicked.connect(lambda: self._split(card))
         card.members_button.clicked.connect(lambda: self._browse(card))
@@ -109,7 +118,7 @@ class ClusterPanel(Panel):
             "Down": partial(self._step, card, 1),
             "Alt+Left": partial(self._step_clip, card, -1),
             "Alt+Right": partial(self._step_clip, card, 1),
-            "Return": partial(self._name, card),
+            ENLARGE_KEY: partial(self._enlarge, card),
             PLAY_KEY: partial(self._play, card),
             SPLIT_KEY: partial(self._split, card),
             MEMBERS_KEY: partial(self._browse, card),
@@ -121,20 +130,18 @@ class ClusterPanel(Panel):
         if self._members is None:
             return
         number = self.order[place]
-        card.typical, card.least_typical = self._members.examples(number, TYPICAL_CLIPS)
+        card.show_examples(*self._members.examples(number, TYPICAL_CLIPS))
         card.show_cover(number, self._covers[number], same_name(self._covers, number))
         if card.field.hasFocus():
             self._current = number
         self._mark(card)
 
     def _mark(self, card: Card) -> None:
-        marks = card.isAncestorOf(QApplication.focusWidget() or self), card.number == self._at_playhead
-        if marks != (card.current, card.at_playhead):
-            card.current, card.at_playhead = marks
-            card.update()
+        focused = card.isAncestorOf(QApplication.focusWidget() or self)
+        card.mark(current=focused, at_playhead=card.number == self._at_playhead)
 
     def _on_focus(self, old: QWidget | None, new: QWidget | None) -> None:
-        for card in self.list.cards.values():
+        for card in self.grid.cards.values():
             self._mark(card)
             if card.current:
                 self._current = card.number
@@ -147,19 +154,27 @@ class ClusterPanel(Panel):
         if not self.isVisible() or self._members is None or number == self._at_playhead:
             return
         self._at_playhead = number
-        for card in self.list.cards.values():
+        for card in self.grid.cards.values():
             self._mark(card)
-        in_use = self.underMouse() or any(card.field.isModified() for card in self.list.cards.values())
-        if number in self.order and not in_use and not any(card.current for card in self.list.cards.values()):
+        in_use = self.underMouse() or any(card.field.isModified() for card in self.grid.cards.values())
+        if number in self.order and not in_use and not any(card.current for card in self.grid.cards.values()):
             self.card(number)
 
     def _go_to(self, number: int, *, seek: bool = True) -> None:
-        card = self.list.reveal(self.order.index(number), with_next=seek)
+        card = self.grid.reveal(self.order.index(number), with_next=seek)
         card.field.setFocus()
         card.field.selectAll()
-        if seek and card.typical:
+        if seek and card.loops:
             self.session.playhead.pause()
-            card.typical[0].seek(self.session)
+            self._show_clip(card, card.loops[0])
+
+    def _show_clip(self, card: Card, loop: Loop) -> None:
+        card.turn_to(loop)
+        loop.seek(self.session)
+
+    def _enlarge(self, card: Card) -> None:
+        self.grid.enlarge(not self.grid.enlarged)
+        self.card(card.number).field.setFocus()
 
     def _step(self, card: Card, places: int) -> None:
         self._go_to(self.order[min(max(self.order.index(card.number) + places, 0), len(self.order) - 1)])
@@ -169,23 +184,22 @@ class ClusterPanel(Panel):
         playhead, loops = self.session.playhead, card.loops
         row = self._members.analysis.moment_at(playhead.video or "", playhead.time)
         shown = next((index for index, loop in enumerate(loops) if row in loop.rows), -1)
-        loops[(shown + places) % len(loops)].seek(self.session)
+        self._show_clip(card, loops[(shown + places) % len(loops)])
 
     def _on_clicked(self, card: Card, loop: Loop | None) -> None:
         card.field.setFocus()
         if not card.field.isModified():
             card.field.selectAll()
-        for shown in [loop] if loop else card.typical[:1]:
-            shown.seek(self.session)
+        for shown in [loop] if loop else card.loops[:1]:
+            self._show_clip(card, shown)
 
-    def _name(self, card: Card, *_: object) -> None:
+    def _name(self, card: Card, name: str) -> None:
         assert self._members is not None
         if self._changed_while_typing and card.field.isModified():
             self._changed_while_typing = False
             self.session.told.emit("The clusters changed while you typed. Look at this one again, then press Enter.")
             return
         self._changed_while_typing = False
-        name = card.field.text().strip()
         # Naming an untouched card again would paint its cluster over later corrections.
         if name != card.cover.name or (name and card.field.isModified()):
             Editing(self.session).name_time(self._members.spans(card.number), name)
@@ -206,9 +220,10 @@ class ClusterPanel(Panel):
 
         def show(possible: bool) -> None:
             if possible:
-                self.list.reveal(place, with_next=True)
+                self.grid.reveal(place, with_next=True)
             else:
-                self.session.told.emit(f"Cluster {number} cannot be split further. Leave members out to divide it.")
+                mark = cluster_mark(number)
+                self.session.told.emit(f"Cluster {mark} cannot be split further. Leave members out to divide it.")
 
         card.field.setText(card.cover.name)
         self.session.clusters.split(number, show)

@@ -11,14 +11,15 @@ from PySide6.QtWidgets import QListView, QStyle, QWidget
 
 from egoview.gui.common import painting
 from egoview.gui.common.keys import bind
+from egoview.gui.common.loop_player import LoopPlayer
 from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.theme import INK, theme
-from egoview.gui.common.widgets import Beat, Delegate
+from egoview.gui.common.theme import ink_on, theme
+from egoview.gui.common.widgets import Delegate
 from egoview.session.coverage import Coverage
 from egoview.session.loop import Loop
-from egoview.wording import timecode
+from egoview.wording import length, timecode
 
-_NARROWEST = 112
+_NARROWEST = 200
 _PAD = 3
 
 
@@ -27,8 +28,8 @@ class Gallery(QListView):
 
     ticks_changed = Signal()
 
-    def __init__(self, session: QtSession, field: QWidget, *, dims_unticked: bool = False) -> None:
-        """Return moves the focus to `field`."""
+    def __init__(self, session: QtSession, field: QWidget, channel: str, *, dims_unticked: bool = False) -> None:
+        """Return moves the focus to `field`. The clips are decoded on the session's `channel`."""
         super().__init__(flow=QListView.Flow.LeftToRight, isWrapping=True, uniformItemSizes=True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
@@ -44,7 +45,7 @@ class Gallery(QListView):
         self._dims_unticked = dims_unticked
         self._anchor = 0
         self._captions = QStringListModel(self)
-        self._beat = Beat(self.viewport())
+        self.player = LoopPlayer(session, self.viewport(), channel)
         self.setModel(self._captions)
         self.setItemDelegate(Delegate(self, self.gridSize, self._draw_tile))
         toggle, toggle_run = partial(self._toggle, False), partial(self._toggle, True)
@@ -100,10 +101,10 @@ class Gallery(QListView):
         painter.setRenderHints(painting.SMOOTH)
         painter.setFont(painting.small_font(self))
         painter.setOpacity(0.3 if self._dims_unticked and not ticked else 1)
-        painting.draw_picture(painter, picture, self._session.thumbnails.get(loop.row_at(self._beat.count)))
+        self.player.draw(painter, picture, loop)
         painter.setOpacity(1)
         if label := self.coverage.label_at(loop.middle):
-            painting.caption_picture(painter, picture, label.name, QColor(label.colour), INK)
+            painting.caption_picture(painter, picture, label.name, QColor(label.colour), ink_on(QColor(label.colour)))
         if ticked and not self._dims_unticked:
             painting.outline(painter, picture, colours.accent, 2.5)
         _draw_tick(painter, QRectF(picture.right() - 21, picture.top() + 5, 16, 16), ticked)
@@ -113,7 +114,8 @@ class Gallery(QListView):
     def _caption(self, loop: Loop) -> str:
         assert self._session.analysis is not None
         moments = self._session.analysis.moments
-        return f"{timecode(moments.time[loop.middle], 0)} {moments.videos[moments.video[loop.first]]}"
+        start, end, video = moments.start[loop.first], moments.end[loop.last], moments.video[loop.first]
+        return f"{timecode(start, 0)} · {length(end - start)} · {moments.videos[video]}"
 
     def _toggle(self, since_last: bool) -> None:
         if (index := self.currentIndex().row()) >= 0:

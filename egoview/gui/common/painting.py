@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QImage, QPainter, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
-from egoview.gui.common.theme import INK, theme
+from egoview.gui.common.theme import INK, ink_on, theme
 from egoview.project import Moments
 from egoview.video.pixels import Image
 from egoview.wording import timecode
@@ -104,6 +104,15 @@ def tag_size(painter: QPainter, text: str, widest: float) -> QSizeF:
 def draw_tag(painter: QPainter, area: QRectF, text: str, colour: QColor, ink: QColor = INK) -> None:
     fill(painter, area, colour, 4)
     write(painter, area.adjusted(3, 0, -3, 0), text, ink, CENTRE)
+
+
+def draw_group_tag(painter: QPainter, area: QRectF, text: str, colour: QColor, *, named: bool) -> None:
+    """Only a label's tag is solid. That of a cluster without a name is an outline."""
+    if named:
+        draw_tag(painter, area, text, colour, ink_on(colour))
+    else:
+        draw_tag(painter, area, text, theme.colours.panel, theme.colours.text)
+        outline(painter, area, colour, 2, 4)
 
 
 def caption_picture(painter: QPainter, picture: QRectF, text: str, colour: QColor = SHADE, ink: QColor = WHITE) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmapCache, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
@@ -23,6 +23,8 @@ _CACHE_KB = 64_000
 
 
 class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
+    lassoed = Signal()
+
     def __init__(self, session: QtSession) -> None:
         super().__init__(background=None)
         widgets.configure(self, accessibleName="Map of all moments", minimumHeight=80, acceptDrops=False)
@@ -122,6 +124,8 @@ class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
             selection.add_moments(rows)
         else:
             selection.select_moments(rows)
+        if len(selection.rows):
+            self.lassoed.emit()
 
     def _on_analysis(self) -> None:
         self.hovered, self._lasso, self._grip = None, [], None

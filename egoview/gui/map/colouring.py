@@ -1,6 +1,6 @@
 """The ways to colour the map, each with the names that explain its colours."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor
 
 from egoview.gui.common import QtSession, theme
 from egoview.gui.map.dots import Rows
-from egoview.labels.colours import colour_at
+from egoview.labels.colours import muted_colour_at
+from egoview.session.clustering import cluster_mark
 from egoview.session.coverage import Coverage
 
 _TIME_COLOURS = ("#5b4bc4", "#3f8fd9", "#37b8a5", "#9cc653", "#f2b134")
@@ -22,9 +23,9 @@ class Colouring:
     """Each moment's index into `colours`."""
     colours: list[str]
     tags: dict[int, str] = field(default_factory=dict)
-    """Names to write on the groups' dots."""
-    numbered: bool = False
-    """Whether a group's number can stand in for its tag, where room is short."""
+    """Names to write beside the groups' dots."""
+    unnamed: Set[int] = frozenset()
+    """The groups whose tag is no label."""
     legend: list[tuple[str, str]] = field(default_factory=list)
     """Names and colours to list under the map."""
     pale: NDArray[np.bool_] | None = None
@@ -32,10 +33,12 @@ class Colouring:
 
 
 def by_cluster(session: QtSession, coverage: Coverage) -> Colouring:
-    numbers = session.clusters.numbers
-    colours = [theme.colours.faint.name(), *map(colour_at, range(numbers.max()))]
-    tags = {number: f"{number} {cover.name}".strip() for number, cover in coverage.clusters().items()}
-    return Colouring(lambda rows: numbers[rows].astype(np.intp), colours, tags, numbered=True)
+    numbers, covers, faint = session.clusters.numbers, coverage.clusters(), theme.colours.faint.name()
+    colours = [covers[number].colour if number in covers else faint for number in range(numbers.max() + 1)]
+    tags = {number: cover.name or cluster_mark(number) for number, cover in covers.items()}
+    return Colouring(
+        lambda rows: numbers[rows].astype(np.intp), colours, tags, {n for n in covers if not covers[n].name}
+    )
 
 
 def by_label(session: QtSession, coverage: Coverage) -> Colouring:
@@ -49,7 +52,7 @@ def by_label(session: QtSession, coverage: Coverage) -> Colouring:
 def by_video(session: QtSession, coverage: Coverage) -> Colouring:
     assert session.analysis is not None
     moments, kept = session.analysis.moments, {video.name for video in session.snapshot.videos}
-    colours = [colour_at(index) for index in range(len(moments.videos))]
+    colours = [muted_colour_at(index) for index in range(len(moments.videos))]
     legend = [(name, colour) for name, colour in zip(moments.videos, colours, strict=True) if name in kept]
     return Colouring(lambda rows: moments.video[rows].astype(np.intp), colours, legend=legend)
 

@@ -33,6 +33,8 @@ class Dots:
         self._shown, self._size, self._ratio = QRectF(), QSize(), 1.0
         self._drawn_x = self._drawn_y = self._x[:0]
         self._owners: NDArray[np.intp] = np.zeros((1, 1), np.intp)
+        self.covered: NDArray[np.uint8] = np.zeros((1, 1), np.uint8)
+        """(height, width): 1 where a dot shows."""
 
     def lay_out(self, shown: QRectF, size: QSize, pixel_ratio: float) -> None:
         """Spread the `shown` part of the unit square over `size`: choose the dots, and note which each pixel shows."""
@@ -52,7 +54,10 @@ class Dots:
         radius = int(np.clip(0.3 * np.sqrt(area / max(len(inside), 1)), 1.2, 3.5) * ratio)
         steps = np.arange(-radius, radius + 1)
         disc = (np.hypot(steps[:, None], steps) < radius + 0.5).astype(np.uint8)
-        self._owners = cv2.dilate(centres, disc).astype(np.intp)
+        owners = cv2.dilate(centres, disc)
+        self._owners = owners.astype(np.intp)
+        shrunk = cv2.resize(owners, (size.width(), size.height()), interpolation=cv2.INTER_NEAREST)
+        self.covered = (shrunk > 0).view(np.uint8)
 
     def picture(self, colours: NDArray[np.uint32], background: int) -> QImage:
         """`colours` holds an ARGB value for each of `drawn`."""

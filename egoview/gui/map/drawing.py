@@ -1,18 +1,17 @@
 """Painting the map's dots, tags and legend."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from egoview.gui.common import painting, theme
 from egoview.gui.map.colouring import Colouring, blended
 from egoview.gui.map.dots import Dots, Rows
+from egoview.gui.map.tags import Tag, place_tags
 
 _WIDEST_NAME = 110
 _KEY = 14
-_TAGGED_SHARE = 0.2
-"""How much of the map the tags may cover."""
-_OPACITIES = (1.0, 0.5, 0.14)
+_OPACITIES = (1.0, 0.5, 0.2)
 """Of a plain dot, a suggested one, and one outside the selection."""
 
 Legend = list[tuple[QRectF, str, str | None]]
@@ -30,31 +29,24 @@ def draw_dots(painter: QPainter, area: QRectF, dots: Dots, colouring: Colouring,
         strength = np.where(chosen[dots.drawn], 0, 2)
     palettes = blended(colouring.colours, background, _OPACITIES)
     painter.drawImage(area, dots.picture(palettes[strength, groups], background.rgb()))
-    if colouring.tags:
-        _draw_tags(painter, area, dots.densest(groups), colouring)
 
 
-def _draw_tags(painter: QPainter, area: QRectF, centres: list[tuple[int, QPointF]], colouring: Colouring) -> None:
-    """A tag moves a line up or down to find room, and is left out if there is none."""
-    tags = {group: colouring.tags.get(group, "") for group, _ in centres}
-    budget = _TAGGED_SHARE * area.width() * area.height() / painter.fontMetrics().height()
-    if colouring.numbered and sum(painting.tag_size(painter, t, _WIDEST_NAME).width() for t in tags.values()) > budget:
-        tags = {group: str(group) for group in tags}
-    taken = np.zeros((int(area.height()) + 1, int(area.width()) + 1), bool)
-    for group, centre in centres:
-        text = tags[group]
-        size = painting.tag_size(painter, text, _WIDEST_NAME)
-        width, height = int(size.width()), int(size.height())
-        left = int(max(min(centre.x() - width / 2, area.width() - width - 2), 2))
-        for shift in (0, -0.7, 0.7) if text and budget > 0 else ():
-            top = int(max(min(centre.y() + (shift - 0.5) * height, area.height() - height - 2), 2))
-            room = taken[top : top + height, left : left + width]
-            if not room.any():
-                room[:], budget = True, budget - width
-                tag = QRectF(left, top, width, height)
-                painting.fill(painter, tag.adjusted(-1, -1, 1, 1), theme.colours.sunken)
-                painting.draw_tag(painter, tag, text, QColor(colouring.colours[group]))
-                break
+def lay_out_tags(painter: QPainter, dots: Dots, colouring: Colouring) -> list[Tag]:
+    if not colouring.tags:
+        return []
+    anchors = [each for each in dots.densest(colouring.groups_of(dots.drawn)) if each[0] in colouring.tags]
+    sizes = {group: painting.tag_size(painter, colouring.tags[group], _WIDEST_NAME) for group, _ in anchors}
+    return place_tags(anchors, sizes, dots.covered)
+
+
+def draw_tags(painter: QPainter, tags: list[Tag], colouring: Colouring) -> None:
+    """A hairline leads from each tag to its group."""
+    painter.setPen(QPen(painting.faded(theme.colours.text, 0.45), 0.8))
+    for tag in tags:
+        painter.drawLine(tag.area.center(), tag.anchor)
+    for tag in tags:
+        text, colour = colouring.tags[tag.group], QColor(colouring.colours[tag.group])
+        painting.draw_group_tag(painter, tag.area, text, colour, named=tag.group not in colouring.unnamed)
 
 
 def lay_out_legend(entries: list[tuple[str, str]], metrics: QFontMetrics, width: int, most_lines: int) -> Legend:

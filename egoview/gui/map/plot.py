@@ -1,5 +1,6 @@
 """The map as a pyqtgraph item: its dots, tags and legend, and the range that is in view."""
 
+import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.exporters import ImageExporter
 from PySide6.QtCore import QPointF, QRectF, QSize
@@ -9,6 +10,7 @@ from egoview.gui.common import QtSession, painting, theme
 from egoview.gui.map import drawing
 from egoview.gui.map.colouring import Colouring, Scheme, by_cluster
 from egoview.gui.map.dots import Dots
+from egoview.gui.map.tags import Tag
 from egoview.session.coverage import Coverage
 
 _WHOLE = QRectF(-0.04, -0.06, 1.08, 1.12)
@@ -52,6 +54,9 @@ class MapPlot(pg.GraphicsWidget):  # type: ignore[misc]
         self._dots: Dots | None = None
         self._colouring: Colouring | None = None
         self._legend: drawing.Legend = []
+        self._singled_out = 0
+        self.tags: list[Tag] = []
+        """As last painted."""
         for changed in (session.analysis_changed, session.clusters.changed, session.labels_changed, theme.changed):
             changed.connect(self.recolour)
         session.selection.changed.connect(self._redraw)
@@ -79,6 +84,11 @@ class MapPlot(pg.GraphicsWidget):  # type: ignore[misc]
         self._scheme, self._colouring = scheme or self._scheme, None
         self.update()
 
+    def single_out(self, cluster: int) -> None:
+        """Dim the dots of all other clusters. 0 shows them again."""
+        self._singled_out = cluster
+        self.update()
+
     def arrange(self, pixel_ratio: float, legend_lines: int = 2) -> None:
         """Lay the legend out, and the dots in the room that it leaves. Must precede `paint`."""
         dots, metrics, width = self.dots, QFontMetrics(painting.small_font(self.getViewWidget())), int(self.width())
@@ -92,7 +102,11 @@ class MapPlot(pg.GraphicsWidget):  # type: ignore[misc]
         painter.fillRect(self.rect(), theme.colours.sunken)
         painter.setRenderHints(painting.SMOOTH)
         painter.setFont(painting.small_font(self.getViewWidget(), bold=True))
-        drawing.draw_dots(painter, room, self.dots, self.colouring, self._session.selection.rows)
+        session, cluster = self._session, self._singled_out
+        bright = np.flatnonzero(session.clusters.numbers == cluster) if cluster else session.selection.rows
+        drawing.draw_dots(painter, room, self.dots, self.colouring, bright)
+        self.tags = drawing.lay_out_tags(painter, self.dots, self.colouring)
+        drawing.draw_tags(painter, self.tags, self.colouring)
         painter.setFont(painting.small_font(self.getViewWidget()))
         drawing.draw_legend(painter, room.height(), self._legend)
 

@@ -1,10 +1,12 @@
-"""The Explore step: the map, the cards and similar moments, beside a small player."""
+"""The Explore step: the map over a small player, beside the cards, a lasso's catch or similar moments."""
 
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from egoview.gui.cards.panel import ClusterPanel
 from egoview.gui.cards.slider import ClusterSlider
 from egoview.gui.common import QtSession, widgets
+from egoview.gui.map.catch import CatchPanel
 from egoview.gui.map.panel import MapPanel
 from egoview.gui.similar.panel import SimilarPanel
 
@@ -14,18 +16,49 @@ class ExploreStep(QWidget):
         super().__init__()
         self.map = MapPanel(session, self)
         self.cards = ClusterPanel(session, self)
+        self.catch = CatchPanel(session, self)
         self.similar = SimilarPanel(session, self)
         self.slider = ClusterSlider(session)
-        self.player_slot = QVBoxLayout()
-        self._tabs = QTabWidget()
-        self._tabs.addTab(self.cards, "Clusters")
-        self._tabs.addTab(self.similar, "Similar")
-        left = QWidget()
-        widgets.column_in(left, self.map, self.slider, self.player_slot, stretch=self.map)
-        self.setLayout(widgets.row_of(left, self._tabs))
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for panel, title in ((self.cards, "Clusters"), (self.catch, "Lasso"), (self.similar, "Similar")):
+            self.tabs.addTab(panel, title)
+        self.tabs.setCornerWidget(self.slider)
+        stand = QWidget()
+        self.player_slot = widgets.column_in(stand)
+        left = _splitter(Qt.Orientation.Vertical, {self.map: 62, stand: 38})
+        widgets.column_in(self, _splitter(Qt.Orientation.Horizontal, {left: 41, self.tabs: 59}))
         self.setFocusProxy(self.cards)
+        self.tabs.currentChanged.connect(lambda index: self.setFocusProxy(self.tabs.widget(index) or self.cards))
+        self.cards.hovered.connect(self.map.canvas.plot.single_out)
+        self.map.canvas.lassoed.connect(self._show_catch)
+        self.map.label_wanted.connect(self._name_catch)
+        self.catch.emptied.connect(self._leave_catch)
 
     def show_similar(self) -> None:
-        self._tabs.setCurrentWidget(self.similar)
+        self.tabs.setCurrentWidget(self.similar)
         self.similar.setFocus()
         self.similar.find_similar()
+
+    def _show_catch(self) -> None:
+        self.tabs.setCurrentWidget(self.catch)
+
+    def _name_catch(self) -> None:
+        self._show_catch()
+        self.catch.field.setFocus()
+
+    def _leave_catch(self) -> None:
+        """The keys go to the map, since a card's field would take a label's key for a name."""
+        if self.tabs.currentWidget() is self.catch:
+            if self.catch.isAncestorOf(self.focusWidget() or self):
+                self.map.setFocus()
+            self.tabs.setCurrentWidget(self.cards)
+
+
+def _splitter(orientation: Qt.Orientation, percentages: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=widgets.GAP, childrenCollapsible=False)
+    for part in percentages:
+        splitter.addWidget(part)
+    # Sizes beyond the room that there is are scaled down together.
+    splitter.setSizes([100 * share for share in percentages.values()])
+    return splitter

@@ -122,7 +122,9 @@ class Workspace(QWidget):
     def _bind_keys(self) -> None:
         """Labels may have the digits, and the letters that no command has."""
         taken = {keys.lower() for command in self.commands for keys in command.keys}
-        self.vocabulary.taken_keys = {k.lower(): c.text for c in self.commands for k in c.keys if len(k) == 1 and k.isalpha()}  # type: ignore[attr-defined,unused-ignore]
+        self.vocabulary.taken_keys = {
+            k.lower(): c.text for c in self.commands for k in c.keys if len(k) == 1 and k.isalpha()
+        }  # type: ignore[attr-defined,unused-ignore]
         self.vocabulary.keys = "1234567890" + "".join(letter for letter in ascii_lowercase if letter not in taken)
         for key in self.vocabulary.keys:
             shortcut = QShortcut(QKeySequence(key), self)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QStackedWidget, QWidget
 
 from egoview.gui.common import Panel, QtSession, bind, painting, widgets
 from egoview.gui.common.gallery import Gallery
+from egoview.gui.common.loop_player import LoopPlayer
 from egoview.gui.common.panel import Placeholder
 from egoview.project import Analysis, Project
 from egoview.session.editing import Editing
@@ -31,7 +32,7 @@ class SimilarPanel(Panel):
         self.start_button = widgets.button("Find similar", self.find_similar, "magnify", primary=True)
         self.invitation = Placeholder("image-search-outline", self.start_button)
         self.field = widgets.LabelField(session)
-        self.gallery = Gallery(session, self.field)
+        self.gallery = Gallery(session, self.field, "similar clips")
         self.label_button = widgets.button("Label", self._label, primary=True)
         self.again_button = widgets.button("From playhead", self.find_similar, "magnify")
         self.again_button.setToolTip(widgets.tooltip("Find moments like the one that the player shows now"))
@@ -166,11 +167,10 @@ class _Example(QAbstractButton):
         widgets.configure(self, accessibleName="The moment searched for", fixedSize=QSize(80, 45))
         widgets.configure(self, focusPolicy=Qt.FocusPolicy.NoFocus, cursor=Qt.CursorShape.PointingHandCursor)
         self.loop: Loop | None = None
-        self._session = session
-        self._beat = widgets.Beat(self)
+        self._player = LoopPlayer(session, self, "similar example")
         self.clicked.connect(lambda: self.loop and self.loop.seek(session))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        picture = self._session.thumbnails.get(self.loop.row_at(self._beat.count)) if self.loop else None
-        with painting.smooth_painter(self) as painter:
-            painting.draw_picture(painter, QRectF(self.rect()), picture)
+        if self.loop is not None:
+            with painting.smooth_painter(self) as painter:
+                self._player.draw(painter, QRectF(self.rect()), self.loop)

@@ -5,8 +5,8 @@ from PySide6.QtGui import QContextMenuEvent, QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from egoview.gui.map import dots
-from egoview.labels.colours import colour_at
+from egoview.gui.map import catch, dots
+from egoview.labels.colours import muted_colour_at
 from tests.gui.acting import colours_in, edit, on_disk, playhead_row
 from tests.gui.driving import LEFT, NONE
 
@@ -118,18 +118,18 @@ def test_colours_follow_the_slider_and_the_chosen_scheme(user, view):
         return colours_in(view.canvas.grab())
 
     user.session.clusters.set_count(2)
-    assert colour_at(1) in shown() and colour_at(2) not in shown()
+    assert muted_colour_at(1) in shown() and muted_colour_at(2) not in shown()
     user.session.clusters.set_count(3)
-    assert colour_at(2) in shown()
+    assert muted_colour_at(2) in shown()
     user.given((0, 20, "walk"))
     edit(user, lambda project: project.edit_class("walk", colour="#ff00ff"))
     view.colours.setFocus()
     user.press("Down")
     assert "#ff00ff" in shown()
     user.press("Down")
-    assert colour_at(1) in shown() and not {"#ff00ff", colour_at(2)} & shown()
+    assert muted_colour_at(1) in shown() and not {"#ff00ff", muted_colour_at(2)} & shown()
     user.press("Down")
-    assert colour_at(1) not in shown()
+    assert muted_colour_at(1) not in shown()
 
 
 def test_excluded_moments_leave_the_map(user, view):
@@ -144,6 +144,59 @@ def test_the_map_saves_as_a_picture(user, view, tmp_path):
     before = view.canvas.grab().toImage()
     user.will_pick(tmp_path / "map.png")
     user.click(view.save_button)
-    assert {colour_at(0), colour_at(1)} <= colours_in(QImage(str(tmp_path / "map.png")))
+    assert {muted_colour_at(0), muted_colour_at(1)} <= colours_in(QImage(str(tmp_path / "map.png")))
     assert QImage(str(tmp_path / "map.png")).size().toTuple() == (1600, 1200)
     assert view.canvas.grab().toImage() == before
+
+
+@pytest.mark.parametrize("count", [4, 30])
+def test_tags_cover_no_dot_and_no_other_tag(user, view, count):
+    user.session.clusters.set_count(count)
+    view.canvas.grab()
+    areas, points = [tag.area for tag in view.canvas.plot.tags], view.canvas.dots.points(view.canvas.dots.drawn)
+    assert len(areas) >= min(count, 15)
+    assert not any(area.contains(point) for area in areas for point in points)
+    assert sum(one.intersects(other) for one in areas for other in areas) == len(areas)
+    assert view.canvas.plot.colouring.tags[3] == "#3"
+
+
+def test_a_lasso_shows_its_catch_and_a_clip_can_be_left_out(user, view):
+    explore, edge = user.space.steps.explore, gap_near(view, 0.5)
+    gallery, inside = explore.catch.gallery, across(view) < edge
+    lasso(user, view, 1, edge)
+    assert gallery.isVisible() and sorted(gallery.rows()) == np.flatnonzero(inside).tolist()
+    user.click(gallery.viewport(), gallery.visualRect(gallery.model().index(1, 0)).center())
+    inside[gallery.loops[1].rows] = False
+    assert user.stored() == [] and playhead_row(user) == gallery.loops[1].middle
+    user.press("Return")
+    user.enter("left")
+    assert (on_disk(user) == np.where(inside, "left", "")).all()
+    assert explore.cards.isVisible() and view.canvas.hasFocus()
+
+
+def test_a_large_catch_shows_a_sample_and_a_labels_key_labels_all_of_it(user, view, monkeypatch):
+    monkeypatch.setattr(catch, "MOST_CLIPS", 3)
+    edit(user, lambda project: project.add_class("all"))
+    lasso(user, view, 1, view.canvas.width() - 1)
+    panel = user.space.steps.explore.catch
+    assert len(panel.gallery.loops) == 3 and panel.summary.text().startswith("A sample of 3 from")
+    user.press("1")
+    assert set(on_disk(user)) == {"all"}
+
+
+def test_a_catch_with_nothing_ticked_labels_nothing_and_can_be_dropped(user, view):
+    panel = user.space.steps.explore.catch
+    lasso(user, view, 1, gap_near(view, 0.5))
+    panel.setFocus()
+    user.press("Ctrl+A Return")
+    user.enter("none")
+    assert user.stored() == [] and panel.gallery.isVisible() and not user.session.selection
+    user.click(panel.drop_button)
+    assert user.space.steps.explore.cards.isVisible()
+
+
+def test_excluded_time_leaves_the_catch(user, view):
+    video, gallery = user.playhead.video, user.space.steps.explore.catch.gallery
+    lasso(user, view, 1, view.canvas.width() - 1)
+    edit(user, lambda project: project.exclude(video, 0, 10))
+    assert sorted(gallery.rows()) == np.flatnonzero(user.session.analysis.visible).tolist()
