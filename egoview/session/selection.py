@@ -16,7 +16,7 @@ _NO_ROWS: NDArray[np.intp] = np.zeros(0, np.intp)
 
 
 class Selection:
-    """Segments, or moments, or one marked span. Choosing one kind drops the others."""
+    """Actions and point events, or moments, or one marked span. Choosing one kind drops the others."""
 
     changed = Signal()
 
@@ -91,7 +91,9 @@ class Selection:
 
 
 def _successor(old: Segment, state: Resolved) -> Segment | None:
-    """What a segment has become: the one at its middle, if that has the same edges or the same id."""
+    """What an action has become: the one at its middle, if that has the same edges or the same id."""
     row = state.rows.get((old.video, old.track))
+    if row and old.is_point:
+        return next((point for point in state.snapshot.points(old.video, old.track) if point.id == old.id), None)
     new = segment_at(row.segments, (old.start + old.end) / 2) if row else None
     return new if new and ((new.start, new.end) == (old.start, old.end) or (old.id and new.id == old.id)) else None

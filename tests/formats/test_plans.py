@@ -73,7 +73,9 @@ def test_a_video_is_found_as_other_tools_name_it(name, tmp_path):
 
 
 def test_an_upload_is_found_though_its_name_lost_spaces_and_brackets(tmp_path):
-    result = plan_text(tmp_path, f"{HEADER}/upload/0a1b2c3d-my_tea_2.mp4,1,2,a", [TEA, footage("my tea (2).mp4", rate=10)])
+    result = plan_text(
+        tmp_path, f"{HEADER}/upload/0a1b2c3d-my_tea_2.mp4,1,2,a", [TEA, footage("my tea (2).mp4", rate=10)]
+    )
     assert places(result) == [("my tea (2).mp4", 1, 2)]
 
 

@@ -1,4 +1,4 @@
-"""Spans of all videos on one axis, as arrays, so that drawing time depends on pixels, not on segments."""
+"""Spans of all videos on one axis, as arrays, so that drawing time depends on pixels, not on actions."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -14,8 +14,11 @@ from PySide6.QtGui import QColor, QImage
 
 from egoview.gui.common.qt_session import QtSession
 from egoview.labels import Segment
-from egoview.labels.colours import colour_at
+from egoview.labels.lanes import Lane, spans_of
+from egoview.labels.spans import union
 from egoview.project import VideoEntry
+from egoview.session.coverage import ClusterCover, Coverage
+from egoview.session.playhead import INSTANT
 from egoview.session.resolved import ShownLane
 from egoview.session.selection import VideoSpan
 
@@ -53,7 +56,7 @@ class Band:
     colours: NDArray[np.uint32]
     """ARGB."""
     items: Sequence[Any] | NDArray[Any] = ()
-    """What each span stands for: a segment, or a cluster's number."""
+    """What each span stands for: an action, or a cluster's number."""
 
     def at(self, position: float) -> int | None:
         index = int(np.searchsorted(self.ends, position, "right"))
@@ -87,9 +90,11 @@ class Bands(QObject):
         self.axis = Axis(session.snapshot.videos)
         self._tracks: dict[str, Band] = {}
         self._row_colours: dict[tuple[str, str], tuple[ShownLane, object, NDArray[np.uint32]]] = {}
+        self._checked: dict[str, tuple[Lane, Band]] = {}
+        self._coverage = Coverage(session)
         session.clusters.changed.connect(self._on_clusters)
-        for signal in (session.labels_changed, session.selection.changed):
-            signal.connect(self._follow)
+        session.labels_changed.connect(self._on_labels)
+        session.selection.changed.connect(self._follow)
         self._state = session.state
 
     def track(self, name: str) -> Band:
@@ -106,24 +111,49 @@ class Bands(QObject):
             )
         return self._tracks[name]
 
+    def checked(self, video: str) -> Band:
+        """What is checked of one video in the current track, blanks included, in that video's own seconds."""
+        lane, known = self._session.snapshot.lane(video, self._session.track, "checked"), self._checked.get(video)
+        if known is None or known[0] is not lane:
+            known = self._checked[video] = lane, _white(*np.reshape(union(spans_of(lane)), (-1, 2)).T)
+        return known[1]
+
+    @cached_property
+    def covers(self) -> dict[int, ClusterCover]:
+        return self._coverage.clusters() if self._session.analysis else {}
+
     @cached_property
     def clusters(self) -> Band:
-        numbers = self._session.clusters.numbers
-        starts, ends, first = self._runs(numbers)
-        colours = [_OPAQUE | _rgb(colour_at(index)) for index in range(numbers.max(initial=0))]
-        return Band(starts, ends, np.array([0, *colours], np.uint32)[numbers[first]], numbers[first])
+        starts, ends, first = self._cluster_runs
+        numbers = self._session.clusters.numbers[first]
+        colours = np.zeros(numbers.max(initial=0) + 1, np.uint32)
+        colours[list(self.covers)] = [_OPAQUE | _rgb(cover.colour) for cover in self.covers.values()]
+        return Band(starts, ends, colours[numbers], numbers)
+
+    @cached_property
+    def unassigned(self) -> Band:
+        """The time that a blind coder is not asked to code."""
+        starts, ends = self._placed(self._session.snapshot.assigned(self._session.track) if self._session.blind else [])
+        if not len(starts):
+            return _white(starts, ends)
+        starts, ends = np.append(0.0, ends), np.append(starts, self.axis.length)
+        return _white(starts[ends - starts > INSTANT], ends[ends - starts > INSTANT])
+
+    @cached_property
+    def _cluster_runs(self) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.intp]]:
+        return self._runs(self._session.clusters.numbers)
 
     @cached_property
     def selected(self) -> Band:
-        """The selected time, whichever its kind, in white."""
+        """The selected time, whichever its kind. Point events take none."""
         selection = self._session.selection
         if len(selection.rows):
             chosen = np.zeros(len(self._session.clusters.numbers), bool)
             chosen[selection.rows] = True
             starts, ends, _ = self._runs(chosen)
         else:
-            starts, ends = self._placed(selection.spans())
-        return Band(starts, ends, np.full(len(starts), 0xFFFFFFFF, np.uint32))
+            starts, ends = self._placed(span for span in selection.spans() if span[1] < span[2])
+        return _white(starts, ends)
 
     def _placed(self, spans: Iterable[VideoSpan]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         offsets = self.axis.offsets
@@ -148,7 +178,11 @@ class Bands(QObject):
         return known[2]
 
     def _on_clusters(self) -> None:
-        vars(self).pop("clusters", None)
+        self._forget("_cluster_runs")
+        self._on_labels()
+
+    def _on_labels(self) -> None:
+        self._forget("covers", "clusters", "unassigned")
         self._follow()
 
     def _follow(self) -> None:
@@ -158,9 +192,17 @@ class Bands(QObject):
             self._tracks.clear()
         if state.snapshot.videos is not self.axis.videos:
             self.axis = Axis(state.snapshot.videos)
-            vars(self).pop("clusters", None)
-        vars(self).pop("selected", None)
+            self._forget("_cluster_runs", "clusters", "unassigned")
+        self._forget("selected")
         self.changed.emit()
+
+    def _forget(self, *cached: str) -> None:
+        for name in cached:
+            vars(self).pop(name, None)
+
+
+def _white(starts: NDArray[np.float64], ends: NDArray[np.float64]) -> Band:
+    return Band(starts, ends, np.full(len(starts), 0xFFFFFFFF, np.uint32))
 
 
 def _alpha(segment: Segment) -> int:

@@ -1,16 +1,20 @@
 """Drawing bands: a block for each span that is wide enough to see, and a line of pixels for the rest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from egoview.gui.common import painting
-from egoview.gui.common.theme import INK, ink_on, theme
+from egoview.gui.common.theme import ink_on, theme
 from egoview.gui.timeline.bands import Band
 from egoview.labels import Segment
+from egoview.session.clustering import cluster_mark
+from egoview.session.coverage import ClusterCover
+from egoview.wording import timecode
 
 _SOURCES = {
     "manual": "Set by hand",
@@ -22,6 +26,7 @@ _SOURCES = {
 _NARROWEST_BLOCK = 7
 _NARROWEST_TEXT = 22
 _RADIUS = 3
+POINT_RADIUS = 6
 
 Block = Callable[[QPainter, QRectF, QColor, Any], None]
 
@@ -54,14 +59,20 @@ def highlight(painter: QPainter, band: Band, area: QRectF, start: float, end: fl
     draw_band(painter, tinted, area, start, end)
 
 
-def cluster_block(painter: QPainter, box: QRectF, colour: QColor, number: int) -> None:
+def cluster_block(
+    covers: Mapping[int, ClusterCover], painter: QPainter, box: QRectF, colour: QColor, number: int
+) -> None:
+    """With its mark, and its name where that fits too."""
     _fill(painter, box, colour)
-    if box.width() >= 5 + 7 * len(text := str(number)):
-        painter.setPen(INK)
-        painter.drawText(box.adjusted(min(7, (box.width() - 7 * len(text)) / 2), 0, 0, 0), painting.LEFT, text)
+    mark = cluster_mark(number)
+    for text in (f"{mark} {covers[number].name}".strip(), mark) if box.width() > 2 * _NARROWEST_BLOCK else ():
+        if (spare := box.width() - painter.fontMetrics().horizontalAdvance(text)) >= 2:
+            painter.setPen(ink_on(colour))
+            painter.drawText(box.adjusted(min(6, spare / 2), 0, 0, 0), painting.LEFT, text)
+            break
 
 
-def segment_block(painter: QPainter, box: QRectF, colour: QColor, segment: Segment) -> None:
+def action_block(painter: QPainter, box: QRectF, colour: QColor, segment: Segment) -> None:
     """Checked actions are solid. Drafts are pale with a bar below, or hatched if they are only suggested."""
     ink = ink_on(colour)
     if not segment.checked:
@@ -80,6 +91,32 @@ def segment_block(painter: QPainter, box: QRectF, colour: QColor, segment: Segme
         whole = segment.label + sure
         text = whole if painter.fontMetrics().horizontalAdvance(whole) < box.width() - 8 else segment.label
         painting.write(painter, box.adjusted(6 if box.width() > 50 else 3, 0, -1, 0), text, ink)
+
+
+def draw_point(painter: QPainter, x: float, bottom: float, colour: QColor, *, selected: bool = False) -> None:
+    """A point event, as a diamond that stands on `bottom`."""
+    reach = POINT_RADIUS - 1 + 2 * selected
+    painter.setPen(QPen(theme.colours.text, 1 + selected))
+    painter.setBrush(colour)
+    corners = (0, -reach), (reach, 0), (0, reach), (-reach, 0)
+    painter.drawPolygon([QPointF(x + right, bottom - POINT_RADIUS + down) for right, down in corners])
+
+
+def draw_waveform(painter: QPainter, area: QRectF, levels: NDArray[np.uint8]) -> None:
+    """`levels` has one value for each column of device pixels, and 255 fills the height."""
+    height = round(area.height() * painter.device().devicePixelRatioF())
+    from_middle = np.abs(np.linspace(-255, 255, height))[:, None]
+    pixels = np.where(from_middle < levels, np.uint32(theme.colours.muted.rgba()), np.uint32(0))
+    painter.drawImage(area, QImage(pixels.data, len(levels), height, QImage.Format.Format_ARGB32_Premultiplied))
+
+
+def shade(painter: QPainter, band: Band, area: QRectF, start: float, end: float) -> None:
+    """Push a band's time into the background."""
+    highlight(painter, band, area, start, end, painting.faded(theme.colours.line, 0.8))
+
+
+def times_of(action: Segment) -> str:
+    return timecode(action.start) if action.is_point else f"{timecode(action.start)} – {timecode(action.end)}"
 
 
 def origin(segment: Segment) -> str:

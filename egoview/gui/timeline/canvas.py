@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from egoview.gui.common import painting, theme, widgets
 from egoview.gui.timeline import blocks
 from egoview.gui.timeline.drawing import Drawing
-from egoview.gui.timeline.gestures import Gesture, Mark, MoveEdge, Pan, Scrub, TimelineContext
-from egoview.gui.timeline.viewport import GUTTER, Strip, least_height, strips_in
+from egoview.gui.timeline.gestures import Gesture, Mark, MoveEdge, MovePoint, Pan, Scrub, TimelineContext
+from egoview.gui.timeline.viewport import GUTTER, Strip, least_height, shown_rows, strips_in
+from egoview.gui.timeline.waveform import Waveform
 from egoview.labels import Segment
-from egoview.wording import timecode
+from egoview.labels.colours import NOTHING_COLOUR
+from egoview.session.clustering import cluster_mark
 
 _ZOOM_PER_NOTCH = 1.35
 _NOTCH = 120
@@ -28,17 +30,23 @@ class Timeline(QWidget):
         self.context = context
         self._gesture: Gesture | None = None
         self._picture: QPixmap | None = None
+        self.waveform = Waveform(context, self)
+        self.waveform.changed.connect(self._redraw)
         session = context.session
         for signal in (context.bands.changed, context.view.changed, session.playhead.playback.scanned, theme.changed):
             signal.connect(self._redraw)
         session.playhead.video_changed.connect(self._redraw)
         session.playhead.moved.connect(self.update)
         session.edited.connect(self._on_edited)
-        self._on_edited()
+        self._redraw()
+
+    @property
+    def rows(self) -> list[Strip]:
+        return shown_rows(self.context.session, sound=self.waveform.shown)
 
     @property
     def strips(self) -> list[Strip]:
-        return strips_in(self.height(), [track.name for track in self.context.session.snapshot.tracks])
+        return strips_in(self.height(), self.rows)
 
     def picture(self, ratio: float) -> QPixmap:
         """The rows as they show, without the playhead, at `ratio` pixels to a point."""
@@ -48,7 +56,7 @@ class Timeline(QWidget):
         if self.context.bands.axis.videos:
             with QPainter(picture) as painter:
                 painter.setFont(self.font())
-                Drawing(painter, self.context, self.strips).draw()
+                Drawing(painter, self.context, self.strips, self.waveform).draw()
         return picture
 
     def abandon_gesture(self) -> bool:
@@ -65,7 +73,9 @@ class Timeline(QWidget):
             if self.context.bands.axis.videos:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setClipRect(GUTTER - 1, 0, self.width(), self.height())
-                self._paint_pending_edits(painter)
+                if not self.context.session.concealed:
+                    self._paint_open_span(painter)
+                    self._paint_preview(painter)
                 self._paint_playhead(painter)
 
     def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
@@ -74,7 +84,7 @@ class Timeline(QWidget):
 
     def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
         context, x, strip = self.context, event.position().x(), self._strip_at(event.position())
-        if self._gesture is not None or not context.bands.axis.videos:
+        if self._gesture is not None or not context.bands.axis.videos or context.session.concealed:
             return
         if strip.track and event.button() != Qt.MouseButton.MiddleButton:
             context.session.set_track(strip.track)
@@ -84,19 +94,25 @@ class Timeline(QWidget):
         if event.button() == Qt.MouseButton.MiddleButton:
             self._gesture = Pan(context, x)
         elif event.button() != Qt.MouseButton.LeftButton:
-            self._open_menu(x, strip, event.globalPosition().toPoint())
+            self._open_menu(event.position(), strip, event.globalPosition().toPoint())
+        elif point := context.point_under(event.position(), strip):
+            self._gesture = MovePoint(context, x, point)
         elif strip.track and any(edge := context.edge_under(x, strip.track)):
             self._gesture = MoveEdge(context, x, strip, *edge)
         else:
-            self._gesture = Scrub(context, x) if strip.kind in ("ruler", "film") else Mark(context, x, strip)
+            self._gesture = Scrub(context, x) if strip.kind in ("ruler", "film", "sound") else Mark(context, x, strip)
 
     def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
         x, strip = event.position().x(), self._strip_at(event.position())
         if self._gesture is not None:
             self._gesture.move(x, event.modifiers())
             self.update()
+        elif x < GUTTER or not strip.track or self.context.session.concealed:
+            self.unsetCursor()
+        elif self.context.point_under(event.position(), strip):
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
         else:
-            on_edge = x >= GUTTER and strip.track and any(self.context.edge_under(x, strip.track))
+            on_edge = any(self.context.edge_under(x, strip.track))
             self.setCursor(Qt.CursorShape.SplitHCursor if on_edge else Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
@@ -127,22 +143,32 @@ class Timeline(QWidget):
         return super().event(event)
 
     def describe(self, point: QPointF) -> str:
-        strip, clusters = self._strip_at(point), self.context.bands.clusters
+        context, bands, strip = self.context, self.context.bands, self._strip_at(point)
+        position = context.view.position_at(point.x())
         if point.x() < GUTTER:
             return strip.track
-        if strip.kind == "clusters" and (index := clusters.at(self.context.view.position_at(point.x()))) is not None:
-            return f"Cluster {clusters.items[index]}"
-        segment = self.context.segment_under(point.x(), strip.track) if strip.track else None
-        return _described(segment) if segment else ""
+        if context.session.concealed:
+            return ""
+        if strip.kind == "clusters" and (index := bands.clusters.at(position)) is not None:
+            number = bands.clusters.items[index]
+            return f"Cluster {cluster_mark(number)}\n{bands.covers[number].name}".strip()
+        if strip.track and (
+            action := context.point_under(point, strip) or context.segment_under(point.x(), strip.track)
+        ):
+            return _described(action)
+        return "" if bands.unassigned.at(position) is None else "You are not asked to code this time."
 
     def _strip_at(self, point: QPointF) -> Strip:
         strips = self.strips
         return next((strip for strip in strips if point.y() < strip.top + strip.height + 1), strips[-1])
 
-    def _open_menu(self, x: float, strip: Strip, where: QPoint) -> None:
-        context, selected = self.context, self.context.bands.selected
-        inside = selected.at(context.view.position_at(x)) is not None
-        gesture = Mark(context, x, strip)
+    def _open_menu(self, place: QPointF, strip: Strip, where: QPoint) -> None:
+        context, x, point = self.context, place.x(), self.context.point_under(place, strip)
+        if point:
+            inside = point in context.session.selection.segments
+        else:
+            inside = context.bands.selected.at(context.view.position_at(x)) is not None
+        gesture = MovePoint(context, x, point) if point else Mark(context, x, strip)
         if not inside:
             gesture.release(Qt.KeyboardModifier.NoModifier)
         context.view.held = False
@@ -153,19 +179,37 @@ class Timeline(QWidget):
         left, right = (min(max(self.context.view.x_of(offset + time), 0), self.width() + 9) for time in (start, end))
         return QRectF(round(left), strip.top, round(right) - round(left), strip.height)
 
-    def _paint_pending_edits(self, painter: QPainter) -> None:
-        session, colours = self.context.session, theme.colours
-        painter.setPen(QPen(colours.accent, 2))
-        if mark := session.selection.mark:
-            end = session.playhead.frame_end if mark[0] == session.playhead.video else mark[1]
-            box = self._box(mark[0], session.track, mark[1], end)
-            painter.fillRect(box, painting.faded(colours.accent, 0.43))
-            painter.drawLine(QLineF(box.left(), self.strips[2].top, box.left(), box.bottom()))
-        for segment in self._gesture.preview if self._gesture else ():
-            box = self._box(segment.video, segment.track, segment.start, segment.end).adjusted(0, 0, -1, 0)
-            painter.fillRect(box, colours.sunken)
-            blocks.segment_block(painter, box, QColor(session.label_colours()[segment.label]), segment)
-            blocks.outline_block(painter, box, colours.text)
+    def _paint_open_span(self, painter: QPainter) -> None:
+        """From its start to the playhead. In live coding it already has a label, and wears its colour."""
+        session, accent = self.context.session, theme.colours.accent
+        if not session.selection.mark:
+            return
+        (video, start), label = session.selection.mark, session.selection.running
+        end = session.playhead.frame_end if video == session.playhead.video else start
+        box = self._box(video, session.track, start, end)
+        if label and end > start:
+            colour = QColor(session.label_colours().get(label, NOTHING_COLOUR))
+            blocks.action_block(
+                painter,
+                box.intersected(QRectF(GUTTER, 0, self.width(), self.height())),
+                colour,
+                Segment(video, start, end, label),
+            )
+        else:
+            painter.fillRect(box, painting.faded(accent, 0.43))
+        painter.setPen(QPen(accent, 2))
+        painter.drawLine(QLineF(box.left(), self.strips[2].top, box.left(), box.bottom()))
+
+    def _paint_preview(self, painter: QPainter) -> None:
+        for action in self._gesture.preview if self._gesture else ():
+            box = self._box(action.video, action.track, action.start, action.end).adjusted(0, 0, -1, 0)
+            colour = QColor(self.context.session.label_colours()[action.label])
+            if action.is_point:
+                blocks.draw_point(painter, box.left(), box.bottom(), colour, selected=True)
+            else:
+                painter.fillRect(box, theme.colours.sunken)
+                blocks.action_block(painter, box, colour, action)
+                blocks.outline_block(painter, box, theme.colours.text)
 
     def _paint_playhead(self, painter: QPainter) -> None:
         view, playhead, colour = self.context.view, self.context.session.playhead, theme.colours.danger
@@ -180,17 +224,16 @@ class Timeline(QWidget):
             painter.drawPolygon([QPointF(x - 6, 13), QPointF(x + 6, 13), QPointF(x, 22)])
 
     def _on_edited(self) -> None:
-        self.setMinimumHeight(least_height(len(self.context.session.snapshot.tracks)))
-        if isinstance(self._gesture, MoveEdge):
+        if isinstance(self._gesture, MoveEdge | MovePoint):
             self.abandon_gesture()
 
     def _redraw(self) -> None:
         self._picture = None
+        self.setMinimumHeight(least_height(self.rows))
         self.update()
 
 
 def _described(segment: Segment) -> str:
-    times = f"{timecode(segment.start)} to {timecode(segment.end)}"
-    lines = [segment.label, times, blocks.origin(segment), segment.note]
+    lines = [segment.label, blocks.times_of(segment), blocks.origin(segment), segment.note]
     lines += [f"{name}: {value}" for name, value in (*segment.modifiers.items(), *segment.attributes.items())]
     return "\n".join(filter(None, lines))

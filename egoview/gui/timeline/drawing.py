@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -11,7 +12,8 @@ from egoview.gui.common.theme import theme
 from egoview.gui.timeline import blocks
 from egoview.gui.timeline.gestures import TimelineContext
 from egoview.gui.timeline.viewport import GUTTER, Strip
-from egoview.labels import NOTHING
+from egoview.gui.timeline.waveform import Waveform
+from egoview.labels import NOTHING, Segment
 from egoview.labels.lanes import overlapping
 from egoview.project import Analysis, VideoEntry
 from egoview.wording import timecode
@@ -20,10 +22,14 @@ _STEPS = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 180
 _TICK_PIXELS = 86
 _FRAME_PIXELS = 7
 _MOST_OUTLINES = 300
+CONCEALED = "Hidden during the spot check, so that nothing sways your answer."
 
 
 class Drawing:
-    def __init__(self, painter: QPainter, context: TimelineContext, strips: Sequence[Strip]) -> None:
+    def __init__(
+        self, painter: QPainter, context: TimelineContext, strips: Sequence[Strip], waveform: Waveform
+    ) -> None:
+        self._waveform = waveform
         self._painter = painter
         self._session = context.session
         self._bands = bands = context.bands
@@ -41,19 +47,27 @@ class Drawing:
         painter.setClipRect(QRectF(GUTTER, 0, view.width, self._body.bottom() + 2))
         for video in self._videos:
             self._ruler(video, self._strips[0])
+        if self._session.concealed:
+            self._hint(self._area(self._strips[1]), CONCEALED)
+            return
         for strip in self._strips[1:]:
             area = self._area(strip)
             if strip.kind == "track":
                 band = self._bands.track(strip.track)
-                blocks.draw_band(painter, band, area, view.start, view.end, blocks.segment_block)
+                blocks.draw_band(painter, band, area, view.start, view.end, blocks.action_block)
                 marked = [self._marks(video.name, strip.track, area) for video in self._videos]
                 if not (len(band.starts) or any(marked)) and strip.track == self._session.track:
-                    self._hint(area, "Drag here, or press I and O, to mark a span. Then type its label.")
+                    self._hint(
+                        area, "Drag here to mark an action. Then press its label’s key, or Enter to type a name."
+                    )
             elif strip.kind == "clusters":
                 self._clusters(area)
+            elif strip.kind == "sound":
+                self._sound(area)
             elif self._session.analysis is not None:
                 self._film(self._session.analysis, area)
         self._frame_lines()
+        blocks.shade(painter, self._bands.unassigned, self._body, view.start, view.end)
         for video in self._videos:
             self._bounds(video)
         self._selection()
@@ -122,13 +136,18 @@ class Drawing:
         for x in ticks:
             painter.fillRect(QRectF(x - 1, area.top(), 2, 6), colours.text)
         points = {round(self._x(video, p.start)): p for p in snapshot.points(video, track) if start <= p.start < end}
-        painter.setPen(colours.text)
         for x, point in points.items():
-            painter.setBrush(QColor(snapshot.label_class(point.label, track).colour))
-            corners = (0, -5), (5, 0), (0, 5), (-5, 0)
-            painter.drawPolygon([QPointF(x + right, area.bottom() - 6 + down) for right, down in corners])
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+            self._point(point, x, area)
         return bool(blanks or ticks or points)
+
+    def _point(self, point: Segment, x: int, area: QRectF, *, selected: bool = False) -> None:
+        colour = QColor(self._session.snapshot.label_class(point.label, point.track).colour)
+        blocks.draw_point(self._painter, x, area.bottom(), colour, selected=selected)
+
+    def _sound(self, area: QRectF) -> None:
+        columns = round(area.width() * self._painter.device().devicePixelRatioF())
+        blocks.draw_waveform(self._painter, area, self._waveform.columns(columns))
+        self._hint(area, self._waveform.remark())
 
     def _clusters(self, area: QRectF) -> None:
         analysis = self._session.analysis
@@ -136,8 +155,8 @@ class Drawing:
             self._hint(area, "Clusters appear here once the footage has been analysed.")
             return
         self._painter.setOpacity(0.6 if analysis.provisional else 1)
-        view = self._view
-        blocks.draw_band(self._painter, self._bands.clusters, area, view.start, view.end, blocks.cluster_block)
+        view, block = self._view, partial(blocks.cluster_block, self._bands.covers)
+        blocks.draw_band(self._painter, self._bands.clusters, area, view.start, view.end, block)
         self._painter.setOpacity(1)
 
     def _frame_lines(self) -> None:
@@ -169,7 +188,9 @@ class Drawing:
         if not selection:
             return
         track = selection.segments[0].track if selection.segments else self._session.track
-        area = self._area(next(strip for strip in self._strips if strip.track == track))
+        area = self._area(next((strip for strip in self._strips if strip.track == track), self._strips[-1]))
+        for x, point in {round(self._x(s.video, s.start)): s for s in selection.segments if s.is_point}.items():
+            self._point(point, x, area, selected=True)
         indices = band.between(view.start, view.end)
         blocks.highlight(
             painter, band, QRectF(GUTTER, self._body.top() - 4, view.width, 3), view.start, view.end, accent

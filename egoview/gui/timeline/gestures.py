@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 
 from egoview.gui.common import QtSession
 from egoview.gui.timeline.bands import Bands
+from egoview.gui.timeline.blocks import POINT_RADIUS
 from egoview.gui.timeline.viewport import Strip, Viewport
 from egoview.labels import Segment
-from egoview.labels.lanes import segment_at
+from egoview.labels.lanes import holds, segment_at
 from egoview.session.playhead import INSTANT
 
 _GRIP_PIXELS = 5
@@ -32,8 +33,18 @@ class TimelineContext:
         index = band.at(self.view.position_at(x))
         return None if index is None else band.items[index]
 
+    def point_under(self, place: QPointF, strip: Strip) -> Segment | None:
+        """The point event whose diamond is at that place. Of several at one time, the one drawn on top."""
+        if not strip.track or place.y() < strip.top + strip.height - 2 * POINT_RADIUS - 1:
+            return None
+        axis, position, reach = self.bands.axis, self.view.position_at(place.x()), self.view.seconds_in(POINT_RADIUS)
+        videos = axis.between(position - reach, position + reach)
+        points = (point for video in videos for point in self.session.snapshot.points(video.name, strip.track))
+        near = {abs(axis.offsets[point.video] + point.start - position): point for point in points}
+        return near[min(near)] if near and min(near) <= reach else None
+
     def edge_under(self, x: float, track: str) -> tuple[Segment | None, Segment | None]:
-        """The segments that end and start at an edge near the pointer. If one of two is selected, only that one."""
+        """The actions that end and start at an edge near the pointer. If one of two is selected, only that one."""
         band, position, reach = self.bands.track(track), self.view.position_at(x), self.view.seconds_in(_GRIP_PIXELS)
         near = band.between(position - reach, position + reach)
         # Where blocks are narrow, a click must still be able to select them.
@@ -47,7 +58,7 @@ class TimelineContext:
             for index in [int(np.searchsorted(own, edge - 1e-7))]
         )
         beyond = (position - edge) * (1 if left else -1)
-        # Just outside a segment, a drag starts the next span and leaves the edge alone.
+        # Just outside an action, a drag starts the next span and leaves the edge alone.
         if not (left and right) and beyond > self.view.seconds_in(1):
             return None, None
         if left and right and left.video != right.video:
@@ -57,11 +68,14 @@ class TimelineContext:
         return left, right
 
     def snapped(self, x: float, video: str, modifiers: Modifiers, *, away_from: float = -1.0) -> float:
-        """A frame edge of the playhead's video: a nearby boundary of a cluster or segment, unless Alt is held."""
+        """A frame edge of the playhead's video: a nearby boundary of a cluster or action, unless Alt is held."""
         time = self.view.position_at(x) - self.bands.axis.offsets[video]
         if not modifiers & Modifiers.AltModifier:
-            row = self.session.row(video)
-            for edges in (np.concatenate([row.starts, row.ends]), self.session.clusters.edges_in(video)):
+            row, clusters = (
+                self.session.row(video),
+                [] if self.session.blind else [self.session.clusters.edges_in(video)],
+            )
+            for edges in (np.concatenate([row.starts, row.ends]), *clusters):
                 distances = np.where(edges == away_from, np.inf, np.abs(edges - time))
                 if len(edges) and distances.min() <= self.view.seconds_in(_SNAP_PIXELS):
                     return float(edges[distances.argmin()])
@@ -74,7 +88,7 @@ class Gesture:
         self.pressed = x
         self.dragged = False
         self.preview: list[Segment] = []
-        """Segments as they would be if the button were released now."""
+        """Actions as they would be if the button were released now."""
 
     def move(self, x: float, modifiers: Modifiers) -> None:
         self.dragged = self.dragged or abs(x - self.pressed) >= _DRAG_PIXELS
@@ -110,7 +124,7 @@ class Pan(Gesture):
 
 
 class Mark(Gesture):
-    """A drag marks a span, or with Shift selects the segments in it. A click selects what is under it."""
+    """A drag marks a span, or with Shift selects the actions in it. A click selects what is under it."""
 
     def __init__(self, context: TimelineContext, x: float, strip: Strip) -> None:
         super().__init__(context, x)
@@ -143,11 +157,11 @@ class Mark(Gesture):
         segment = segment_at(session.lane(self._video), self._time)
         chosen = [other for other in session.selection.segments if other.track == session.track]
         if segment and modifiers & Modifiers.ControlModifier:
-            chosen = [other for other in chosen if other != segment] if segment in chosen else [*chosen, segment]
+            chosen = _toggled(chosen, segment)
         elif segment and chosen and modifiers & Modifiers.ShiftModifier:
-            everything = [other for other in session.labels() if not other.is_point]
+            everything = session.labels()
             first, last = sorted(map(everything.index, (chosen[0], segment)))
-            chosen = [chosen[0], *everything[first : last + 1]]
+            chosen = [chosen[0], *(other for other in everything[first : last + 1] if not other.is_point)]
         else:
             chosen = [segment] if segment else []
         session.selection.select_segments(chosen)
@@ -183,8 +197,35 @@ class MoveEdge(Mark):
         left, right, edge = self._left, self._right, self._to
         if edge == self._from:
             return
-        # Of two touching segments, resize the one that grows: that also trims the other.
+        # Of two touching actions, resize the one that grows: that also trims the other.
         if left and (not right or edge > self._from):
             self.context.session.edit(lambda project: project.resize(left, left.start, edge))
         elif right:
             self.context.session.edit(lambda project: project.resize(right, edge, right.end))
+
+
+class MovePoint(Gesture):
+    """A click selects a point event, and a drag moves it to another frame of its video."""
+
+    def __init__(self, context: TimelineContext, x: float, point: Segment) -> None:
+        super().__init__(context, x)
+        self._point = point
+        context.session.playhead.seek(point.video, point.start)
+
+    def drag(self, x: float, modifiers: Modifiers) -> None:
+        session, point = self.context.session, self._point
+        session.playhead.seek(point.video, self.context.snapped(x, point.video, modifiers))
+        # In excluded time, the event would vanish.
+        if not holds(session.snapshot.video(point.video).excluded, time := session.playhead.time):
+            self.preview = [replace(point, start=time, end=time)]
+
+    def release(self, modifiers: Modifiers) -> None:
+        session, point = self.context.session, self._point
+        adding = modifiers & Modifiers.ControlModifier and not self.dragged
+        session.selection.select_segments(_toggled(list(session.selection.segments), point) if adding else [point])
+        if self.preview and (time := self.preview[0].start) != point.start:
+            session.edit(lambda project: project.resize(point, time, time))
+
+
+def _toggled(chosen: list[Segment], action: Segment) -> list[Segment]:
+    return [other for other in chosen if other != action] if action in chosen else [*chosen, action]

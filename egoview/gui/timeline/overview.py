@@ -10,23 +10,31 @@ from egoview.gui.timeline.gestures import TimelineContext
 from egoview.project import VideoEntry
 from egoview.session.playhead import INSTANT
 
-ROW = 20
+ROW = 22
 _NAMES = 150
 
 
 def draw_video_strip(
     painter: QPainter, context: TimelineContext, video: VideoEntry, area: QRectF, *, clusters: bool
 ) -> None:
-    """One whole video across `area`: its labels, and with `clusters` those in a thinner line above."""
+    """One whole video across `area`: its actions, and a line under what is checked.
+
+    With `clusters`, those are in a thinner line above.
+    """
     start = context.bands.axis.offsets.get(video.name)
     if start is None or video.duration <= 0:
         return
     end, labels = start + video.duration, QRectF(area)
     painter.fillRect(area, painting.faded(theme.colours.faint, 0.27))
-    if clusters:
+    if context.session.concealed:
+        return
+    if clusters and not context.session.blind:
         labels.setTop(area.top() + 6)
         blocks.draw_band(painter, context.bands.clusters, QRectF(area.left(), area.top(), area.width(), 5), start, end)
     blocks.draw_band(painter, context.bands.track(context.session.track), labels, start, end)
+    under = QRectF(area.left(), area.bottom() + 1, area.width(), 2)
+    blocks.highlight(painter, context.bands.checked(video.name), under, 0, video.duration, theme.colours.muted)
+    blocks.shade(painter, context.bands.unassigned, area, start, end)
     for first, last in video.excluded:
         left, width = (area.width() * seconds / video.duration for seconds in (first, last - first))
         blocks.draw_excluded(painter, QRectF(area.left() + left, area.top(), width, area.height()), named=False)
@@ -48,7 +56,7 @@ class Overview(QWidget):
         """All strips have one scale, so that their lengths compare."""
         videos = self._context.bands.axis.videos
         share = videos[index].duration / (max(video.duration for video in videos) or 1)
-        return QRectF(_NAMES, index * ROW + 2, max(round((self.width() - _NAMES) * share), 2), ROW - 4)
+        return QRectF(_NAMES, index * ROW + 2, max(round((self.width() - _NAMES) * share), 2), ROW - 6)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         videos, playhead, colours = self._context.bands.axis.videos, self._context.session.playhead, theme.colours
@@ -70,7 +78,11 @@ class Overview(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         videos = self._context.bands.axis.videos
-        if event.buttons() & Qt.MouseButton.LeftButton and self._row < len(videos):
+        if (
+            event.buttons() & Qt.MouseButton.LeftButton
+            and self._row < len(videos)
+            and not self._context.session.concealed
+        ):
             video, area = videos[self._row], self.area_of(self._row)
             share = (event.position().x() - area.left()) / area.width()
             self._context.session.playhead.seek(video.name, share * video.duration)

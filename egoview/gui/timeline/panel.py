@@ -6,8 +6,18 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QScrollArea, QScrollBar, QStackedWidget, QWidget
 
-from egoview.gui.common.widgets import ElidedLabel, LabelField, Surface, action_button, button, configure, pack, row_of
-from egoview.gui.timeline.blocks import origin
+from egoview.gui.common import preferences
+from egoview.gui.common.widgets import (
+    ElidedLabel,
+    LabelField,
+    Surface,
+    action_button,
+    configure,
+    pack,
+    row_of,
+    tool_button,
+)
+from egoview.gui.timeline.blocks import origin, times_of
 from egoview.gui.timeline.canvas import Timeline
 from egoview.gui.timeline.gestures import TimelineContext
 from egoview.gui.timeline.overview import Overview
@@ -15,9 +25,10 @@ from egoview.gui.timeline.viewport import GUTTER, least_height
 from egoview.wording import counted, length, timecode
 
 _TRACKS_IN_SIGHT = 3
+_WAVEFORM_SETTING = "waveform"
 _SCROLL_STEPS = 1_000_000_000
 _LEFT_TOOLS = ("undo", "redo", 10, "mark in", "mark out", "split", "merge", "accept", "note", "delete", 10)
-_RIGHT_TOOLS = ("overview", 10, "zoom out", "zoom in", "fit", 10)
+_RIGHT_TOOLS = ("overview", 10, "zoom out", "zoom in", "fit")
 _MENU = ("label", "accept", "note", "split", "merge", "delete", "loop", "similar", "exclude", "include")
 
 
@@ -27,8 +38,10 @@ class TimelinePanel(Surface):
         self._context = context
         self.timeline = Timeline(context)
         self.overview = Overview(context)
-        self.field = configure(LabelField(context.session, hint="Type a label (L)"), fixedWidth=190)
+        self.field = configure(LabelField(context.session, hint="Type a label (Enter)"), fixedWidth=190)
         self.about = ElidedLabel("muted")
+        self.waveform_button = tool_button("waveform", "Show the sound’s waveform", self.toggle_waveform)
+        configure(self.waveform_button, checkable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.menu = QMenu(self)
         self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal, self)
         self.scroll_bar.valueChanged.connect(self._scroll)
@@ -38,11 +51,11 @@ class TimelinePanel(Surface):
             scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self._pages.addWidget(scroller)
         context.view.changed.connect(self._follow_view)
-        context.session.selection.changed.connect(self._describe_selection)
+        context.bands.changed.connect(self._describe_selection)
         self.timeline.menu_wanted.connect(lambda where: self.menu.popup(where))
         for signal in (context.session.edited, context.session.track_changed):
             signal.connect(self._make_room_for_tracks)
-        self._make_room_for_tracks()
+        self._show_waveform(bool(preferences().value(_WAVEFORM_SETTING, False, bool)))
         self._follow_view()
 
     def arrange(self, actions: Mapping[str, QAction]) -> None:
@@ -54,9 +67,8 @@ class TimelinePanel(Surface):
         suggestions = action_button(actions["suggestions"])
         suggestions.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         actions["suggestions"].setIconText("Suggestions")
-        export = button("Export", actions["export"].trigger, "tray-arrow-up", primary=True)
         left, right = tools(_LEFT_TOOLS), tools(_RIGHT_TOOLS)
-        row = row_of(*left, self.field, 10, self.about, suggestions, *right, export, spacing=1)
+        row = row_of(*left, self.field, 10, self.about, suggestions, self.waveform_button, *right, spacing=1)
         self.menu.addActions([actions[name] for name in _MENU])
         self.timeline.label_wanted.connect(actions["label"].trigger)
         self.column.setContentsMargins(8, 8, 8, 3)
@@ -74,10 +86,21 @@ class TimelinePanel(Surface):
         self.page.setFocus()
         self._follow_view()
 
+    def toggle_waveform(self) -> None:
+        """The choice holds for every project."""
+        self._show_waveform(not self.timeline.waveform.shown)
+        preferences().setValue(_WAVEFORM_SETTING, self.timeline.waveform.shown)
+
+    def _show_waveform(self, shown: bool) -> None:
+        self.timeline.waveform.show(shown)
+        self.waveform_button.setChecked(shown)
+        self._make_room_for_tracks()
+
     def _make_room_for_tracks(self) -> None:
         """Beyond a few tracks, the rows scroll."""
         session, scroller = self._context.session, self._pages.widget(0)
-        self._pages.setMinimumHeight(least_height(min(len(session.snapshot.tracks), _TRACKS_IN_SIGHT)))
+        rows = self.timeline.rows
+        self._pages.setMinimumHeight(least_height(rows[: sum(not row.track for row in rows) + _TRACKS_IN_SIGHT]))
         strip = next(strip for strip in self.timeline.strips if strip.track == session.track)
         if isinstance(scroller, QScrollArea):
             scroller.ensureVisible(0, strip.top + strip.height // 2, 0, strip.height)
@@ -98,16 +121,20 @@ class TimelinePanel(Surface):
     def _describe_selection(self) -> None:
         selection, band = self._context.session.selection, self._context.bands.selected
         total = length(float((band.ends - band.starts).sum()))
-        if len(selection.segments) == 1:
+        if self._context.session.concealed:
+            text = ""
+        elif len(selection.segments) == 1:
             one = selection.segments[0]
             # Times go first: after a name in a right-to-left script, they would show in reverse order.
-            text = f"{timecode(one.start)} – {timecode(one.end)} · {origin(one)} · {one.label} · {one.note}"
+            text = f"{times_of(one)} · {origin(one)} · {one.label} · {one.note}"
         elif selection.segments:
-            text = f"{counted(len(selection.segments), 'segment')} · {total}"
+            text = f"{counted(len(selection.segments), 'action')} · {total}"
         elif selection.span:
-            text = f"{timecode(selection.span[1])} – {timecode(selection.span[2])} · press a label’s key, or L"
+            text = f"{timecode(selection.span[1])} – {timecode(selection.span[2])} · press a label’s key, or Enter"
+        elif selection.mark and selection.running:
+            text = f"From {timecode(selection.mark[1])} · {selection.running} · its key ends it"
         elif selection.mark:
-            text = f"From {timecode(selection.mark[1])} · go to its last frame, then press a label’s key, L or O"
+            text = f"From {timecode(selection.mark[1])} · go to its last frame, then press a label’s key, or Enter"
         else:
-            text = f"{total} of moments · press a label’s key, or L" if selection else ""
+            text = f"{total} of moments · press a label’s key, or Enter" if selection else ""
         self.about.setText(text.removesuffix(" · "))

@@ -13,26 +13,43 @@ GUTTER = 84
 _SHORTEST_SECONDS = 0.2
 _ROW_SPACING = 3
 _RULER = 22
+Kind = Literal["ruler", "film", "sound", "clusters", "track"]
+_HEIGHTS: dict[Kind, tuple[int, float, int]] = {
+    "film": (36, 1.5, 90),
+    "sound": (28, 1, 72),
+    "clusters": (20, 0.5, 36),
+    "track": (26, 1, 56),
+}
+"""Each kind of row's least height, its share of spare room, and its greatest height."""
 
 
 class Strip(NamedTuple):
-    kind: Literal["ruler", "film", "clusters", "track"]
-    top: int
-    height: int
+    kind: Kind
+    top: int = 0
+    height: int = 0
     track: str = ""
 
 
-def least_height(tracks: int) -> int:
-    return _RULER + 36 + 20 + 26 * tracks + _ROW_SPACING * (tracks + 2)
+def shown_rows(session: QtSession, *, sound: bool) -> list[Strip]:
+    """The rows under the ruler, not yet placed. A blind coder sees neither the clusters nor other tracks."""
+    rows = [Strip("film"), *[Strip("sound")] * sound]
+    if session.blind:
+        return [*rows, Strip("track", track=session.track)]
+    return [*rows, Strip("clusters"), *(Strip("track", track=track.name) for track in session.snapshot.tracks)]
 
 
-def strips_in(height: int, tracks: Sequence[str]) -> list[Strip]:
-    """The rows from top to bottom, each with its minimum height and a share of the rest."""
-    spare = max(height - least_height(len(tracks)), 0) // (len(tracks) + 2)
+def least_height(rows: Sequence[Strip]) -> int:
+    return _RULER + sum(_HEIGHTS[row.kind][0] + _ROW_SPACING for row in rows)
+
+
+def strips_in(height: int, rows: Sequence[Strip]) -> list[Strip]:
+    """The ruler and the rows from top to bottom, each with its least height and a share of the rest."""
+    spare = max(height - least_height(rows), 0) / sum(_HEIGHTS[row.kind][1] for row in rows)
     strips = [Strip("ruler", 0, _RULER)]
-    wanted = [Strip("film", 0, 36 + min(spare * 3 // 2, 54)), Strip("clusters", 0, 20 + min(spare // 2, 16))]
-    for strip in (*wanted, *(Strip("track", 0, 26 + min(spare, 30), track) for track in tracks)):
-        strips.append(strip._replace(top=strips[-1].top + strips[-1].height + _ROW_SPACING))
+    for row in rows:
+        least, share, most = _HEIGHTS[row.kind]
+        top = strips[-1].top + strips[-1].height + _ROW_SPACING
+        strips.append(row._replace(top=top, height=min(least + int(spare * share), most)))
     return strips
 
 

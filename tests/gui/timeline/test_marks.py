@@ -33,3 +33,28 @@ def test_the_note_dialog_sets_a_modifier(user):
     user.dialog.modifiers["hand"].setCurrentText("right")
     user.click(user.dialog.ok)
     assert user.stored("modifiers") == [(0, 2, "take", {"hand": "right"})]
+
+
+def test_an_action_that_is_being_coded_live_grows_to_the_playhead_in_its_colour(user):
+    def coloured():
+        return [time for time in (3, 7, 11) if pixel(user, user.point(time)).name() == colour]
+
+    edit(user, lambda project: project.add_class("stir"))
+    video, colour = user.playhead.video, user.session.label_colours()["stir"]
+    user.session.selection.set_mark(video, 4, "stir")
+    user.playhead.seek(video, 8)
+    assert coloured() == [7]
+    user.playhead.seek(video, 12)
+    assert coloured() == [7, 11]
+
+
+def test_a_line_under_a_videos_strip_marks_what_is_checked(user):
+    user.given((0, 6, "take"), (6, 12, NOTHING))
+    user.given((12, 18, "take"), bulk=True)
+    user.press("V")
+    overview = user.space.strips.overview
+    area, image = overview.area_of(0), overview.grab().toImage()
+    under = [
+        image.pixelColor(int(area.left() + area.width() * time / 24), int(area.bottom()) + 1) for time in (3, 9, 15)
+    ]
+    assert [colour == theme.colours.muted for colour in under] == [True, True, False]

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
-from egoview.labels.colours import colour_at
+from egoview.labels.colours import muted_colour_at
 from tests.gui.driving import LEFT, NONE
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -118,7 +118,7 @@ def test_a_click_on_a_cluster_selects_its_stretch(labelled):
     labelled.click_at((run.start + run.end) / 2, "clusters")
     assert labelled.session.selection.span == (run.video, run.start, run.end)
     labelled.press("Esc Home")
-    assert colour_at_time(labelled, (run.start + run.end) / 2, "clusters") == colour_at(int(run.label) - 1)
+    assert colour_at_time(labelled, (run.start + run.end) / 2, "clusters") == muted_colour_at(int(run.label) - 1)
 
 
 def test_scrubbing_crosses_into_the_next_video(user):
