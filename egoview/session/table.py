@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from heapq import nlargest
 from operator import attrgetter
 from typing import Any, Literal
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from egoview.errors import InputError
 from egoview.labels import Segment
-from egoview.labels.lanes import in_order, overlapping
+from egoview.labels.lanes import in_order, overlapping, segment_at
 from egoview.project import Project
 from egoview.session.moving import Moving
 from egoview.session.session import Session
@@ -56,6 +57,8 @@ class Column:
 
 
 START = Column("start", "Start")
+_LABEL, _VIDEO, _END = Column("label", "Label"), Column("video", "Video"), Column("end", "End")
+LABEL_COLUMN = 1
 
 
 @dataclass(frozen=True)
@@ -90,11 +93,12 @@ class Rows:
         modifiers = session.snapshot.track(session.track).modifiers
         self.columns = [
             Column("status", ""),
-            Column("label", "Label"),
+            _LABEL,
             *(Column("modifier", modifier.name) for modifier in modifiers),
-            *([Column("video", "Video")] if wanted.all_videos else []),
+            *([_VIDEO] if wanted.all_videos else []),
             START,
-            *(Column(field, field.capitalize()) for field in ("end", "length", "note", "confidence", "coder")),
+            _END,
+            *(Column(field, field.capitalize()) for field in ("length", "note", "confidence", "coder")),
         ]
         self.total = 0
         """How many rows these videos would have without the filter."""
@@ -134,36 +138,49 @@ class Rows:
         return [(int(run[0]), int(run[-1])) for run in runs if len(run)]
 
 
+def longest_texts(session: Session) -> dict[Column, list[str]]:
+    """Some of the longest names and times that the columns can hold, whichever rows show."""
+    track, videos = session.snapshot.track(session.track), session.snapshot.videos
+    last = timecode(max((video.duration for video in videos), default=0))
+    texts: dict[Column, Iterable[str]] = {
+        _LABEL: (label.name for label in track.classes),
+        **{Column("modifier", modifier.name): modifier.values for modifier in track.modifiers},
+        _VIDEO: (video.name for video in videos),
+        START: [last],
+        _END: [last],
+    }
+    return {column: nlargest(5, own, key=len) for column, own in texts.items()}
+
+
 class Cells:
-    """Editing one field of one action by typing. Each edit is one undo step, and checks a draft."""
+    """Editing the actions of one set of rows by typing. Each edit is one undo step, and checks a draft."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self._became: dict[Segment, Segment] = {}
-        """What the last edited action is now. The next cell of its row can be opened before the edit shows."""
+        """What edited actions are now. The next cell of a row can be typed in before the rows are made again."""
 
-    def editable(self, action: Segment, column: Column) -> bool:
+    def editable(self, action: Segment, column: Column, label: str | None = None) -> bool:
+        """`label` is one that was just entered for the action, and may not be stored yet."""
         if column.field == "modifier":
             asked = self._session.snapshot.track(action.track).modifiers
-            return any(own.name == column.heading and own.applies_to(action.label) for own in asked)
+            return any(own.name == column.heading and own.applies_to(label or action.label) for own in asked)
         return column.field in ("label", "start", "note") or (column.field == "end" and not action.is_point)
 
-    def choices(self, action: Segment, column: Column) -> Sequence[str]:
-        """The names that the scheme offers for a label or a modifier."""
-        if column.field == "modifier":
-            return self._session.snapshot.modifier(column.heading, action.track).values
-        kind = "point" if action.is_point else "state"
-        return [label.name for label in self._session.classes(action.track) if label.kind == kind]
+    def offers(self, action: Segment, column: Column, typed: str) -> list[tuple[str, str]]:
+        """The scheme's names that fit what was typed, and last a new one. Each comes with its words on screen."""
+        if column.field not in ("label", "modifier"):
+            return []
+        names = self._names(action, column)
+        offers = [(name, name) for name in completions(names, typed)]
+        if typed and typed not in names and not self._session.snapshot.track(action.track).locked:
+            offers.append((typed, f"Add “{typed}”"))
+        return offers
 
     def enter(self, action: Segment, column: Column, text: str) -> None:
         """Raises InputError at once for text that cannot stand, so that the cell can stay open."""
-        if text.strip() != column.text(action).strip():
-            self._change(self._became.get(action, action), column, text.strip())
-            self._session.in_order(partial(self._apply, action, column, text.strip()))
-
-    def begin(self) -> None:
-        """A row is opened as it now stands."""
-        self._became = {}
+        self._change(self._became.get(action, action), column, text)
+        self._session.in_order(partial(self._apply, action, column, text))
 
     def _apply(self, shown: Segment, column: Column, text: str) -> None:
         session, action = self._session, self._became.get(shown, shown)
@@ -171,16 +188,22 @@ class Cells:
         selected = session.selection.segments == (action,)
 
         def follow(_: object) -> None:
-            lane = (
-                session.snapshot.points(action.video, action.track) if action.is_point else session.lane(action.video)
-            )
-            found = (own for own in lane if own.start == start and (own.id == action.id or not own.is_point))
-            if now := next(found, None):
-                self._became = {shown: now}
-                if selected and session.selection.segments in ((), (now,)):
+            if action.is_point:
+                now = next((p for p in session.snapshot.points(action.video, action.track) if p.id == action.id), None)
+            else:
+                now = segment_at(session.lane(action.video, action.track), start)
+            if now:
+                self._became[shown] = now
+                if selected and not session.selection:
                     session.selection.select_segments([now])
 
         session.edit(change, follow)
+
+    def _names(self, action: Segment, column: Column) -> Sequence[str]:
+        if column.field == "modifier":
+            return self._session.snapshot.modifier(column.heading, action.track).values
+        kind = "point" if action.is_point else "state"
+        return [label.name for label in self._session.classes(action.track) if label.kind == kind]
 
     def _change(self, action: Segment, column: Column, text: str) -> tuple[Callable[[Project], object], float]:
         """The edit, and where the action starts after it."""
@@ -199,7 +222,7 @@ class Cells:
         noun = "label" if column.field == "label" else column.heading
         if not text:
             raise InputError("An action needs a label. To remove the action, close this cell and press Delete.")
-        if text not in self.choices(action, column) and self._session.snapshot.track(action.track).locked:
+        if text not in self._names(action, column) and self._session.snapshot.track(action.track).locked:
             raise InputError(f"The scheme is locked, and has no {noun} “{text}”.")
         return text
 
@@ -214,7 +237,16 @@ class Cells:
         if start >= end:
             raise InputError("An action must end after it starts.")
         # One wrong digit could otherwise wipe out minutes of finished work.
-        others = overlapping(self._session.lane(action.video), start, end)
+        others = overlapping(self._session.lane(action.video, action.track), start, end)
         if lost := sum(own.checked and own.id != action.id and start <= own.start and own.end <= end for own in others):
             raise InputError(f"That would cover {counted(lost, 'checked action')}. Delete or merge first.")
         return start, end
+
+
+def completions(names: Sequence[str], typed: str) -> list[str]:
+    """The names that hold the text: that very name first, then those that begin with it."""
+    text = typed.casefold()
+    fitting = (name for name in names if text in name.casefold())
+    return sorted(
+        fitting, key=lambda name: (name != typed, name.casefold() != text, not name.casefold().startswith(text))
+    )

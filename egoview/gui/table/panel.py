@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from egoview.gui.common import Panel, QtSession, bind, icon, theme, widgets
 from egoview.gui.dialogs.forms import choice
-from egoview.gui.table.editor import CellEditor
 from egoview.gui.table.model import ActionModel
 from egoview.gui.table.view import ActionView
 from egoview.session.editing import Editing
-from egoview.session.table import START, Cells, Filter, Rows
+from egoview.session.table import START, Filter, Rows, longest_texts
 from egoview.wording import counted
 
 _STATUSES = {"": "Any status", "checked": "Checked", "draft": "Draft"}
@@ -28,10 +27,8 @@ class ActionTable(Panel):
         self.search.addAction(icon("magnify", theme.colours.muted), QLineEdit.ActionPosition.LeadingPosition)
         self.label, self.status = choice({"": "All labels"}), choice(_STATUSES)
         self.videos = choice({False: "This video", True: "All videos"})
-        self.model = ActionModel(Rows(session, Filter()), Cells(session), self)
+        self.model = ActionModel(session)
         self.view = ActionView(self.model)
-        self.view.fit_columns()
-        self.editor = CellEditor(self.view)
         self.count = widgets.ElidedLabel("muted")
         self.problem = widgets.text_label(role="danger", wrap=True)
         self.problem.hide()
@@ -43,17 +40,15 @@ class ActionTable(Panel):
         return None if self.session.snapshot.videos else ("No actions yet", "Add a video. Its actions are listed here.")
 
     def refresh(self) -> None:
-        # Rows must not move under a cell that is being typed in. Closing it refreshes.
-        if self.editor.index.isValid():
+        if self.view.editing:
             return
         self._list_labels()
         wanted = Filter(self.search.text(), *(box.currentData() for box in (self.label, self.status, self.videos)))
-        rows, columns = Rows(self.session, wanted, *self._order), self.model.rows.columns
+        rows = Rows(self.session, wanted, *self._order)
         self.view.colours = self.session.label_colours()
         with self._in_step():
             self.model.show_rows(rows)
-        if rows.columns != columns:
-            self.view.fit_columns()
+        self.view.fit_columns(longest_texts(self.session))
         direction = Qt.SortOrder.DescendingOrder if self._order[1] else Qt.SortOrder.AscendingOrder
         self.view.horizontalHeader().setSortIndicator(rows.columns.index(rows.sorted_by), direction)
         self.count.setText(("" if len(rows) == rows.total else f"{len(rows):,} of ") + counted(rows.total, "action"))
@@ -64,7 +59,7 @@ class ActionTable(Panel):
     def _arrange(self) -> None:
         self.search.setAccessibleName("Search the actions")
         for box, name in ((self.label, "Label"), (self.status, "Status"), (self.videos, "Videos")):
-            widgets.configure(box, accessibleName=name, minimumContentsLength=4, focusPolicy=Qt.FocusPolicy.TabFocus)
+            widgets.configure(box, accessibleName=name, minimumContentsLength=7, focusPolicy=Qt.FocusPolicy.TabFocus)
         top, filters = widgets.row_of(self.search, self.videos), widgets.row_of(self.label, self.status)
         widgets.pack(self.column, top, filters, self.view, self.problem, self.count, stretch=self.view)
 
@@ -80,12 +75,10 @@ class ActionTable(Panel):
         self.view.horizontalHeader().sectionClicked.connect(self._sort)
         self.view.selectionModel().selectionChanged.connect(self._choose)
         self.view.clicked.connect(self._seek)
-        self.view.doubleClicked.connect(self.editor.open)
-        self.editor.refused.connect(self._complain)
-        self.editor.closed.connect(self._on_editor_closed)
+        self.view.refused.connect(self._complain)
+        self.view.editor_closed.connect(lambda: session.in_order(self.invalidate))
         bind(self.search, dict.fromkeys(("Return", "Down"), self.view.setFocus))
-        keys = dict.fromkeys(("Return", "F2"), self._edit) | dict.fromkeys(("Del", "Backspace"), self._delete)
-        bind(self.view, keys | {"Ctrl+A": self.view.selectAll})
+        bind(self.view, {"Del": self._delete, "Backspace": self._delete, "Ctrl+A": self.view.selectAll})
 
     @contextmanager
     def _in_step(self) -> Iterator[None]:
@@ -118,27 +111,24 @@ class ActionTable(Panel):
                 self.session.selection.select_segments(actions)
 
     def _seek(self, index: QModelIndex) -> None:
-        action, column = self.model.cell(index)
+        action, column = self.model.cell(index.row(), index.column())
         if self.session.selection.segments == (action,):
             if column.field == "end" and not action.is_point:
                 self.session.playhead.seek_before(action.video, action.end)
             else:
                 self.session.playhead.seek_within(action.video, action.start, action.end)
 
-    def _edit(self) -> None:
-        self.editor.open(self.view.currentIndex())
-
     def _delete(self) -> None:
-        if self.view.selected_rows():
-            self.session.in_order(Editing(self.session).delete)
+        def delete() -> None:
+            if rows := self.view.selected_rows():
+                Editing(self.session).delete()
+                self.session.in_order(lambda: self.view.selectRow(min(*rows, len(self.model.rows) - 1)))
+
+        self.session.in_order(delete)
 
     def _complain(self, sentence: str) -> None:
         self.problem.setText(sentence)
         self.problem.setVisible(bool(sentence))
-
-    def _on_editor_closed(self) -> None:
-        self._complain("")
-        self.session.in_order(self.invalidate)
 
     def _on_video_changed(self) -> None:
         if not self.videos.currentData():
@@ -150,15 +140,16 @@ class ActionTable(Panel):
         if not self.isVisible():
             self.invalidate()
             return
-        runs, cursor = self.model.rows.runs_of(self.session.selection.segments), self.view.currentIndex().row()
-        with self._in_step():
-            self.view.select_runs(runs)
-            if runs and not any(first <= cursor <= last for first, last in runs):
-                self.view.put_cursor(runs[0][0])
+        # While a cell is open, the rows are older than the selection.
+        if not self.view.editing:
+            with self._in_step():
+                self.view.select_runs(self.model.rows.runs_of(self.session.selection.segments))
 
     def _follow_playhead(self) -> None:
         here = self.session.segment_at_playhead() if self.isVisible() else None
         row = self.model.rows.row_of(here) if here else None
         if row != self.view.playhead_row:
             self.view.playhead_row = row
+            if row is not None and not (self.view.editing or self.view.underMouse() or self.session.selection.segments):
+                self.view.reveal(row)
             self.view.viewport().update()

@@ -1,40 +1,40 @@
-"""The grid of actions: drawing its cells, and the field that opens over one."""
+"""The grid of actions: the look of its cells, and its selection."""
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRectF, Signal
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtWidgets import QApplication
 
 from egoview.gui.common import icon, painting, theme, widgets
+from egoview.gui.common.grid import PADDING, Grid
+from egoview.gui.common.label_marks import draw_label_mark
 from egoview.gui.table.model import ActionModel
-from egoview.session.table import Column
+from egoview.session.table import LABEL_COLUMN, START, Column
 
-_PADDING = 6
-_SAMPLES = {
-    "label": "a label’s name",
-    "video": "GH010001.MP4",
-    "note": "room for a note of some words",
-    "coder": "a coder",
-}
+_SAMPLES = {"length": "000.00 s", "note": "room for a note of some words"}
+"""Text that a column must have room for."""
+_NARROWEST_NAME, _WIDEST_NAME = 62, 220
+_STATUS_WIDTH = 20
+_MARK = 10
 
 
-class ActionView(QTableView):
-    chosen = Signal()
-    """The user changed which rows are selected."""
-
+class ActionView(Grid):
     def __init__(self, model: ActionModel) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        widgets.configure(self, accessibleName="Table of actions", tabKeyNavigation=False, model=model)
-        widgets.configure(self, itemDelegate=_CellPainter(self), horizontalScrollMode=self.ScrollMode.ScrollPerPixel)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.actions_model = model
+        super().__init__("Table of actions", model)
+        self._model = model
+        self._tick = icon("check", theme.colours.accent)
         self.colours: dict[str, str] = {}
         self.playhead_row: int | None = None
-        self._widths: dict[Column, int] = {}
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
-        header = self.horizontalHeader()
-        widgets.configure(header, highlightSections=False, minimumSectionSize=22, stretchLastSection=True)
-        widgets.configure(header, sectionsClickable=True, sortIndicatorShown=True)
+        self._contents: Mapping[Column, Sequence[str]] = {}
+        self._dragged: dict[Column, int] = {}
+        font = self.font()
+        font.setPixelSize(self.fontInfo().pixelSize() - 1)
+        self.setFont(font)
+        self.editor.setFont(font)
+        widgets.configure(self.horizontalHeader(), sectionsClickable=True, sortIndicatorShown=True)
+        self.horizontalHeader().sectionResized.connect(self._note_width)
+        model.modelReset.connect(self._fit)
 
     def selected_rows(self) -> list[int]:
         selection = self.selectionModel().selection()
@@ -42,53 +42,60 @@ class ActionView(QTableView):
         return [row for run in runs for row in range(run.top(), run.bottom() + 1)]
 
     def select_runs(self, runs: list[tuple[int, int]]) -> None:
-        model, selection = self.actions_model, QItemSelection()
+        """From the first to the last row of each. The cursor goes to the first, unless it is in one of them."""
+        model, selection, cursor = self._model, QItemSelection(), self.currentIndex()
         for first, last in runs:
             selection.select(model.index(first, 0), model.index(last, model.columnCount() - 1))
+        if runs and not any(first <= cursor.row() <= last for first, last in runs):
+            self.put_cursor(runs[0][0], cursor.column() if cursor.isValid() else LABEL_COLUMN)
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
-    def put_cursor(self, row: int) -> None:
-        column = self.currentIndex().column()
-        index = self.actions_model.index(row, 1 if column < 0 else column)
-        self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+    def reveal(self, row: int) -> None:
+        """Scroll up or down to a row."""
+        sideways = self.horizontalScrollBar().value()
+        self.scrollTo(self._model.index(row, 0))
+        self.horizontalScrollBar().setValue(sideways)
 
-    def fit_columns(self) -> None:
-        metrics = self.fontMetrics()
-        for number, column in enumerate(self.actions_model.rows.columns):
-            sample = _SAMPLES.get(column.field, "00:00.000")
-            width = max(map(metrics.horizontalAdvance, (sample, column.heading[:16]))) + 2 * _PADDING
-            self.setColumnWidth(number, 22 if column.field == "status" else width)
-
-    def keyboardSearch(self, search: str) -> None:
-        """Letters are the keys of labels and commands."""
-
-
-class _CellPainter(QStyledItemDelegate):
-    def __init__(self, view: ActionView) -> None:
-        super().__init__(view)
-        self._view = view
-        self._tick = icon("check", theme.colours.accent)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: widgets.Index) -> None:
-        view, colours, area = self._view, theme.colours, QRectF(option.rect)
-        action, column = view.actions_model.cell(index)
-        text, inner = index.data(), area.adjusted(_PADDING, 0, -_PADDING + 2, 0)
-        painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(area, colours.chosen)
-        painter.setRenderHints(painting.SMOOTH)
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painting.outline(painter, area, colours.accent, radius=3)
+    def draw_cell(self, painter: QPainter, area: QRectF, index: widgets.Index) -> None:
+        (action, column), colours = self._model.cell(index.row(), index.column()), theme.colours
         if column.field == "status":
-            if index.row() == view.playhead_row:
+            if index.row() == self.playhead_row:
                 painting.fill(painter, QRectF(area.left(), area.top() + 3, 3, area.height() - 6), colours.danger, 1.5)
             if action.checked:
-                self._tick.paint(painter, option.rect.adjusted(6, 0, 0, 0))
-        else:
-            if column.field == "label":
-                mark = QRectF(inner.left() - 2, area.center().y() - 5, 10, 10)
-                painting.fill(painter, mark, QColor(view.colours.get(text, colours.faint)), 5 if action.is_point else 2)
-                inner.setLeft(mark.right() + _PADDING)
-            align = painting.RIGHT if column.field in ("length", "confidence") else painting.LEFT
-            painting.write(painter, inner, text, colours.text if action.checked else colours.muted, align)
-        painter.restore()
+                self._tick.paint(painter, area.toRect().adjusted(5, 0, 0, 0))
+            return
+        if column.field == "label":
+            mark = QRectF(area.left() + 4, area.center().y() - _MARK / 2, _MARK, _MARK)
+            draw_label_mark(painter, mark, QColor(self.colours.get(index.data(), colours.faint)), action.is_point)
+            area = area.adjusted(_MARK + 4, 0, 0, 0)
+        self.write(painter, area, index, colours.text if action.checked else colours.muted)
+
+    def fit_columns(self, contents: Mapping[Column, Sequence[str]]) -> None:
+        """`contents` are the longest texts that columns can hold."""
+        if contents != self._contents:
+            self._contents = contents
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        """Names give way, so that both times show. A width that the user has dragged stays."""
+        columns, advance = self._model.rows.columns, self.fontMetrics().horizontalAdvance
+        widths = {}
+        for column in columns:
+            texts = (*self._contents.get(column, ()), _SAMPLES.get(column.field, ""), f"{column.heading}__")
+            widths[column] = min(max(map(advance, texts)) + PADDING + 4, _WIDEST_NAME)
+        widths[columns[0]] = _STATUS_WIDTH
+        widths[columns[LABEL_COLUMN]] += _MARK + 4
+        main = columns[: columns.index(START) + 2]
+        names, spare = main[1:-2], self.viewport().width() - sum(widths[column] for column in main)
+        share = min(1 + spare / sum(widths[column] for column in names), 1)
+        widths |= {own: max(int(widths[own] * share), min(widths[own], _NARROWEST_NAME)) for own in names}
+        for number, column in enumerate(columns):
+            self.setColumnWidth(number, self._dragged.get(column, widths[column]))
+
+    def _note_width(self, section: int, old: int, new: int) -> None:
+        if self.horizontalHeader().underMouse() and QApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+            self._dragged[self._model.rows.columns[section]] = new
