@@ -1,30 +1,36 @@
 """The guide, the sheet of keys, and About."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from importlib.metadata import version
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QScrollArea, QTextBrowser, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLabel, QListWidget, QScrollArea, QTextBrowser, QVBoxLayout, QWidget
 
 from egoview.folders import data_folder
 from egoview.gui.common import Command
 from egoview.gui.common.keys import native
 from egoview.gui.common.theme import RESOURCES
-from egoview.gui.common.widgets import configure, row_of, text_label
+from egoview.gui.common.widgets import configure, pack, row_of, text_label
 from egoview.gui.dialogs.forms import Form
+from egoview.labels import LabelClass
 
 FIRST_PAGE = "first-job.md"
-_COLUMN_ROWS = 24
-_MORE_KEYS = "The tabs on the right have keys of their own: see Window in the Guide."
-_OTHER_KEYS = (
-    ("Also", "Apply that label", "1 … 9, 0"),
-    ("Also", "Zoom the timeline", "Wheel"),
-    ("Also", "Pan the timeline", "Shift+Wheel"),
-    ("Also", "Select several", "Ctrl or Shift+Click"),
-    ("Also", "Drag without snapping", "Alt+Drag"),
+KeyRow = tuple[str, str, Sequence[str]]
+"""A heading, what the keys do, and the keys."""
+_AROUND_KEYS = QSize(40, 50)
+"""Room for the window's frame."""
+_COLUMN_LETTERS = 40
+_MOST_COLUMNS = 4
+_OWN_KEYS = "Your labels"
+_MORE_KEYS = "The Guide (F1) explains them, and the keys of the cards, the table and the scheme’s editor."
+_MOUSE = (
+    ("Zoom the timeline", "Wheel"),
+    ("Pan the timeline", "Shift+Wheel"),
+    ("Select several", "Ctrl+Click", "Shift+Click"),
+    ("Drag without snapping", "Alt+Drag"),
 )
 
 
@@ -60,30 +66,53 @@ class GuideDialog(_Sheet):
 
 
 class KeysDialog(_Sheet):
-    def __init__(self, parent: QWidget, commands: Iterable[Command]) -> None:
-        super().__init__(parent, "Keys", 1260)
-        rows = [
-            (command.menu, command.text.rstrip("…"), ", ".join(map(native, command.keys[:2])))
-            for command in commands
-            if command.keys
-        ]
+    """As many columns as the screen has room for. What does not fit below is reached by scrolling down."""
+
+    def __init__(self, parent: QWidget, commands: Iterable[Command], labels: Iterable[LabelClass] = ()) -> None:
+        room = parent.screen().availableSize().boundedTo(parent.size()) - _AROUND_KEYS
+        super().__init__(parent, "Keys")
+        own_keys = {label.key.upper(): label.name for label in labels if label.key}
+        rows: list[KeyRow] = [(_OWN_KEYS, name, [key]) for key, name in own_keys.items()]
+        rows += [(own.menu, own.text.rstrip("…"), _keys_of(own, own_keys)) for own in commands if own.keys]
+        rows += [("Mouse", text, keys) for text, *keys in _MOUSE]
+        narrowest = _COLUMN_LETTERS * self.fontMetrics().averageCharWidth()
+        count = min(max(room.width() // narrowest, 1), _MOST_COLUMNS)
         content = QWidget()
-        grid = QGridLayout(content)
-        grid.setContentsMargins(0, 0, 8, 0)
-        grid.setVerticalSpacing(3)
-        row = column = 0
-        for menu, group in groupby([*rows, *_OTHER_KEYS], key=lambda entry: entry[0]):
-            entries = list(group)
-            if row and row + len(entries) > _COLUMN_ROWS:
-                grid.setColumnMinimumWidth(column + 2, 20)
-                row, column = 0, column + 3
-            grid.addWidget(text_label(menu, "heading"), row, column, Qt.AlignmentFlag.AlignBottom)
-            for row, (_, text, keys) in enumerate(entries, row + 1):  # noqa: B020
-                grid.addWidget(text_label(text), row, column)
-                grid.addWidget(text_label(keys, "muted"), row, column + 1, Qt.AlignmentFlag.AlignRight)
-            row += 2
-        self.fields.addRow(configure(QScrollArea(), widgetResizable=True, minimumHeight=540, widget=content))
-        self.fields.addRow(text_label(_MORE_KEYS, "muted"))
+        content.setLayout(row_of(*map(_key_column, _columns(rows, count)), spacing=22))
+        content.setContentsMargins(0, 0, 8, 0)
+        self.sheet = configure(QScrollArea(), widgetResizable=True, widget=content, minimumHeight=200)
+        self.sheet.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.fields.addRow(self.sheet)
+        self.beside_buttons = (text_label(_MORE_KEYS, "muted"), None)
+        width = min(room.width(), count * narrowest * 4 // 3)
+        self.resize(width, min(room.height(), content.heightForWidth(width - 60) + 100))
+
+
+def _keys_of(command: Command, lost: Container[str]) -> list[str]:
+    """At most two. `lost` are the letters that labels have."""
+    keys = (f"Alt+Shift+{own}" if own in lost else own.replace("Return", "Enter") for own in command.keys)
+    return list(dict.fromkeys(map(native, keys)))[:2]
+
+
+def _columns(rows: Sequence[KeyRow], count: int) -> list[Sequence[KeyRow]]:
+    """Of about one length. A menu may run on into the next column, but leaves no single row on its own."""
+    cuts = [round(len(rows) * number / count) for number in range(count + 1)]
+    firsts = [number for number, row in enumerate(rows) if not number or row[0] != rows[number - 1][0]]
+    cuts[1:-1] = [next((first for first in firsts if abs(first - cut) == 1), cut) for cut in cuts[1:-1]]
+    return [rows[first:stop] for first, stop in pairwise(cuts)]
+
+
+def _key_column(rows: Sequence[KeyRow]) -> QBoxLayout:
+    column = QVBoxLayout()
+    column.setSpacing(2)
+    for menu, entries in groupby(rows, key=lambda row: row[0]):
+        pack(column, 8 if column.count() else 0, text_label(menu, "heading"))
+        for _, text, keys in entries:
+            words = text_label(text, wrap=True)
+            caps = (configure(text_label(key, "key"), fixedHeight=words.fontMetrics().height()) for key in keys)
+            column.addLayout(row_of(words, *caps, spacing=4, stretch=words))
+    column.addStretch(1)
+    return column
 
 
 class AboutDialog(_Sheet):
@@ -91,7 +120,7 @@ class AboutDialog(_Sheet):
         super().__init__(parent, "About egoview")
         self.fields.addRow(row_of(logo(56), 8, text_label(f"egoview {version('egoview')}", "title"), None))
         for line in (
-            "Turns first-person video into labelled action segments, on your own computer.",
+            "Turns first-person video into labelled actions, on your own computer.",
             "MIT licence. Built on Qt for Python, FFmpeg through PyAV, PyTorch and scikit-learn.",
             f"Settings, the log and projects without a place of their own are in {data_folder()}",
         ):
