@@ -1,14 +1,12 @@
 """Tracks, their second codings, and their schemes of labels and modifiers."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from egoview.errors import InputError
 from egoview.labels import NOTHING, Answer, Kind, LabelClass, Modifier, Segment
-from egoview.labels.lanes import new_id
+from egoview.labels.lanes import erase, new_id, spans_of
 from egoview.project.history import History
 from egoview.project.snapshot import Snapshot
 from egoview.project.transaction import Transaction, clean_name
@@ -92,7 +90,8 @@ class Schemes:
             old = edit.state.label_class(label, track)
             if kind is not None and _checked_kind(kind) != old.kind:
                 edit.require_unlocked(track, f"change the kind of {label!r}")
-                if label in usage(edit.state, track).labels:
+                stored = (segment.label for segment in stored_segments(edit.state, track))
+                if label in used_labels(edit.state, track) or label in stored:
                     raise InputError(f"{label!r} is in use, so it stays a {KIND_NAMES[old.kind]}.")
             classes = [
                 replace(own, key="") if key and own.key.lower() == key.lower() else own for own in self.classes(track)
@@ -138,8 +137,8 @@ class Schemes:
         with self._history.step("Edit modifier") as edit:
             asked = None if labels is None else tuple(edit.state.label_class(label, track).name for label in labels)
             listed = tuple(dict.fromkeys(clean_name(value, "value") for value in values))
-            new, tracks = Modifier(clean_name(name, "modifier"), listed, asked), _coding_names(edit, track)
-            for s in (s for key, lane in edit.state.lanes.items() if key[1] in tracks for s in lane):
+            new = Modifier(clean_name(name, "modifier"), listed, asked)
+            for s in stored_segments(edit.state, track):
                 if (value := s.modifiers.get(new.name)) and not (value in listed and new.applies_to(s.label)):
                     raise InputError(f"{s.label!r} at {s.start:.3f} s of {s.video} has the {new.name} {value!r}.")
             edit.put_modifier(new, track)
@@ -171,21 +170,24 @@ class Schemes:
             _replace_modifier(edit, edit.state.modifier(name, track), None, track)
 
 
-class Usage(NamedTuple):
-    """How often the parts of a scheme are used, in all its codings. What nothing uses is left out."""
+def used_labels(state: Snapshot, track: str | None) -> set[str]:
+    """Those that an action, a point event, a name or an answer has, in any coding of the track.
 
-    labels: Counter[str]
-    """Stored actions, point events, named spans and answers."""
-    values: Counter[tuple[str, str]]
-    """By modifier and value."""
+    A name that checked actions have covered, or an answer that they overruled, no longer counts.
+    """
+    tracks = _names_of_codings(state, track)
+    used = {answer.label for answer in state.answers if answer.track in tracks and answer.label and answer.span}
+    for (video, own, layer), lane in state.lanes.items():
+        if own in tracks:
+            covered = spans_of(state.lane(video, own, "checked")) if layer == "named" else ()
+            used.update(segment.label for segment in erase(lane, covered))
+    return used
 
 
-def usage(state: Snapshot, track: str | None) -> Usage:
-    tracks = {coding.name for coding in state.codings(track)}
-    stored = [segment for key, lane in state.lanes.items() if key[1] in tracks for segment in lane]
-    labels = Counter(segment.label for segment in stored)
-    labels.update(answer.label for answer in state.answers if answer.track in tracks and answer.label and answer.span)
-    return Usage(labels, Counter(pair for segment in stored for pair in segment.modifiers.items()))
+def stored_segments(state: Snapshot, track: str | None) -> Iterator[Segment]:
+    """Of every coding of the track, whether they show or not."""
+    tracks = _names_of_codings(state, track)
+    return (segment for key, lane in state.lanes.items() if key[1] in tracks for segment in lane)
 
 
 def _checked_kind(kind: Kind) -> Kind:
@@ -201,7 +203,7 @@ def _replace_modifier(
     edit.require_unlocked(track, f"{'change' if new else 'delete'} the modifier {old.name!r}")
     modifiers = (new if own.name == old.name else own for own in edit.state.track(track).modifiers)
     edit.update_scheme(track, modifiers=tuple(filter(None, modifiers)))
-    tracks = _coding_names(edit, track)
+    tracks = _names_of_codings(edit.state, track)
 
     def change(segment: Segment) -> Segment:
         if segment.track not in tracks or old.name not in segment.modifiers:
@@ -213,8 +215,8 @@ def _replace_modifier(
     edit.rewrite(change)
 
 
-def _coding_names(edit: Transaction, track: str | None) -> set[str]:
-    return {coding.name for coding in edit.state.codings(track)}
+def _names_of_codings(state: Snapshot, track: str | None) -> set[str]:
+    return {coding.name for coding in state.codings(track)}
 
 
 def _unused_track_name(edit: Transaction, name: str) -> str:
@@ -239,7 +241,7 @@ def _replace_class(edit: Transaction, label: str, name: str | None, track_name: 
 
     modifiers = tuple(replace(modifier, labels=asked_of(modifier.labels)) for modifier in track.modifiers)
     edit.update_scheme(track.name, classes=classes, modifiers=modifiers)
-    tracks = _coding_names(edit, track.name)
+    tracks = _names_of_codings(edit.state, track.name)
 
     def change(segment: Segment) -> Segment | None:
         if segment.track not in tracks or segment.label != label:

@@ -136,3 +136,35 @@ def test_merging_keeps_both_values_of_an_attribute(project, video):
         project.annotate(project.labels()[-1], attributes={"hand": hand})
     project.merge(project.labels())
     assert project.labels()[0].attributes == {"hand": "left; right"}
+
+
+def test_labels_are_reordered_and_only_an_unused_one_changes_its_kind(project, video):
+    project.set_label(video, 1, 2, "take")
+    project.add_class("spill")
+    project.move_class("spill", 0)
+    project.edit_class("spill", kind="point", key="T")
+    project.edit_class("take", key="t")
+    assert [(c.name, c.kind, c.key) for c in project.classes()] == [("spill", "point", ""), ("take", "state", "t")]
+    with pytest.raises(InputError, match="in use"):
+        project.edit_class("take", kind="point")
+    with pytest.raises(InputError, match="from 0 to 1"):
+        project.move_class("take", 2)
+
+
+def test_renaming_modifiers_and_values_reaches_every_coding_unless_locked(project, video):
+    project.set_modifier("hand", ["left", "lft", "right"])
+    project.set_modifier("object")
+    second = project.add_second_coding("second")
+    for track in (None, second):
+        project.set_label(video, 1, 2, "take", track=track)
+        project.annotate(project.labels(track=track)[0], modifiers={"hand": "lft"})
+    project.rename_value("hand", "lft", "left")
+    project.rename_modifier("hand", "side")
+    for track in (None, second):
+        assert project.labels(track=track)[0].modifiers == {"side": "left"}
+        assert [(m.name, m.values) for m in project.modifiers(track)] == [("side", ("left", "right")), ("object", ())]
+    with pytest.raises(InputError, match="already has"):
+        project.rename_modifier("side", "object")
+    project.lock_scheme()
+    with pytest.raises(InputError, match="locked"):
+        project.rename_value("side", "left", "L")

@@ -1,6 +1,6 @@
 """The frame that all dialogs share, the simplest ones, and the base of the commands that open them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +40,8 @@ class Form(QDialog):
         self.problem.hide()
         self.ok = widgets.button(verb, self._try_to_submit, primary=True)
         self.cancel = widgets.button("Cancel", self.reject)
+        self.beside_buttons: Sequence[widgets.Item] = (None,)
+        """What stands to the left of the two buttons."""
         self.column = widgets.column_in(self)
         self.column.setContentsMargins(20, 18, 20, 16)
         self.column.setSpacing(12)
@@ -51,7 +53,7 @@ class Form(QDialog):
 
     def open(self) -> None:
         # Added last, the buttons come last for the Tab key.
-        self.column.addLayout(widgets.row_of(None, self.cancel, self.ok, spacing=8))
+        self.column.addLayout(widgets.row_of(*self.beside_buttons, self.cancel, self.ok, spacing=8))
         self.ok.setDefault(True)
         self.cancel.setAutoDefault(True)
         QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self.ok.click)

@@ -1,4 +1,4 @@
-"""A segment's note, modifiers and attributes."""
+"""An action's note, modifiers and attributes."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -12,7 +12,8 @@ from egoview.wording import timecode
 
 class NoteDialog(Form):
     def __init__(self, parent: QWidget, session: QtSession, segment: Segment) -> None:
-        intro = f"From {timecode(segment.start)} to {timecode(segment.end)}: {segment.label}"
+        start, end = timecode(segment.start), timecode(segment.end)
+        intro = f"At {start}: {segment.label}" if segment.is_point else f"From {start} to {end}: {segment.label}"
         super().__init__(parent, "Note and attributes", "Save", intro)
         self.note = text_box(segment.note)
         self.attributes = PairsBox(segment.attributes, "hand: left")

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QItemSelectionModel, QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QFocusEvent, QPainter
-from PySide6.QtWidgets import QBoxLayout, QListWidget, QListWidgetItem, QMenu, QStyle
+from PySide6.QtGui import QAction, QFocusEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QListWidget, QListWidgetItem, QMenu, QStyle, QWidget
 
 from egoview.gui.common import theme
 from egoview.gui.common.widgets import Delegate, action_button, configure, row_of, text_label, tool_button, tooltip
@@ -13,15 +13,22 @@ from egoview.gui.common.widgets import Delegate, action_button, configure, row_o
 class NameList(QListWidget):
     """A click leaves the focus where it is, so the window's keys go on working."""
 
-    def __init__(self, name: str, height: int, draw: Callable[[QPainter, QRectF, str], None]) -> None:
+    def __init__(self, name: str, heights: tuple[int, int], draw: Callable[[QPainter, QRectF, str], None]) -> None:
+        """Rows have the greater of `heights`, and shrink towards the lesser rather than scroll."""
         super().__init__()
-        configure(self, accessibleName=name, minimumHeight=2 * height, uniformItemSizes=True, mouseTracking=True)
+        least, most = heights
+        configure(self, accessibleName=name, minimumHeight=2 * most, uniformItemSizes=True, mouseTracking=True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setItemDelegate(Delegate(self, lambda: QSize(60, height), self._draw_row))
+
+        def size() -> QSize:
+            return QSize(60, min(max(self.viewport().height() // max(self.count(), 1), least), most))
+
+        self.setItemDelegate(Delegate(self, size, self._draw_row))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._tips: dict[str, str] = {}
         self._draw = draw
+        self.title = text_label(name, "heading")
 
     @property
     def current(self) -> str | None:
@@ -43,17 +50,21 @@ class NameList(QListWidget):
         with QSignalBlocker(self):
             self.setCurrentRow(list(self._tips).index(name) if name in self._tips else -1)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scheduleDelayedItemsLayout()
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         self.setCurrentRow(self.currentRow(), QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
-    def heading(self, tip: str, add: QAction, others: Sequence[QAction]) -> QBoxLayout:
+    def heading(self, tip: str, add: QAction, others: Sequence[QAction], *extra: QWidget) -> QBoxLayout:
         """The row above the list: its name, a button for `add`, and a menu of `others` that a right click opens too."""
         more, menu = tool_button("dots-horizontal", tip), QMenu(self)
         menu.addActions(others)
         configure(more, menu=menu, popupMode=more.ToolButtonPopupMode.InstantPopup)
         self.customContextMenuRequested.connect(lambda point: menu.popup(self.viewport().mapToGlobal(point)))
-        return row_of(6, text_label(self.accessibleName(), "heading"), None, action_button(add), more, spacing=0)
+        return row_of(6, self.title, *extra, action_button(add), more, spacing=0, stretch=self.title)
 
     def _draw_row(self, painter: QPainter, area: QRectF, state: QStyle.StateFlag, row: int) -> None:
         selected, colours = state & QStyle.StateFlag.State_Selected, theme.colours

@@ -141,11 +141,12 @@ def test_labels_are_renamed_merged_and_deleted_from_the_list(user, tmp_path):
     user.choose("vocabulary")
     user.given((1, 2, "take"), (3, 4, "pour"), (5, 6, "stir"))
     user.press("Ctrl+5 Home Return")
-    assert user.dialog.definition.toPlainText() == "Pick up"
-    user.dialog.key.setCurrentText("T")
+    assert user.dialog.labels.list.current.definition == "Pick up"
     user.enter("grab")
-    user.press("Down Return")
+    user.press("Right T Left")
     user.enter("grab")
+    user.press("Return")
+    user.press("Esc")
     user.press("End Del")
     user.press("Return")
     user.press("Esc I O T")

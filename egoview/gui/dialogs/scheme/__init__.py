@@ -1,0 +1,1 @@
+"""The editor of a track's scheme."""
