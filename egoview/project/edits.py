@@ -4,7 +4,7 @@ Methods take segments as `labels()` returned them, and act on what the project n
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from egoview.errors import InputError
@@ -13,9 +13,12 @@ from egoview.labels.lanes import overlapping, spans_of
 from egoview.labels.spans import subtract, union
 from egoview.project.footage.library import Footage
 from egoview.project.history import History
+from egoview.project.snapshot import Snapshot
 from egoview.project.transaction import Transaction
 
 VideoSpan = tuple[str, float, float]
+ROUNDING_SECONDS = 0.005
+"""Label files round their times, which leaves gaps of up to this between actions that touch."""
 
 
 class Edits:
@@ -107,6 +110,30 @@ class Edits:
         with self._history.step("Confirm") as edit:
             edit.store(map(_checked, unchecked_parts(edit, segments)))
 
+    def check(self, offered: Segment, corrected: Segment, *, merge: bool = False) -> None:
+        """Store an action or a blank as the user has seen and corrected it, together with its onset.
+
+        The checked action before it then ends at the corrected onset. With `merge`, it takes all of the time.
+        """
+        with self._history.step("Check") as edit:
+            video, track, before = offered.video, offered.track, checked_before(edit.state, offered)
+            start, end = edit.checked_span(video, corrected.start, corrected.end)
+            if before and (merge or before.label == corrected.label == NOTHING):
+                edit.store([_merged([before, replace(offered, end=end, modifiers={})], before)])
+                return
+            if before and start > offered.start:
+                edit.store([replace(before, end=start)])
+            elif offered.checked:
+                edit.erase(video, track, [(offered.start, start)], ["checked"])
+            # Where excluded time cuts an action off, the edge that shows is not the action's own.
+            whole = next((s for s in edit.state.lane(video, track, "checked") if s.id == offered.id), offered)
+            start, end = whole.start if start == offered.start else start, whole.end if end == offered.end else end
+            action = replace(offered, start=start, end=end, modifiers=corrected.modifiers)
+            changed = (corrected.start, corrected.label) != (offered.start, offered.label)
+            action = _by_hand(edit, action, corrected.label) if changed else _checked(action)
+            values = edit.ensure_values(action.modifiers, action.label, track)
+            edit.store([replace(action, modifiers=values)])
+
     def accept(self, segments: Iterable[Segment]) -> None:
         """Pin drafts. They get the source `accepted` and stop changing, but stay draft and train nothing."""
         with self._history.step("Accept") as edit:
@@ -142,16 +169,7 @@ class Edits:
         with self._history.step("Merge") as edit:
             parts = _current(edit, given)
             longest = max(parts, key=lambda part: part.end - part.start)
-            names = dict.fromkeys(name for part in parts for name in part.attributes)
-            merged = replace(
-                longest,
-                start=parts[0].start,
-                end=max(part.end for part in parts),
-                note=_joined("\n", (part.note for part in parts)),
-                attributes={name: _joined("; ", (part.attributes.get(name) for part in parts)) for name in names},
-                modifiers={name: value for part in (*parts, longest) for name, value in part.modifiers.items()},
-            )
-            edit.store([_by_hand(edit, merged, label or longest.label)])
+            edit.store([_by_hand(edit, _merged(parts, longest), label or longest.label)])
 
     def annotate(
         self,
@@ -179,6 +197,28 @@ class Edits:
                 self._footage.frame_table(video)
             grouped[video].append(edit.checked_span(video, start, end))
         return {video: union(own) for video, own in grouped.items()}
+
+
+def checked_before(state: Snapshot, action: Segment) -> Segment | None:
+    """The checked action or blank that ends where this one starts, or with only excluded time between them."""
+    earlier = overlapping(state.lane(action.video, action.track, "checked"), 0, action.start)
+    if not earlier or earlier[-1].end > action.start:
+        return None
+    gaps = subtract((earlier[-1].end, action.start), state.video(action.video).excluded)
+    return earlier[-1] if sum(end - start for start, end in gaps) < ROUNDING_SECONDS else None
+
+
+def _merged(parts: Sequence[Segment], leader: Segment) -> Segment:
+    """One action over the ordered parts, with all their notes and attributes, and otherwise like the leader."""
+    names = dict.fromkeys(name for part in parts for name in part.attributes)
+    return replace(
+        leader,
+        start=parts[0].start,
+        end=max(part.end for part in parts),
+        note=_joined("\n", (part.note for part in parts)),
+        attributes={name: _joined("; ", (part.attributes.get(name) for part in parts)) for name in names},
+        modifiers={name: value for part in (*parts, leader) for name, value in part.modifiers.items()},
+    )
 
 
 def _current(edit: Transaction, segments: Iterable[Segment]) -> list[Segment]:

@@ -31,6 +31,7 @@ from egoview.project.second_codings import SecondCodings
 from egoview.project.snapshot import Snapshot
 from egoview.project.storage.folder import ProjectFolder, create_folder, is_project
 from egoview.project.suggestions.suggester import Suggester
+from egoview.project.suggestions.values import ValueSuggester
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -68,6 +69,7 @@ class Project:
         self._edits = Edits(history, footage)
         self._clusters = ClusterQueries(history, runner, self._edits)
         self._suggester = Suggester(history, footage, runner)
+        self._values = ValueSuggester(history, runner)
         self._coding = Coding(history, self._suggester, self._edits)
         self._results = Results(history, footage, runner, self._suggester, self._coding)
         self._second = SecondCodings(history, self._schemes, self._edits, self._coding)
@@ -257,6 +259,7 @@ class Project:
     delete_segments = _via("_edits", Edits.delete_segments)
     relabel = _via("_edits", Edits.relabel)
     confirm = _via("_edits", Edits.confirm)
+    check = _via("_edits", Edits.check)
     accept = _via("_edits", Edits.accept)
     resize = _via("_edits", Edits.resize)
     split = _via("_edits", Edits.split)
@@ -278,6 +281,7 @@ class Project:
     skip = _via("_suggester", Suggester.skip)
     estimate = _via("_suggester", Suggester.estimate)
     similar = _via("_suggester", Suggester.similar)
+    likely_values = _via("_values", ValueSuggester.likely_values)
 
     export = _via("_files", LabelFiles.export)
     plan_import = _via("_importer", LabelImport.plan_import)

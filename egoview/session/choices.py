@@ -1,33 +1,36 @@
-"""The labels on offer for a prompt, each with its key."""
+"""The labels or values on offer, each with its key."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from egoview.labels import LabelClass
 
-_MOST_LIKELY = 6
 MOST_CHOICES = 12
 
 
 class Choice(NamedTuple):
-    label: LabelClass
+    name: str
     keys: str
-    chance: float | None
-    guessed: bool
+    colour: str = ""
+    definition: str = ""
 
 
-def own_key(label: LabelClass) -> str:
-    """The label's usual key, unless that is a letter: in a review, letters type a name."""
-    return "" if label.key.isalpha() or label.kind == "point" else label.key
+def label_choices(classes: Sequence[LabelClass], ranking: Sequence[str]) -> list[Choice]:
+    """In the scheme's order, so that each keeps its place. Of too many, the first in `ranking`.
 
-
-def choices_for(classes: Sequence[LabelClass], likely: Sequence[tuple[str, float | None]]) -> list[Choice]:
-    """The likeliest first. Without a guess, the track's own order. Labels with no key borrow Alt+1 and onward."""
-    by_name, chances = {label.name: label for label in classes if label.kind == "state"}, dict(likely)
-    names = [name for name in dict.fromkeys([*chances, *by_name]) if name in by_name]
-    guess = likely[0][0] if likely else None
+    Labels with no key borrow Alt+1 and onward.
+    """
+    states = [label for label in classes if label.kind == "state"]
+    names = [label.name for label in states]
+    shown = list(dict.fromkeys([*filter(set(names).__contains__, ranking), *names]))[:MOST_CHOICES]
     spare = (f"Alt+{number}" for number in range(1, 10))
     return [
-        Choice(label, own_key(label) or next(spare, ""), chances.get(label.name), label.name == guess)
-        for label in (by_name[name] for name in names[: _MOST_LIKELY if likely else MOST_CHOICES])
+        Choice(label.name, label.key.upper() or next(spare, ""), label.colour, label.definition)
+        for label in states
+        if label.name in shown
     ]
+
+
+def value_choices(values: Sequence[str]) -> list[Choice]:
+    """The first ten have the digits."""
+    return [Choice(value, "1234567890"[place : place + 1]) for place, value in enumerate(values[:MOST_CHOICES])]

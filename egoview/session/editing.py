@@ -1,6 +1,7 @@
 """Changing labels: on the selection, or else at the playhead."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from egoview.labels import NOTHING, Segment
 from egoview.labels.lanes import segment_at
@@ -10,7 +11,7 @@ from egoview.session.selection import VideoSpan
 from egoview.session.session import Session
 from egoview.wording import counted, length
 
-_NO_TARGET = "Select a segment or mark a span first: drag on the timeline, or press I and O."
+_NO_TARGET = "Select an action or mark a span first: drag on the timeline, or press I and O."
 
 
 class Editing:
@@ -65,20 +66,13 @@ class Editing:
             start = max((segment.end for segment in own if segment.end <= time), default=0.0)
         selection.select_span(video, min(start, time), self._playhead.edge_after(max(start, time)))
 
-    def apply_key(self, key: str) -> None:
-        name = next((label.name for label in self._session.classes() if label.key.lower() == key), None)
-        if name is None:
-            self._tell(f"No label has the key {key.upper()}. Press L to type a name.")
-        else:
-            self.apply_label(name)
-
     def apply_label(self, name: str) -> None:
         """A span that is still open ends at the playhead, and the next one opens after it."""
-        selection, track = self._selection, self._session.track
+        selection = self._selection
         mark, playhead = selection.mark, self._playhead
-        if (video := playhead.video) and any(c.name == name and c.kind == "point" for c in self._session.classes()):
-            time = playhead.time
-            self._edit(lambda project: project.add_point(video, time, name, track=track), f"Marked {name}")
+        points = selection.segments and all(segment.is_point for segment in selection.segments)
+        if self._session.is_point(name) and playhead.video and not points:
+            self.add_point(name, playhead.video, playhead.time)
             return
         # Until the playhead moves on, another key corrects the label just given.
         chained = mark is not None and mark[0] == playhead.video and mark[1] != playhead.frame_end
@@ -89,9 +83,13 @@ class Editing:
             self.label_selection(name)
             if chained and span and span[2] < playhead.duration:
                 selection.set_mark(span[0], span[2])
-        elif segments := self.targets():
-            told = f"Labelled {counted(len(segments), 'segment')} as {name}"
-            self._edit(lambda project: project.relabel(segments, name), told)
+        elif segments := tuple(s for s in self.targets() if s.is_point == self._session.is_point(name)):
+            told = f"Labelled {counted(len(segments), 'action')} as {name}"
+            self._give(name, "Relabel", lambda project: project.relabel(segments, name), told)
+
+    def add_point(self, name: str, video: str, time: float) -> None:
+        track = self._session.track
+        self._edit(lambda project: project.add_point(video, time, name, track=track), f"Marked {name}")
 
     def label_selection(self, name: str, amount: str = "") -> None:
         """Label the selected time, and deselect it. `amount` describes it to the user, by default as a duration.
@@ -101,12 +99,15 @@ class Editing:
         spans, bulk, track = self._selection.spans(), self._selection.span is None, self._session.track
         self._selection.clear()
         told = f"Labelled {amount or _total(spans)} as {name}"
-        self._edit(lambda project: project.label_spans(spans, name, track=track, bulk=bulk), told)
+        title = "Name in bulk" if bulk else "Set label"
+        self._give(name, title, lambda project: project.label_spans(spans, name, track=track, bulk=bulk), told)
 
     def name_time(self, spans: Sequence[VideoSpan], name: str, leave_out: Sequence[VideoSpan] = ()) -> None:
         """Name a cluster by the spans that the user saw, which hold even if the analysis changes before the edit."""
         track = self._session.track
-        self._session.edit(lambda project: project.name_time(spans, name, track=track, leave_out=leave_out))
+        title = "Name cluster" if name else "Remove cluster's name"
+        change = partial(Project.name_time, spans=spans, name=name, track=track, leave_out=leave_out)
+        self._session.edit(self._session.typed_labels.giving(name, track, title, change))
 
     def type_label(self, name: str) -> None:
         """If there is nothing to label, the name is still added to the track's labels."""
@@ -136,27 +137,38 @@ class Editing:
 
             self._edit(clear, f"Cleared {_total(spans)}")
         elif segments := self.targets():
-            self._edit(
-                lambda project: project.delete_segments(segments), f"Deleted {counted(len(segments), 'segment')}"
-            )
+            self._edit(lambda project: project.delete_segments(segments), f"Deleted {counted(len(segments), 'action')}")
         self._selection.clear()
 
     def split(self) -> None:
         segment, time = self._session.segment_at_playhead(), self._playhead.time
         if segment is None or time <= segment.start:
-            self._tell("Put the playhead inside a segment to split it there.")
+            self._tell("Put the playhead inside an action to split it there.")
         else:
             self._selection.clear()
             self._session.edit(lambda project: project.split(segment, time))
 
     def merge(self) -> None:
-        """One segment merges with the next."""
-        segments = list(self.targets())
+        """One action merges with the next. More than two must have one label, and none may lie between them."""
+        segments = [segment for segment in self.targets() if not segment.is_point]
         if len(segments) == 1:
             row = self._session.row(segments[0].video)
             segments += row.segments[int(row.starts.searchsorted(segments[0].end)) :][:1]
-        if segments:
-            self._edit(lambda project: project.merge(segments), f"Merged {counted(len(segments), 'segment')}")
+        if not segments:
+            return
+        if len(segments) > 2 and len(labels := {segment.label for segment in segments}) > 1:
+            self._session.noted.emit(
+                f"These {len(segments):,} actions have {len(labels):,} different labels, so they were not merged. "
+                "To make them one action, give them one label first."
+            )
+            return
+        start, end = min(s.start for s in segments), max(s.end for s in segments)
+        between = self._session.lane(segments[0].video)[self._session.row(segments[0].video).between(start, end)]
+        if lost := [other for other in between if other not in segments and other.source != "suggested"]:
+            self._session.noted.emit(f"Merging would cover {counted(len(lost), 'action')} that you have not selected.")
+            return
+        told = f"Merged {counted(len(segments), 'action')} into one of {length(end - start)}"
+        self._edit(lambda project: project.merge(segments), told)
 
     def move_start(self) -> None:
         if segment := self._with_edge_to_move(forward=True):
@@ -213,6 +225,9 @@ class Editing:
         self._selection.clear()
         self._edit(change_all, told)
 
+    def _give(self, label: str, title: str, change: Callable[[Project], object], told: str) -> None:
+        self._edit(self._session.typed_labels.giving(label, self._session.track, title, change), told)
+
     def _edit(self, change: Callable[[Project], object], told: str) -> None:
         self._session.edit(change, lambda _: self._tell(told))
 
@@ -234,7 +249,7 @@ class Editing:
             self._selection.select_segments([moved] if moved else [])
 
         if start >= end:
-            self._tell("A segment must end after it starts. Move the playhead, or select another segment.")
+            self._tell("An action must end after it starts. Move the playhead, or select another action.")
         elif (start, end) != (segment.start, segment.end):
             self._session.edit(lambda project: project.resize(segment, start, end), select)
 

@@ -37,7 +37,7 @@ class Moving:
         elif spans:
             self._playhead.play_spans(spans, loop=True)
         else:
-            self._session.told.emit("Select a segment or mark a span to loop it.")
+            self._session.told.emit("Select an action or mark a span to loop it.")
 
     def change_speed(self, steps: int) -> None:
         index = SPEEDS.index(self._playhead.playback.speed) + steps
@@ -57,7 +57,8 @@ class Moving:
         playhead = self._playhead
         if video := playhead.video:
             row = self._session.row(video)
-            edges = np.concatenate([row.starts, row.ends, self._session.clusters.edges_in(video)])
+            clusters = np.zeros(0) if self._session.blind else self._session.clusters.edges_in(video)
+            edges = np.concatenate([row.starts, row.ends, clusters])
             if direction > 0:
                 self.go_to(edges[edges > playhead.frame_end - INSTANT].min(initial=playhead.duration))
             else:
@@ -78,7 +79,7 @@ class Moving:
             self._selection.select_segments([*self._selection.segments, segment] if extend else [segment])
             self._playhead.seek_within(segment.video, segment.start, segment.end)
         else:
-            self._session.told.emit(f"There is no {'later' if direction > 0 else 'earlier'} segment in this track.")
+            self._session.told.emit(f"There is no {'later' if direction > 0 else 'earlier'} action in this track.")
 
     def select_all(self) -> None:
         if video := self._playhead.video:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from functools import partial
+from typing import NamedTuple
 
 from egoview.labels import Span
 from egoview.project import Project, Snapshot, VideoEntry, require_ready
@@ -13,6 +14,15 @@ from egoview.video import FrameTable
 
 INSTANT = 1e-5
 """Seconds: less than any frame lasts, and more than times are rounded by."""
+
+
+class Clip(NamedTuple):
+    """A span that the user is asked to judge, and the time in it that matters most."""
+
+    video: str
+    start: float
+    end: float
+    mark: float
 
 
 class Playhead:
@@ -32,6 +42,8 @@ class Playhead:
         self.table: FrameTable | None = None
         self.problem = ""
         """Why the video cannot be shown, or ""."""
+        self.clip: Clip | None = None
+        """It stays through a pause."""
         self._project = project
         self._snapshot = Snapshot()
         self._entry: VideoEntry | None = None
@@ -123,6 +135,20 @@ class Playhead:
         self._playlist, self._loops = deque(grouped.items()), loop
         self._play_next()
         self.mode_changed.emit()
+
+    def play_clip(self, clip: Clip, time: float = 0.0) -> None:
+        """Loop a clip, beginning at `time` if that lies inside it."""
+        self.clip = clip
+        self.play_spans([(clip.video, clip.start, clip.end)], loop=True)
+        if clip.start < time < clip.end and clip.video == self.video:
+            self.playback.seek(time)
+            self._move(time)
+
+    def drop_clip(self) -> None:
+        if self.clip is not None:
+            self.clip = None
+            self._end_playlist()
+            self.moved.emit()
 
     def set_speed(self, speed: float) -> None:
         self.playback.set_speed(speed)

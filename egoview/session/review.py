@@ -1,17 +1,24 @@
-"""The course of a review: which prompt shows, which comes next, and when a reply counts."""
+"""The course of the questions: which one shows, which comes next, and when a reply counts."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from egoview.project import Project, Snapshot
-from egoview.session.rounds import Found, Prompt, Round
+from egoview.labels.lanes import segment_at
+from egoview.project import Project, Question, Snapshot
+from egoview.session.playhead import Clip
+from egoview.session.rounds import Questions
 from egoview.session.runtime import Timer
 from egoview.session.session import Session
 from egoview.session.signals import Signal
 
 SEEING_MS = 250
-"""Nobody reacts to a picture sooner than this, so an earlier key was meant for the prompt before."""
-_CONTEXT_SECONDS = 2.0
+"""Nobody reacts to a picture sooner than this, so an earlier key was meant for the question before."""
+_REACHES = (1.0, 3.0, 8.0)
+"""Seconds that a question's clip can show on either side of its moment."""
+
+Found = Callable[[Question | None], None]
 
 
 class _Stored(NamedTuple):
@@ -24,19 +31,20 @@ class _Stored(NamedTuple):
 class ReviewFlow:
     changed = Signal()
     moved = Signal()
-    """Another moment or segment is to be judged."""
+    """Another moment is to be judged."""
 
     def __init__(self, session: Session) -> None:
-        self.round: Round | None = None
-        self.prompt: Prompt | None = None
-        self.upcoming: Prompt | None = None
+        self.round: Questions | None = None
+        self.question: Question | None = None
+        self.upcoming: Question | None = None
         self.fresh = False
-        """Whether the prompt reflects every edit. If it does and there is no prompt, the round is over."""
+        """Whether the question reflects every edit. If it does and there is no question, the round is over."""
         self._session = session
         self._seen = False
+        self._reach = 0
         self._turn = 0
         self._basis: tuple[object, object] | None = None
-        """The snapshot and analysis that the prompt was made from."""
+        """The snapshot and analysis that the question was made from."""
         self._stored: list[_Stored] = []
         self._writing = 0
         self._seeing = Timer(session.runtime, SEEING_MS, self._on_seen)
@@ -44,68 +52,92 @@ class ReviewFlow:
 
     @property
     def takes_replies(self) -> bool:
-        return self.prompt is not None and self.fresh and self._seen
+        return self.question is not None and self.fresh and self._seen
+
+    @property
+    def guess(self) -> str | None:
+        return next(iter(_ranking(self.question)), None)
+
+    @property
+    def confidence(self) -> float | None:
+        """Of the draft action that the guess belongs to, as the timeline shows it: a moment has one confidence."""
+        if (question := self.question) is None or (question.video, question.track) not in self._session.state.rows:
+            return None
+        action = segment_at(self._session.lane(question.video, question.track), question.time)
+        return action.confidence if action and action.label == self.guess else None
 
     @property
     def can_go_back(self) -> bool:
         """Whether the last edit was a reply."""
         return bool(self._writing or (self._stored and self._stored[-1].after is self._session.snapshot))
 
-    def start(self, kind: type[Round]) -> None:
+    def start(self, kind: type[Questions]) -> None:
         if kind.blind:
             self._session.conceal(True)
         else:
             self._session.show_suggestions(True)
         self._session.playhead.pause()
+        self._session.selection.clear()
         self.round, self._stored = kind(self._session), []
         self._present(None)
 
     def stop(self) -> None:
-        self._session.conceal(False)
+        self.leave()
         self.round, self._stored = None, []
         self._present(None)
 
-    def point_at_prompt(self) -> None:
-        """Move the playhead there, except in a spot check, where the player and timeline would reveal the guess."""
-        round_, prompt, playhead = self.round, self.prompt, self._session.playhead
-        if round_ is None or prompt is None:
-            return
-        playhead.pause()
-        if (shot := prompt.shot).mark is None:
-            playhead.seek_within(shot.video, shot.start, shot.end)
-            self._session.selection.select_segments(prompt.segments)
-        elif not round_.blind:
-            playhead.seek(shot.video, shot.mark)
+    def play(self, time: float = 0.0) -> None:
+        """Loop the question's clip in the player."""
+        if (question := self.question) is not None:
+            reach, video = _REACHES[self._reach], self._session.snapshot.video(question.video)
+            span = max(question.time - reach, 0), min(question.time + reach, video.duration)
+            self._session.playhead.play_clip(Clip(video.name, *span, question.time), time)
 
     def play_or_pause(self) -> None:
-        """Loop the prompt in the player. A single moment plays with some context on either side."""
         playhead = self._session.playhead
         if playhead.playing:
             playhead.pause()
-        elif self.prompt is not None:
-            shot = self.prompt.shot
-            more = 0.0 if shot.mark is None else _CONTEXT_SECONDS
-            playhead.play_spans([(shot.video, max(shot.start - more, 0), shot.end + more)], loop=True)
+        else:
+            self.play(playhead.time)
+
+    def widen(self, steps: int) -> None:
+        """Show more before and after the moment, or with a negative number less."""
+        self._reach = min(max(self._reach + steps, 0), len(_REACHES) - 1)
+        self.play()
+
+    def leave(self) -> None:
+        """The questions are out of sight, and give the player and the suggestions back."""
+        self.look_away()
+        self._session.conceal(False)
+        if self.round is not None:
+            self._session.playhead.drop_clip()
+
+    def come_back(self) -> None:
+        self._session.conceal(bool(self.round and self.round.blind and not self.round.complete))
+        self.play()
 
     def note_drawn(self) -> None:
-        """The prompt's clip is on screen. Replies count from `SEEING_MS` later."""
+        """The question's clip is on screen. Replies count from `SEEING_MS` later."""
         if not self._seen and not self._seeing.active:
             self._seeing.start()
 
     def look_away(self) -> None:
-        """The prompt must be seen anew before a reply counts."""
+        """The question must be seen anew before a reply counts."""
         self._seen = False
         self._seeing.stop()
 
     def reply(self, label: str | None) -> bool:
-        """Store a label, or None for a skip, and show the next prompt. False if the prompt was not yet seen."""
-        round_, prompt = self.round, self.prompt
-        if round_ is None or prompt is None or not self.takes_replies:
+        """Store a label, or None for a skip, and show the next question. False if the question was not yet seen."""
+        round_, question = self.round, self.question
+        if round_ is None or question is None or not self.takes_replies:
             return False
 
         def write(project: Project) -> _Stored:
             before = project.snapshot
-            round_.store(project, prompt, label)
+            if label is None:
+                project.skip(question)
+            else:
+                project.answer(question, label)
             return _Stored(before, project.snapshot)
 
         def written(stored: _Stored) -> None:
@@ -120,7 +152,7 @@ class ReviewFlow:
             self._session.failed.emit(problem)
 
         self._writing += 1
-        round_.replies.append((prompt, label))
+        round_.replies.append((question, label))
         self._session.edit(write, written, refused)
         self._present(self.upcoming)
         if round_.complete:
@@ -128,7 +160,7 @@ class ReviewFlow:
         return True
 
     def go_back(self) -> None:
-        """Take the last reply back, and show its prompt again."""
+        """Take the last reply back, and show its question again."""
         self._session.in_order(self._go_back)
 
     def catch_up(self) -> None:
@@ -140,8 +172,8 @@ class ReviewFlow:
         if last is not None and last.before is session.snapshot is not last.after:
             self._return()
         elif self._basis and (self._basis[0] is not session.snapshot or self._basis[1] is not session.analysis):
-            self._present(self.prompt)
-        elif self.prompt is None and self.fresh:
+            self._present(self.question)
+        elif self.question is None and self.fresh:
             self._present(None)
 
     def _go_back(self) -> None:
@@ -158,51 +190,65 @@ class ReviewFlow:
         self._stored.pop()
         self._present(self.round.replies.pop()[0])
 
-    def _present(self, prompt: Prompt | None) -> None:
-        """Show a prompt at once, and ask the project whether it is still needed. With None, ask for the next."""
+    def _present(self, question: Question | None) -> None:
+        """Show a question at once, and ask the project whether it is still needed. With None, ask for the next."""
         self._turn += 1
         round_, self.upcoming, self._basis = self.round, None, None
         self.fresh = round_ is None or round_.complete
-        self._show(None if self.fresh else prompt)
+        self._show(None if self.fresh else question)
         if round_ is not None and not self.fresh:
-            self._session.in_order(partial(self._this_turn(partial(self._consult, round_)), prompt))
+            self._session.in_order(partial(self._this_turn(partial(self._consult, round_)), question))
 
-    def _consult(self, round_: Round, prompt: Prompt | None) -> None:
-        if prompt is None:
-            round_.find(None, self._this_turn(self._settle), self._fail)
+    def _consult(self, round_: Questions, question: Question | None) -> None:
+        if question is None:
+            self._ask(lambda project: project.next_question(round_.track, spot_check=round_.blind), self._settle)
         else:
-            round_.renew(prompt, self._this_turn(self._on_renewed), self._fail)
+            self._ask(lambda project: project.reconsider(question), self._on_renewed)
 
-    def _on_renewed(self, prompt: Prompt | None) -> None:
-        if prompt is None:
+    def _ask(self, find: Callable[[Project], Question | None], then: Found) -> None:
+        def read(project: Project) -> Question | None:
+            question = find(project)
+            return replace(question, likely=()) if question and question.random else question
+
+        self._session.query("questions", read, self._this_turn(then), self._fail)
+
+    def _on_renewed(self, question: Question | None) -> None:
+        if question is None:
             self._present(None)
         else:
-            self._settle(prompt)
+            self._settle(question)
 
-    def _settle(self, prompt: Prompt | None) -> None:
+    def _settle(self, question: Question | None) -> None:
         assert self.round is not None
         self.fresh, self._basis = True, (self._session.snapshot, self._session.analysis)
-        self._show(prompt)
-        if prompt is not None:
-            self.round.find(prompt, self._this_turn(self._keep_upcoming), self._fail)
+        self._show(question)
+        if question is not None:
+            following = partial(
+                Project.next_question, track=question.track, spot_check=question.random, avoid=[question]
+            )
+            self._ask(following, self._keep_upcoming)
 
-    def _keep_upcoming(self, prompt: Prompt | None) -> None:
-        self.upcoming = None if prompt == self.prompt else prompt
+    def _keep_upcoming(self, question: Question | None) -> None:
+        self.upcoming = None if question == self.question else question
         self.changed.emit()
 
-    def _show(self, prompt: Prompt | None) -> None:
-        old, self.prompt = self.prompt, prompt
-        moved = prompt is not None and (old is None or old.shot != prompt.shot)
-        if moved or old is None or prompt is None or old.ranking != prompt.ranking:
+    def _show(self, question: Question | None) -> None:
+        old, self.question = self.question, question
+        moved = question is not None and (old is None or (old.video, old.time) != (question.video, question.time))
+        if moved or question is None or _ranking(old) != _ranking(question):
             self.look_away()
+        if moved:
+            self._reach = 0
+        elif question is None and old is not None:
+            self._session.playhead.drop_clip()
         self.changed.emit()
         if moved:
             self.moved.emit()
 
     def _this_turn(self, call: Found) -> Found:
-        """Wrap a callback so that it is dropped if another prompt has been presented meanwhile."""
+        """Wrap a callback so that it is dropped if another question has been presented meanwhile."""
         turn = self._turn
-        return lambda prompt: call(prompt) if turn == self._turn else None
+        return lambda question: call(question) if turn == self._turn else None
 
     def _fail(self, problem: str) -> None:
         if self.round is not None:
@@ -211,3 +257,7 @@ class ReviewFlow:
 
     def _on_seen(self) -> None:
         self._seen = True
+
+
+def _ranking(question: Question | None) -> list[str]:
+    return [label for label, _ in question.likely] if question else []

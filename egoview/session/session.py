@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from egoview.labels import LabelClass, Segment
+from egoview.labels.draft import SHORTEST_SECONDS
 from egoview.labels.lanes import Lane, in_order, segment_at
 from egoview.project import Analysis, Project, Snapshot, VideoEntry
 from egoview.session.clustering import Clustering
@@ -15,6 +16,7 @@ from egoview.session.resolved import Predictions, Resolved, ShownLane, resolve
 from egoview.session.runtime import Call, Runtime, Timer
 from egoview.session.selection import Selection
 from egoview.session.signals import Signal
+from egoview.session.typed_labels import TypedLabels
 from egoview.session.workers import Queries, Worker, sentence
 
 T = TypeVar("T")
@@ -32,6 +34,7 @@ class Session:
     """Another analysis, other visible moments, or its pictures were cleared. `clusters.changed` follows."""
     track_changed = Signal()
     suggestions_toggled = Signal(bool)
+    concealment_changed = Signal(bool)
     failed = Signal(str)
     """A sentence for the user."""
     told = Signal(str)
@@ -40,6 +43,8 @@ class Session:
     """A remark that stays until it is dismissed."""
     moved = Signal()
     """The project has another folder, and perhaps another name."""
+    closing = Signal()
+    """The last chance to store something."""
 
     def __init__(self, project: Project, runtime: Runtime | None = None, player: Player | None = None) -> None:
         self.project = project
@@ -50,6 +55,10 @@ class Session:
         self.track: str = view["track"] if view.get("track") in project.tracks else project.tracks[0]
         self.step: int = view.get("step", 0)
         """Which of the window's four steps shows, from 0."""
+        self._left_off: dict[str, tuple[str, float]] = view.get("left off", {})
+        self.reaction_seconds = 0.0
+        """How long after seeing something the user presses its key."""
+        self.typed_labels = TypedLabels()
         self.playhead = Playhead(project, player or Player())
         self.selection = Selection()
         self.clusters = Clustering(view.get("clusters"), self._queries)
@@ -57,6 +66,9 @@ class Session:
         self._edits = 0
         self._waiting: deque[Call] = deque()
         self._predictions: Predictions = {}
+        self._drafting: object = None
+        """Stands for the request for predictions that is under way, if there is one."""
+        self._after_drafting: list[Call] = []
         self.concealed = False
         """Whether suggestions are out of sight for now, whatever the tracks' switches say."""
         self.state = self._written = resolve(project, {}, False, None)
@@ -100,6 +112,13 @@ class Session:
     def classes(self, track: str | None = None) -> tuple[LabelClass, ...]:
         return self.snapshot.track(track or self.track).classes
 
+    def label_on(self, key: str) -> str | None:
+        """The name of the label that has this key."""
+        return next((label.name for label in self.classes() if key and label.key.lower() == key.lower()), None)
+
+    def is_point(self, label: str) -> bool:
+        return any(own.name == label and own.kind == "point" for own in self.classes())
+
     def label_colours(self, track: str | None = None) -> dict[str, str]:
         return {label_class.name: label_class.colour for label_class in self.classes(track)}
 
@@ -132,15 +151,34 @@ class Session:
         snapshot, track = self.snapshot, self.track
         return not (snapshot.lane(video, track, "checked") or snapshot.answers_in(video, track))
 
+    @property
+    def left_off(self) -> tuple[str, float] | None:
+        """The video and time at which the guided pass last stood in this track."""
+        key, time = self._left_off.get(self.snapshot.track(self.track).id, ("", 0.0))
+        return next(((video.name, time) for video in self.snapshot.videos if video.id == key), None)
+
+    def leave_off(self, video: str, time: float) -> None:
+        self._left_off[self.snapshot.track(self.track).id] = self.snapshot.video(video).id, time
+        self._remembering.start()
+
+    def pressed_at(self) -> float:
+        """The time that a key means: while the video plays, the frame that showed a reaction time ago."""
+        playhead = self.playhead
+        if not (playhead.playing and self.reaction_seconds):
+            return playhead.time
+        return playhead.nearest_edge(playhead.time - self.reaction_seconds * playhead.playback.speed)
+
     def select_cluster_run(self, video: str, time: float) -> None:
         """Mark the stretch of one cluster around a time."""
         edges = self.clusters.edges_in(video)
         after = int(edges.searchsorted(time + INSTANT))
-        if 0 < after < len(edges) and self.clusters.number_at(video, time):
+        if 0 < after < len(edges) and self.clusters.number_at(video, time) and not self.blind:
             self.selection.select_span(video, float(edges[after - 1]), float(edges[after]))
 
     def set_track(self, track: str) -> None:
-        if track != self.track:
+        if track != self.track and self.blind:
+            self.told.emit("The other tracks are hidden until the blind coding ends.")
+        elif track != self.track:
             self.track = track
             if any(segment.track != track for segment in self.selection.segments):
                 self.selection.clear()
@@ -158,6 +196,8 @@ class Session:
     def conceal(self, concealed: bool) -> None:
         if concealed != self.concealed:
             self.concealed = concealed
+            self.concealment_changed.emit(concealed)
+            self.labels_changed.emit()
             self.refresh()
 
     def edit(
@@ -197,6 +237,10 @@ class Session:
             self._waiting.append(action)
         elif not self.closed:
             action()
+
+    def when_drafted(self, action: Call) -> None:
+        """Call `action` once the drafts that show have learned from all earlier edits."""
+        self.in_order(lambda: self._after_drafting.append(action) if self._drafting else action())
 
     def query(
         self,
@@ -239,6 +283,8 @@ class Session:
         """Save the edits that are still queued, end the threads and close the project."""
         if self.closed:
             return
+        self.finish_edits()
+        self.closing.emit()
         self._remembering.stop()
         self._remember()
         self.finish_edits()
@@ -306,21 +352,38 @@ class Session:
             wanted = (track for track in state.tracks if state.needs_model(track.name, track.suggestions))
             return {track.id: project.predictions(track.name, state) for track in wanted}
 
+        def take(predictions: Predictions) -> None:
+            self._predictions = predictions
+            self._writer.submit(self._resolve, show, lambda error: fail(sentence(error)))
+
+        def show(state: Resolved) -> None:
+            self._publish(state)
+            self._end_drafting(request)
+
+        def fail(problem: str) -> None:
+            self.failed.emit(problem)
+            self._end_drafting(request)
+
+        request = self._drafting = object()
         if any(self.snapshot.needs_model(track.name, track.suggestions) for track in self.snapshot.tracks):
-            self.query("suggestions", predict, self._take_predictions)
+            self.query("suggestions", predict, take, fail)
         else:
             self._queries.forget("suggestions")
             self._predictions = {}
+            self._end_drafting(request)
 
-    def _take_predictions(self, predictions: Predictions) -> None:
-        self._predictions = predictions
-        self.refresh()
+    def _end_drafting(self, request: object) -> None:
+        if request is self._drafting:
+            self._drafting, waiting, self._after_drafting = None, self._after_drafting, []
+            for action in waiting:
+                self.when_drafted(action)
 
     def _remember(self) -> None:
         view: dict[str, Any] = {
             "clusters": self.clusters.choice,
             "track": self.track,
             "step": self.step,
+            "left off": dict(self._left_off),
             # By id, so that no name outlives a purge.
             "video": next((video.id for video in self.snapshot.videos if video.name == self.playhead.video), None),
             "time": self.playhead.time,
@@ -331,4 +394,4 @@ class Session:
 
 def _share(seconds: float, video: VideoEntry) -> float:
     kept = video.duration - sum(end - start for start, end in video.excluded)
-    return 0 if kept <= INSTANT else 1 if seconds > kept - INSTANT else seconds / kept
+    return 0 if kept <= INSTANT else 1 if seconds > kept - SHORTEST_SECONDS else seconds / kept

@@ -22,6 +22,7 @@ _TABS = {Key.Key_Tab, Key.Key_Backtab}
 _ENTER = {Key.Key_Return, Key.Key_Enter}
 _ARROWS = {Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down}
 _MOVES = _ARROWS | {Key.Key_Home, Key.Key_End, Key.Key_PageUp, Key.Key_PageDown}
+_NO_FIRST_LETTERS = set(" [],.?=")
 # Qt itself lets a text field keep the keys that type.
 _KEPT_BY = {
     "QLineEdit": _TABS | _MOVES | _ENTER | {Key.Key_Escape},
@@ -38,6 +39,12 @@ def chord(event: QKeyEvent) -> str:
     """The key with its modifiers, such as "Ctrl+P". The keypad's keys read like the main ones."""
     key = Key.Key_Return if event.key() == Key.Key_Enter else Key(event.key())
     return QKeySequence(QKeyCombination(event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier, key)).toString()
+
+
+def typed(event: QKeyEvent) -> str:
+    """The character that a key types, or "" if it is held with Ctrl or Alt."""
+    held = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+    return event.text() if event.text().isprintable() and not held else ""
 
 
 def native(keys: str) -> str:
@@ -58,6 +65,8 @@ class Command:
     """Whether a line goes above it in its menu."""
     at_once: bool = False
     """Run without waiting for queued edits. For commands that move the focus, so that the next keys reach the field."""
+    in_pass: bool = False
+    """Whether it works only in the guided pass, where it takes its keys from any other command."""
 
     @property
     def keys(self) -> list[str]:
@@ -77,8 +86,8 @@ class Command:
 class Keys(QObject):
     """Routes the keys pressed in `widget`. `action_for` returns a key's action, or None to pass the key on.
 
-    Of held keys, only Up and Down repeat their action. A text field that is given `action_for` also leaves Space, undo
-    and redo to the window until something is typed in it.
+    Of held keys, only Up and Down repeat their action. A text field that is given `action_for` also leaves Space, undo,
+    redo and the punctuation that commands use to the window until something is typed in it.
     """
 
     _pressed = Signal(object)
@@ -130,4 +139,4 @@ def _operates(control: QObject, event: QKeyEvent) -> bool:
 def _idle_in_untouched_field(control: QObject, event: QKeyEvent) -> bool:
     untouched = isinstance(control, QLineEdit) and not (control.isModified() and control.text())
     history = event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
-    return untouched and (history or chord(event) in ("Space", "Ctrl+Y", "Ctrl+Shift+Z"))
+    return untouched and (history or chord(event) in ("Ctrl+Y", "Ctrl+Shift+Z") or typed(event) in _NO_FIRST_LETTERS)

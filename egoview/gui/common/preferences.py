@@ -31,6 +31,7 @@ class Preferences(QSettings):
     theme = _Preference("system")
     device = _Preference("auto")
     encoder_folder = _Preference("")
+    reaction_seconds = _Preference(0.0)
     muted = _Preference(False)
     folder = _Preference(str(Path.home()))
     """Where file dialogs start."""

@@ -1,12 +1,12 @@
 """Small widgets that all views use. None of them reads users' text as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6 import QtCore, QtWidgets
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QColor, QFocusEvent, QIcon, QKeyEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QAction, QColor, QFocusEvent, QIcon, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QBoxLayout, QLabel, QPushButton, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from egoview.clip import MOMENT_RATE
@@ -107,6 +107,14 @@ def column_in(widget: QWidget, *items: Item, margin: int = 0, stretch: QWidget |
     return column
 
 
+def splitter(orientation: Qt.Orientation, stretches: dict[QWidget, int]) -> QtWidgets.QSplitter:
+    made = QtWidgets.QSplitter(orientation, handleWidth=GAP, childrenCollapsible=False)
+    for index, (part, stretch) in enumerate(stretches.items()):
+        made.addWidget(part)
+        made.setStretchFactor(index, stretch)
+    return made
+
+
 class Surface(QtWidgets.QFrame):
     """A rounded surface, filled from top to bottom."""
 
@@ -144,21 +152,41 @@ class ElidedLabel(QLabel):
 
 
 class LabelField(QtWidgets.QLineEdit):
-    """A label's name, completed from the current track's classes. Enter takes the text exactly as it stands."""
+    """A name, completed as it is typed. Enter takes what the field shows, and Backspace drops the completed part."""
 
     entered = Signal(str)
     """Never blank."""
     escaped = Signal()
+    clicked = Signal()
 
     def __init__(self, session: QtSession, text: str = "", hint: str = "Label name") -> None:
         super().__init__(text, placeholderText=hint)
         self.setAccessibleName("Label name")
-        self._session = session
-        self._names = QtCore.QStringListModel(self)
+        self.names: Callable[[], Sequence[str]] = lambda: [label.name for label in session.classes()]
+        """Those to complete from, the first to offer first."""
+        self._listed = QtCore.QStringListModel(self)
+        self._completed = "", ""
+        """What was typed, and what that was last completed to."""
+
+    def name(self) -> str:
+        """The text, as the name that it matches but for case if there is one."""
+        text, names = self.text().strip(), self.names()
+        return text if text in names else next((name for name in names if name.casefold() == text.casefold()), text)
+
+    def begin(self, text: str) -> None:
+        """Take the focus, as if the text had been typed here."""
+        self.setFocus()
+        self.clear()
+        self.insert(text)
+        self._complete()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self.clicked.emit()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if self.completer() is None:
-            completer = QtWidgets.QCompleter(self._names, self, filterMode=Qt.MatchFlag.MatchContains)
+            completer = QtWidgets.QCompleter(self._listed, self, filterMode=Qt.MatchFlag.MatchContains)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
             self.setCompleter(completer)
             if popup := completer.popup():
@@ -166,10 +194,10 @@ class LabelField(QtWidgets.QLineEdit):
         super().focusInEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (names := [label_class.name for label_class in self._session.classes()]) != self._names.stringList():
-            self._names.setStringList(names)
+        if (names := list(self.names())) != self._listed.stringList():
+            self._listed.setStringList(names)
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
-            super().keyPressEvent(event)
+            self._type(event)
             return
         if (completer := self.completer()) and (popup := completer.popup()):
             popup.hide()
@@ -178,9 +206,37 @@ class LabelField(QtWidgets.QLineEdit):
             # If no slot moved the focus, pass Esc up to the workspace, which focuses the timeline.
             event.setAccepted(not self.hasFocus())
         else:
-            if name := self.text().strip():
+            if name := self.name():
                 self.entered.emit(name)
             event.accept()
+
+    def _type(self, event: QKeyEvent) -> None:
+        typed, shown = self._completed
+        adds = bool(event.text()) and event.text().isprintable()
+        if (
+            (adds or event.key() == Qt.Key.Key_Backspace)
+            and self.text() == shown
+            and self.selectionStart() == len(typed)
+        ):
+            # The completion may have changed the case of what was typed.
+            self._replace(typed)
+            if not adds:
+                return
+        super().keyPressEvent(event)
+        if adds and self.cursorPosition() == len(self.text()):
+            self._complete()
+
+    def _complete(self) -> None:
+        typed = self.text()
+        longer = (name for name in self.names() if name.casefold().startswith(typed.casefold()))
+        if typed.strip() and self.name() not in self.names() and (name := next(longer, None)):
+            self._completed = typed, name
+            self._replace(name)
+            self.setSelection(len(typed), len(name))
+
+    def _replace(self, text: str) -> None:
+        self.setText(text)
+        self.setModified(True)
 
 
 class Beat(QTimer):

@@ -48,7 +48,14 @@ class SettingsDialog(JobForm):
         self.encoder_folder = QLineEdit(settings.encoder_folder, placeholderText="Optional: a copy that you have")
         self.seed = QSpinBox(maximum=2**31 - 1, value=self._options.seed)
         self.schedule = QDoubleSpinBox(minimum=0.01, maximum=1000, value=self._options.schedule, suffix=" ×")
-        general = {"Coder’s name": self.coder, "Theme": self.theme, "Device": self.device}
+        self.reaction = QDoubleSpinBox(maximum=2, singleStep=0.05, value=settings.reaction_seconds, suffix=" s")
+        self.reaction.setToolTip("While the video plays, a key applies to the frame that showed this long before it.")
+        general = {
+            "Coder’s name": self.coder,
+            "Reaction time": self.reaction,
+            "Theme": self.theme,
+            "Device": self.device,
+        }
         self._add_page("General", general, _DEVICE_NOTE)
         if analyser is not None and not analyser.session.project.read_only:
             self._add_project_pages()
@@ -125,8 +132,10 @@ class SettingsDialog(JobForm):
         settings, chosen = preferences(), self._chosen()
         settings.coder, settings.device = self.coder.text().strip(), self.device.currentData()
         settings.theme, settings.encoder_folder = self.theme.currentData(), self.encoder_folder.text().strip()
+        settings.reaction_seconds = self.reaction.value()
         theme.apply(settings.theme)
         if self._analyser is not None:
+            self._analyser.session.reaction_seconds = settings.reaction_seconds
             self._analyser.session.project.coder = settings.coder
             if chosen != asdict(self._options):
                 self._analyser.set_options(chosen)

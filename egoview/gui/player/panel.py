@@ -12,13 +12,14 @@ from egoview.gui.dialogs.forms import Form, ask_text, choice
 from egoview.gui.player.playback import Playback
 from egoview.gui.player.view import PictureView
 from egoview.labels import Segment
+from egoview.labels.colours import NOTHING_COLOUR
 from egoview.session.moving import SPEEDS, Moving
 from egoview.wording import clock_time, timecode
 
 
 class PlayerPanel(Surface):
     def __init__(self, session: QtSession) -> None:
-        super().__init__()
+        super().__init__(0)
         self._session, self._playhead = session, session.playhead
         self.view = PictureView()
         self.time = configure(QToolButton(), autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
@@ -51,7 +52,7 @@ class PlayerPanel(Surface):
         self.view.setLayout(offers)
         transport = row_of(*moves, 6, self.time, 4, self.place, loop, mute, 4, self.speed, spacing=1)
         pack(self.column, self.view, transport, stretch=self.view)
-        for signal in (self._playhead.moved, self._session.labels_changed):
+        for signal in (self._playhead.moved, self._session.labels_changed, self._session.selection.changed):
             signal.connect(self._show_place)
         for changed in (self._playback.playing_changed, self._playhead.mode_changed, actions["loop"].triggered):
             changed.connect(self._show_mode)
@@ -98,11 +99,19 @@ class PlayerPanel(Surface):
         clock = clock_time(session.snapshot.video(video).started, time)
         parts = ("" if frame is None else f"frame {frame}", clock and f"clock {clock}")
         self.place.setText(" · ".join(filter(None, parts)))
-        here = (session.segment_at_playhead(track.name) for track in session.snapshot.tracks)
-        self.view.set_caption((_caption(s), session.snapshot.label_class(s.label, s.track).colour) for s in here if s)
+        clip = self.view.clip = (
+            self._playhead.clip if self._playhead.clip and self._playhead.clip.video == video else None
+        )
+        # While a clip is being judged, the step that asks says what the draft is.
+        tracks = [] if clip else [session.track] if session.blind else [track.name for track in session.snapshot.tracks]
+        here = map(session.segment_at_playhead, tracks)
+        pills = [(_caption(s), session.snapshot.label_class(s.label, s.track).colour) for s in here if s]
+        if running := session.selection.running:
+            pills = [(f"● {running}", session.label_colours().get(running, NOTHING_COLOUR))]
+        self.view.set_caption(pills)
 
 
 def _caption(segment: Segment) -> str:
     if segment.source == "suggested":
         return f"{segment.label}?" + ("" if segment.confidence is None else f" {segment.confidence:.0%}")
-    return segment.label if segment.checked else f"{segment.label} (draft)"
+    return " · ".join([segment.label, *segment.modifiers.values()]) if segment.checked else f"{segment.label} (draft)"

@@ -6,8 +6,9 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from egoview.gui.common import painting
+from egoview.gui.common import painting, theme
 from egoview.gui.player.worker import Picture
+from egoview.session.playhead import Clip
 from egoview.video.pixels import fit
 
 _MESSAGE_INK = QColor("#c9ced8")
@@ -15,6 +16,8 @@ _MESSAGE_PLATE = QColor(16, 18, 22, 215)
 _PRIVATE_MESSAGE = "This part is private, and is not shown."
 _MARGIN = 12
 _PILL_GAP = 6
+_BAR = 5
+_FRAMED_SECONDS = 0.15
 
 
 class PictureView(QWidget):
@@ -28,6 +31,7 @@ class PictureView(QWidget):
         self.picture: Picture | None = None
         self.caption: list[tuple[str, QColor]] = []
         self.message = ""
+        self.clip: Clip | None = None
 
     def show_picture(self, picture: Picture | None) -> None:
         self.picture = picture
@@ -56,6 +60,8 @@ class PictureView(QWidget):
                 area = self._area_of(self.picture.image)
                 painter.drawImage(area, self.picture.image)
                 self._paint_caption(painter, area)
+                if self.clip is not None:
+                    _paint_clip(painter, area, self.clip, self.picture.time)
             if text := self.message or (_PRIVATE_MESSAGE if self.picture and self.picture.private else ""):
                 self._paint_message(painter, text)
 
@@ -96,3 +102,17 @@ class PictureView(QWidget):
         painting.fill(painter, plate, _MESSAGE_PLATE, 8)
         painter.setPen(_MESSAGE_INK)
         painter.drawText(room, flags, text)
+
+
+def _paint_clip(painter: QPainter, area: QRectF, clip: Clip, time: float) -> None:
+    """A bar for how far the clip has played, with a pin at its mark. The picture is framed as it passes the mark."""
+    bar = QRectF(area.left() + _MARGIN, area.bottom() - _MARGIN - _BAR, area.width() - 2 * _MARGIN, _BAR)
+    scale, accent = bar.width() / (clip.end - clip.start), theme.colours.accent
+    painting.fill(painter, bar.adjusted(-1, -1, 1, 1), painting.SHADE, 3)
+    played = min(max((time - clip.start) * scale, 0), bar.width())
+    painting.fill(painter, QRectF(bar.left(), bar.top(), played, _BAR), painting.WHITE, _BAR / 2)
+    pin = QRectF(bar.left() + (clip.mark - clip.start) * scale - 4, bar.top() - 5, 8, _BAR + 10)
+    painting.fill(painter, pin, accent, 4)
+    painting.outline(painter, pin, painting.WHITE, 1, 4)
+    if abs(time - clip.mark) < _FRAMED_SECONDS:
+        painting.outline(painter, area, accent, 4, 0)

@@ -1,1 +1,1 @@
-"""Questions, spot checks and accepting suggestions."""
+"""The Teach step: questions, spot checks and accepting suggestions."""

@@ -1,66 +1,62 @@
-"""The review: a clip, the labels on keys, and a field for any other."""
+"""The Teach step: the question in the player, the labels on keys, and a field for any other."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
-from egoview.gui.common.keys import Action, Keys, chord
-from egoview.gui.common.panel import Panel, Placeholder
-from egoview.gui.common.qt_session import QtSession
-from egoview.gui.common.widgets import (
-    ElidedLabel,
-    LabelField,
-    button,
-    column_in,
-    row_of,
-    text_label,
-    tool_button,
-    tooltip,
-)
+from egoview.gui.common import Action, Keys, Panel, QtSession, widgets
+from egoview.gui.common.choices import Choices
+from egoview.gui.common.keys import chord, typed
+from egoview.gui.common.panel import Placeholder
+from egoview.gui.common.widgets import button, row_of, text_label, tool_button
 from egoview.gui.review.accepting import AcceptDialog
-from egoview.gui.review.choices import Choices
 from egoview.gui.review.estimate import EstimateView
-from egoview.gui.review.screen import Screen
+from egoview.gui.review.moment import MomentView
 from egoview.labels import NOTHING
 from egoview.session import suggestions
-from egoview.session.choices import choices_for, own_key
+from egoview.session.choices import label_choices
 from egoview.session.review import ReviewFlow
-from egoview.session.rounds import EverySegment, Questions, Round, SpotChecks
-from egoview.wording import length
+from egoview.session.rounds import Questions, SpotChecks
+from egoview.wording import percent
 
-_MODES: dict[type[Round], tuple[str, str]] = {
+_MODES: dict[type[Questions], tuple[str, str]] = {
     Questions: ("Questions", "The moments whose answers teach the model most"),
     SpotChecks: ("Spot check", "Random moments, with no guess shown, to measure how much is right"),
-    EverySegment: ("Check all", "Go through every draft action, one key each"),
 }
 _WELCOME = (
-    "Label everything from a few answers",
+    "Draft everything from a few answers",
     "You see a short clip and say what happens in it, with one key. "
     "From that, egoview suggests labels for all the rest of the footage.",
 )
+_SIDE_WIDTH = 370
+_TYPING_KEY = "/"
 
 
 class ReviewPanel(Panel):
     def __init__(self, session: QtSession, parent: QWidget | None = None) -> None:
         super().__init__(session, parent, "comment-question-outline")
         self.flow = ReviewFlow(session)
+        self.player_slot = QVBoxLayout()
         self.modes = {kind: self._mode_button(kind) for kind in _MODES}
         self.sure_button = tool_button("check-all", "Accept all suggestions above a confidence", self.accept_above)
         self.unsure_button = tool_button("crosshairs-question", "Go to the least sure one", self.go_to_least_sure)
         self.start_button = button("Start answering", self.ask, "play", primary=True)
         self.rest = Placeholder("comment-question-outline", self.start_button)
-        self.heading = ElidedLabel("heading")
         self.progress = text_label(role="muted")
-        self.clip = Screen(session)
-        self.choices = Choices()
+        self.moment = MomentView(session)
+        self.choices = Choices(columns=2)
         self.novelty = text_label("new label", "warning")
-        self.field = LabelField(session)
-        self.nothing_button = button("Nothing", partial(self._reply, NOTHING))
-        self.back_button = tool_button("undo", "Take the last reply back (Left)", self.flow.go_back)
+        self.field = widgets.LabelField(session)
+        self.more_button = button("Show more  ↑", partial(self.flow.widen, 1))
+        self.nothing_button = button("Nothing to code", partial(self._reply, NOTHING))
+        self.back_button = tool_button("undo", "Take the last answer back (Left)", self.flow.go_back)
         self.skip_button = tool_button("skip-next", "Skip (Right)", partial(self.flow.reply, None))
+        self.untouched = text_label(role="warning", wrap=True)
         self.estimate = EstimateView(session)
+        self._typing = False
+        """Whether letters go into the empty field, although labels have some as their keys."""
         self._stage = QWidget()
         self._stack = QStackedWidget()
         self._lay_out()
@@ -68,11 +64,11 @@ class ReviewPanel(Panel):
         Keys(self.start_button, self._action_at_rest)
         self.field.entered.connect(self._reply)
         self.field.textChanged.connect(self._mark_novelty)
+        self.field.clicked.connect(self._begin_typing)
         self.choices.chosen.connect(self._reply)
-        self.clip.drawn.connect(self.flow.note_drawn)
-        self.clip.clicked.connect(self._play)
+        self.moment.drawn.connect(self.flow.note_drawn)
         self.flow.changed.connect(self._show_flow)
-        self.flow.moved.connect(self._point_at_prompt)
+        self.flow.moved.connect(self._play)
         session.labels_changed.connect(self.invalidate)
         session.analysis_changed.connect(self._on_analysis)
         self._show_flow()
@@ -83,14 +79,16 @@ class ReviewPanel(Panel):
     def spot_check(self) -> None:
         self._start(SpotChecks)
 
-    def check_all(self) -> None:
-        self._start(EverySegment)
-
     def go_to_least_sure(self) -> None:
         suggestions.go_to_least_sure(self.session)
 
     def accept_above(self) -> None:
         suggestions.with_suggestions(self.session, lambda found: AcceptDialog(self.session, found, self).open())
+
+    def answer_by_key(self, key: str) -> None:
+        """For a label's key that was pressed with the focus elsewhere in the window."""
+        if name := self.session.label_on(key):
+            self._reply(name)
 
     def missing(self) -> tuple[str, str] | None:
         promise = "Once the footage is analysed, a few answers from you can label all of it."
@@ -99,38 +97,50 @@ class ReviewPanel(Panel):
     def refresh(self) -> None:
         self.flow.catch_up()
         self.estimate.catch_up()
+        videos = self.session.snapshot.videos
+        left = sum(self.session.untouched(video.name) for video in videos)
+        self.untouched.setText(f"{left:,} of {len(videos):,} videos {'has' if left == 1 else 'have'} no answer yet.")
+        self.untouched.setVisible(0 < left < len(videos))
         self._show_flow()
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.flow.look_away()
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.flow.come_back()
 
-    def _mode_button(self, kind: type[Round]) -> QToolButton:
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.flow.leave()
+
+    def _mode_button(self, kind: type[Questions]) -> QToolButton:
         title, tip = _MODES[kind]
-        made = QToolButton()
-        made.setCheckable(True)
-        made.setText(title)
-        made.setToolTip(tooltip(tip))
+        made = widgets.configure(QToolButton(), checkable=True, text=title, toolTip=widgets.tooltip(tip))
         made.clicked.connect(lambda: self._start(kind))
         return made
 
     def _lay_out(self) -> None:
         modes = row_of(*self.modes.values(), None, self.unsure_button, self.sure_button, spacing=2)
-        stage = column_in(self._stage)
-        stage.addLayout(row_of(self.heading, self.progress))
-        stage.addWidget(self.clip, 1)
-        stage.addWidget(self.choices)
         self.novelty.hide()
+        self.more_button.setToolTip("Play more before and after the moment (Up; Down plays less)")
         self.nothing_button.setToolTip("There is nothing to code here (Delete)")
-        self.nothing_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        buttons = self.nothing_button, self.back_button, self.skip_button
-        stage.addLayout(row_of(self.field, self.novelty, *buttons, stretch=self.field))
+        for each in (self.more_button, self.nothing_button):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        widgets.column_in(
+            self._stage,
+            row_of(text_label("What happens at this moment?", "heading"), None, self.progress),
+            self.moment,
+            self.choices,
+            row_of(self.field, self.novelty, stretch=self.field),
+            row_of(self.more_button, self.nothing_button, None, self.back_button, self.skip_button),
+            stretch=self.moment,
+        )
         self._stack.addWidget(self.rest)
         self._stack.addWidget(self._stage)
-        self.column.addLayout(modes)
-        self.column.addWidget(self._stack, 1)
-        self.column.addWidget(self.estimate)
+        side = widgets.configure(QWidget(), fixedWidth=_SIDE_WIDTH)
+        widgets.column_in(side, modes, self._stack, self.untouched, self.estimate, stretch=self._stack)
+        row = row_of(self.player_slot, side)
+        row.setStretchFactor(self.player_slot, 1)
+        self.column.addLayout(row)
 
-    def _start(self, kind: type[Round]) -> None:
+    def _start(self, kind: type[Questions]) -> None:
         if notice := self.missing():
             self.session.told.emit(notice[1])
         else:
@@ -143,35 +153,39 @@ class ReviewPanel(Panel):
         self.invalidate()
 
     def _show_flow(self) -> None:
-        flow, round_, prompt = self.flow, self.flow.round, self.flow.prompt
+        flow, round_ = self.flow, self.flow.round
         for kind, mode in self.modes.items():
             mode.setChecked(type(round_) is kind)
-        resting = round_ is None or (prompt is None and flow.fresh)
+        resting = round_ is None or (flow.question is None and flow.fresh)
         self.estimate.set_brief(not resting)
         self.estimate.setVisible(resting or not (round_ and round_.blind))
+        self.moment.show_question(flow.question, flow.upcoming)
         if resting:
             self.rest.say(*(round_.ending if round_ else _WELCOME))
             self.start_button.setText("Answer questions" if round_ else "Start answering")
-            self.clip.show_shot(None, "", None)
             self._turn_to(self.rest, self.start_button)
         elif round_ is not None:
-            self._show_prompt(round_)
+            self.progress.setText(round_.progress())
+            self._show_question()
             self._turn_to(self._stage, self.field)
 
-    def _show_prompt(self, round_: Round) -> None:
-        prompt, upcoming, classes = self.flow.prompt, self.flow.upcoming, self.session.classes()
-        heading = "What happens at the marked moment?"
-        if prompt and not prompt.question:
-            heading = f"Is “{prompt.guess}” right for these {length(prompt.shot.end - prompt.shot.start)}?"
-        caption = "Judge this clip, not the player" if round_.blind else ""
-        self.heading.setText(heading)
-        self.progress.setText(round_.progress())
-        self.clip.show_shot(prompt.shot if prompt else None, caption, upcoming.shot if upcoming else None)
-        if prompt is not None:
-            self.choices.offer(choices_for(classes, prompt.likely))
-            self.nothing_button.setText("Nothing · Enter" if prompt.guess == NOTHING else "Nothing")
-        self.field.setPlaceholderText("Or type a label, old or new" if classes else "Type what happens, then Enter")
-        self.back_button.setEnabled(self.flow.can_go_back)
+    def _show_question(self) -> None:
+        flow, classes = self.flow, self.session.classes()
+        if flow.question is not None:
+            note = "Enter" if flow.confidence is None else f"{percent(flow.confidence)} · Enter"
+            self.choices.offer(label_choices(classes, [name for name, _ in flow.question.likely]), flow.guess, note)
+            self.nothing_button.setText("Nothing · Enter" if flow.guess == NOTHING else "Nothing to code")
+        hint = "Or type a label, old or new" if classes else "Type what happens, then Enter"
+        self.field.setPlaceholderText(hint if self._letters_type else f"Press {_TYPING_KEY} to type a label")
+        self.back_button.setEnabled(flow.can_go_back)
+
+    @property
+    def _letters_type(self) -> bool:
+        return self._typing or not any(label.key.isalpha() for label in self.session.classes())
+
+    def _begin_typing(self) -> None:
+        self._typing = True
+        self._show_question()
 
     def _turn_to(self, page: QWidget, control: QWidget) -> None:
         if self.focusProxy() is not control:
@@ -181,46 +195,54 @@ class ReviewPanel(Panel):
             if had_focus:
                 control.setFocus()
 
-    def _point_at_prompt(self) -> None:
-        if self.isVisible():
-            self.flow.point_at_prompt()
-
     def _play(self) -> None:
-        self.flow.play_or_pause()
-        self.setFocus()
+        if self.isVisible():
+            self.flow.play()
 
     def _mark_novelty(self, text: str) -> None:
         """Flag a name that is not a label yet, so that a typo is noticed."""
-        self.novelty.setVisible(bool(text.strip()) and text.strip() not in self.session.label_colours())
+        self.novelty.setVisible(bool(text.strip()) and self.field.name() not in self.session.label_colours())
 
     def _reply(self, label: str | None) -> None:
-        if self.flow.reply(label):
+        if label and self.session.is_point(label):
+            self.session.told.emit(f"{label} is a point event, and a question asks for the state around it.")
+        elif self.flow.reply(label):
+            self._typing = False
             self.field.clear()
+            self._show_question()
         self.setFocus()
 
+    def _refuse_letter(self) -> None:
+        """The Enter that ends a word typed by mistake must not agree with the guess."""
+        self.flow.look_away()
+        self.moment.update()
+        self.session.told.emit(f"No label has that key. Press {_TYPING_KEY} to type a name.")
+
     def _action_at_rest(self, event: QKeyEvent) -> Action | None:
-        """A label's key that comes just after the last prompt must not reach the timeline."""
-        if self.flow.round and event.text() and event.text() in map(own_key, self.session.classes()):
+        """A label's key that comes just after the last question must not reach the timeline."""
+        if self.flow.round and self.session.label_on(typed(event)):
             return lambda: None
         return self.flow.go_back if chord(event) == "Left" and self.flow.can_go_back else None
 
     def _action_for(self, event: QKeyEvent) -> Action | None:
-        keys, prompt = chord(event), self.flow.prompt
-        if name := self.field.text().strip():
-            return partial(self._reply, name) if keys == "Return" else None
-        if keys == "Return":
-            return partial(self._reply, prompt.guess) if prompt and prompt.guess else lambda: None
-        if event.matches(QKeySequence.StandardKey.Undo) and self.flow.can_go_back:
-            return self.flow.go_back
-        labels = {choice.keys: choice.label for choice in self.choices.offered}
-        labels.update({own_key(label): label for label in self.session.classes()})
-        plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
-        if (pressed := event.text() if plain else keys) and pressed in labels:
-            return partial(self._reply, labels[pressed].name)
+        keys, character, flow = chord(event), typed(event), self.flow
+        if self.field.text().strip() or (self._typing and character.strip()):
+            return None
+        if event.matches(QKeySequence.StandardKey.Undo) and flow.can_go_back:
+            return flow.go_back
+        if name := self.session.label_on(character) or self.choices.on_key(keys):
+            return partial(self._reply, name)
+        if character == _TYPING_KEY:
+            return self._begin_typing
+        if character.isalpha() and not self._letters_type:
+            return self._refuse_letter
         actions: dict[str, Action] = {
-            "Left": self.flow.go_back,
+            "Return": partial(self._reply, flow.guess) if flow.guess else lambda: None,
+            "Left": flow.go_back,
             "Right": partial(self._reply, None),
-            "Space": self._play,
+            "Up": partial(flow.widen, 1),
+            "Down": partial(flow.widen, -1),
+            "Space": flow.play_or_pause,
             "Del": partial(self._reply, NOTHING),
         }
         return actions.get(keys)

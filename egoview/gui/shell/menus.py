@@ -1,7 +1,7 @@
 """Every command of an open project, with its menu and keys.
 
 To add a command or a key, add one `item(name, text, function, keys, icon)` line to its menu below. The menu bar and the
-Keys dialog follow from it. A plain letter that a command takes is no longer offered to labels.
+Keys dialog follow from it. A label may take a command's letter, and `shortcuts.py` then gives the command another key.
 """
 
 from functools import partial
@@ -9,10 +9,13 @@ from functools import partial
 from egoview.gui.common import Command
 from egoview.gui.dialogs.note import edit_note
 from egoview.gui.shell.workspace import Workspace
+from egoview.labels import NOTHING
 
 
 def commands_of(space: Workspace) -> list[Command]:
-    return [command for menu in (_file, _edit, _select, _play, _labels, _project, _view) for command in menu(space)]
+    return [
+        command for menu in (_file, _edit, _select, _play, _labels, _finish, _project, _view) for command in menu(space)
+    ]
 
 
 def _file(space: Workspace) -> list[Command]:
@@ -59,9 +62,9 @@ def _select(space: Workspace) -> list[Command]:
         item("mark in", "Start a span", space.editing.mark_in, "I", "format-horizontal-align-left"),
         item("mark out", "End the span", space.editing.mark_out, "O", "format-horizontal-align-right"),
         item("cluster run", "This stretch of cluster", moving.select_cluster_run, "C"),
-        item("next segment", "Next segment", partial(moving.to_segment, 1), "Tab", divided=True),
-        item("previous segment", "Previous segment", partial(moving.to_segment, -1), "Shift+Tab"),
-        item("extend", "Add next segment", partial(moving.to_segment, 1, extend=True), "E"),
+        item("next segment", "Next action", partial(moving.to_segment, 1), "Tab", divided=True),
+        item("previous segment", "Previous action", partial(moving.to_segment, -1), "Shift+Tab"),
+        item("extend", "Add next action", partial(moving.to_segment, 1, extend=True), "E"),
         item("select all", "All in this video", moving.select_all, "Ctrl+A"),
         item("escape", "Nothing", space.escape, "Esc", at_once=True),
     ]
@@ -105,10 +108,41 @@ def _labels(space: Workspace) -> list[Command]:
         item("suggestions", "Show suggestions", space.toggle_suggestions, "H", "auto-fix", divided=True),
         item("ask", "Answer questions", steps.entering(review, review.ask), "Q", "help-circle-outline", at_once=True),
         item("spot check", "Spot check", steps.entering(review, review.spot_check)),
-        item("check all", "Check every draft", steps.entering(review, review.check_all)),
         item("least sure", "Go to the least sure", review.go_to_least_sure, "U"),
         item("accept above", "Accept above a confidence…", review.accept_above),
         item("similar", "Find similar moments", find_similar, "F", "image-search-outline"),
+    ]
+
+
+def _finish(space: Workspace) -> list[Command]:
+    guided, steps, item = space.guided, space.steps, partial(Command, "Finish")
+    step = partial(item, in_pass=True)
+
+    def by_seconds(seconds: float) -> None:
+        if guided.action:
+            guided.set_onset(guided.action.start + seconds)
+
+    return [
+        item("pass", "Check the draft", steps.entering(steps.finish, guided.resume), "P", "check-all"),
+        item("pass here", "Check from the playhead", steps.entering(steps.finish, guided.start_at_playhead), "Shift+P"),
+        step("check", "Confirm label and onset", guided.confirm, "Return Enter", "check", divided=True),
+        step("check label", "Type its label", steps.checking.prompt.field.setFocus, "/ L", at_once=True),
+        step("check nothing", "It has nothing to code", partial(guided.set_label, NOTHING), "Del Shift+Del"),
+        step("check split", "Split: the next action begins now", guided.split, "S ]"),
+        step("check merge", "Merge with the action before", guided.merge, "M"),
+        step("check insert", "Insert a missed action before it", guided.insert, "I"),
+        step("onset earlier", "Onset a step earlier", partial(guided.nudge_onset, -1), "Left", divided=True),
+        step("onset later", "Onset a step later", partial(guided.nudge_onset, 1), "Right"),
+        step("onset frame earlier", "Onset a frame earlier", partial(guided.move_onset, -1), "Ctrl+Left"),
+        step("onset frame later", "Onset a frame later", partial(guided.move_onset, 1), "Ctrl+Right"),
+        step("onset second earlier", "Onset a second earlier", partial(by_seconds, -1), "Shift+Left"),
+        step("onset second later", "Onset a second later", partial(by_seconds, 1), "Shift+Right"),
+        step("onset here", "Onset at the playhead", lambda: guided.set_onset(space.session.pressed_at()), "["),
+        step("check play", "Pause or play the clip", guided.play_or_pause, "Space R", divided=True),
+        step("check back", "Back to the action before", guided.go_back, "Up Backspace Shift+Tab"),
+        step("check skip", "Skip this action", guided.skip, "Down Tab"),
+        step("check stop", "Stop checking", guided.stop, "Esc"),
+        item("end blind", "End blind coding…", space.end_blind_coding, divided=True),
     ]
 
 

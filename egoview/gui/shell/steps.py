@@ -14,6 +14,8 @@ from egoview.gui.player.panel import PlayerPanel
 from egoview.gui.results.panel import SummaryPanel
 from egoview.gui.review.panel import ReviewPanel
 from egoview.gui.shell.explore import ExploreStep
+from egoview.gui.table.panel import ActionTable
+from egoview.session.guided_pass import GuidedPass
 
 _TITLES = {
     "Explore": "See what recurs in the footage, and name it",
@@ -24,12 +26,17 @@ _TITLES = {
 
 
 class Steps(widgets.Surface):
-    def __init__(self, session: QtSession, player: PlayerPanel, export: Callable[[], object]) -> None:
+    def __init__(
+        self, session: QtSession, guided: GuidedPass, player: PlayerPanel, export: Callable[[], object]
+    ) -> None:
         super().__init__(4)
         self._session, self._player = session, player
         self.explore = ExploreStep(session)
         self.teach = ReviewPanel(session, self)
-        self.finish = FinishPanel(session, self)
+        self.checking = FinishPanel(session, guided)
+        self.table = ActionTable(session, self)
+        self.finish = widgets.splitter(Qt.Orientation.Horizontal, {self.checking: 3, self.table: 1})
+        self.finish.setCollapsible(1, True)
         self.results = SummaryPanel(session, self)
         self.bar = widgets.configure(QTabBar(), focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName="Steps")
         self._pages = QStackedWidget()
@@ -67,7 +74,9 @@ class Steps(widgets.Surface):
     def _turn(self, index: int) -> None:
         self._session.step = index
         self._pages.setCurrentIndex(index)
-        if (slot := getattr(self.current, "player_slot", None)) is not None:
+        if (
+            slot := getattr(self.checking if self.current is self.finish else self.current, "player_slot", None)
+        ) is not None:
             slot.addWidget(self._player)
             self._player.show()
         else:

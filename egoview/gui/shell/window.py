@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from egoview.gui.shell.workspace import Workspace
 
 _FIRST_SIZE = QSize(1500, 900)
+_MNEMONICS = {"Project": "P&roject", "Finish": "F&inish"}
 
 
 class MainWindow(QMainWindow):
@@ -163,7 +164,7 @@ class MainWindow(QMainWindow):
         menus: dict[str, QMenu] = {}
         for command in self.commands():
             if command.menu not in menus:
-                menus[command.menu] = bar.addMenu("P&roject" if command.menu == "Project" else f"&{command.menu}")
+                menus[command.menu] = bar.addMenu(_MNEMONICS.get(command.menu, f"&{command.menu}"))
             if command.divided:
                 menus[command.menu].addSeparator()
             menus[command.menu].addAction(actions[command.name])

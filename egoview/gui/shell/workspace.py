@@ -1,16 +1,19 @@
 """The window's content while a project is open."""
 
 from functools import partial
-from string import ascii_lowercase
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 
 from egoview.gui.common import Command, Keys, QtSession, files, preferences, widgets
+from egoview.gui.common.theme import application
+from egoview.gui.dialogs.forms import confirm
 from egoview.gui.player.panel import PlayerPanel
 from egoview.gui.player.playback import Playback
 from egoview.gui.shell.file_commands import FileCommands
+from egoview.gui.shell.shortcuts import Shortcuts
+from egoview.gui.shell.span_typing import SpanTyping
 from egoview.gui.shell.status import StatusLine
 from egoview.gui.shell.steps import Steps
 from egoview.gui.sidebar.label_commands import LabelCommands
@@ -24,10 +27,13 @@ from egoview.gui.timeline.viewport import Viewport
 from egoview.project import Project
 from egoview.session.analyser import Analyser
 from egoview.session.editing import Editing
+from egoview.session.guided_pass import GuidedPass
+from egoview.session.label_keys import LabelKeys
 from egoview.session.moving import Moving
 
-_SIZES = {"rows": [540, 150], "sidebar": [200, 1150], "lists": [210, 330]}
+_SIZES = {"rows": [540, 150], "sidebar": [200, 1150], "lists": [210, 330], "finish": [830, 310]}
 _PICTURE_SCALE = 2
+_PASS_SECONDS = 90
 
 
 class Workspace(QWidget):
@@ -39,20 +45,25 @@ class Workspace(QWidget):
         super().__init__(parent)
         project.coder = preferences().coder
         self.session = session = QtSession(project, Playback(self), self)
+        session.reaction_seconds = preferences().reaction_seconds
         self.analyser = Analyser(session)
         bands = Bands(session)
         self.context = TimelineContext(session, bands, Viewport(session, bands))
         self.editing = Editing(session)
         self.moving = Moving(session)
+        self.guided = GuidedPass(session)
+        self.label_keys = LabelKeys(session, self.guided)
         self.footage = VideoCommands(session, self.analyser, self)
         self.files = FileCommands(session, self.analyser, self)
         self.vocabulary = LabelCommands(session, self.analyser, self)
         self.videos = VideoList(self.context)
         self.labels = LabelList(session, self.vocabulary)
         self.player = PlayerPanel(session)
-        self.steps = Steps(session, self.player, lambda: self.named["export"].trigger())
+        self.steps = Steps(session, self.guided, self.player, lambda: self.named["export"].trigger())
         self.strips = TimelinePanel(self.context)
         self.status = StatusLine(self.analyser, self.files.show_in_folder)
+        self._passing = False
+        self._passed_video: str | None = None
 
     def install(self, commands: list[Command]) -> None:
         """Make an action for each command, and lay the parts out with the buttons that trigger them."""
@@ -88,6 +99,16 @@ class Workspace(QWidget):
             self.session.in_order(self.session.selection.clear)
             self.escaped.emit()
 
+    def end_blind_coding(self) -> None:
+        session, track = self.session, self.session.track
+        question = "The other codings, the clusters and the draft will show again. Is the second coder done?"
+        if session.blind:
+            confirm(
+                self, "End blind coding", question, "End it", lambda: session.edit(lambda p: p.end_blind_coding(track))
+            )
+        else:
+            session.told.emit("Nobody is coding blind. A blind coding begins in Results, under Agreement.")
+
     def toggle_suggestions(self) -> None:
         self.session.show_suggestions(not self.session.suggestions_shown)
 
@@ -108,30 +129,30 @@ class Workspace(QWidget):
             super().keyPressEvent(event)
 
     def _arrange(self) -> None:
-        for panel in (self.videos, self.labels, self.player, self.strips):
+        for panel in (self.videos, self.labels, self.player, self.strips, self.steps.checking):
             panel.arrange(self.named)
-        lists = _splitter(Qt.Orientation.Vertical, {self.videos: 1, self.labels: 1})
-        columns = _splitter(Qt.Orientation.Horizontal, {lists: 0, self.steps: 1})
-        rows = _splitter(Qt.Orientation.Vertical, {columns: 4, self.strips: 1})
-        self._splitters = {"rows": rows, "sidebar": columns, "lists": lists}
+        lists = widgets.splitter(Qt.Orientation.Vertical, {self.videos: 1, self.labels: 1})
+        columns = widgets.splitter(Qt.Orientation.Horizontal, {lists: 0, self.steps: 1})
+        rows = widgets.splitter(Qt.Orientation.Vertical, {columns: 4, self.strips: 1})
+        self._splitters = {"rows": rows, "sidebar": columns, "lists": lists, "finish": self.steps.finish}
         widgets.column_in(self, rows, self.status, stretch=rows)
         self.reset_layout()
         for name, splitter in self._splitters.items():
             splitter.restoreState(preferences().layout_of(name))
 
     def _bind_keys(self) -> None:
-        """Labels may have the digits, and the letters that no command has."""
-        taken = {keys.lower() for command in self.commands for keys in command.keys}
-        self.vocabulary.taken_keys = {
-            k.lower(): c.text for c in self.commands for k in c.keys if len(k) == 1 and k.isalpha()
-        }  # type: ignore[attr-defined,unused-ignore]
-        self.vocabulary.keys = "1234567890" + "".join(letter for letter in ascii_lowercase if letter not in taken)
-        for key in self.vocabulary.keys:
-            shortcut = QShortcut(QKeySequence(key), self)
-            shortcut.setAutoRepeat(False)
-            # The label is looked up after earlier edits have finished, since one of them may create it.
-            shortcut.activated.connect(partial(self.session.in_order, partial(self.editing.apply_key, key)))
+        letters = ((keys, command) for command in self.commands[::-1] for keys in command.keys if len(keys) == 1)
+        self.vocabulary.taken_keys = {key.lower(): command.text for key, command in letters if key.isalpha()}
+        Shortcuts(self, self.session, self.guided, self.commands, self.named, self._press_label)
         Keys(self).follow_focus()
+        SpanTyping(self.session, self.strips.timeline, self.strips.field)
+
+    def _press_label(self, key: str) -> None:
+        teach = self.steps.teach
+        if teach.isVisible() and teach.flow.question and not self.session.selection:
+            teach.answer_by_key(key)
+        else:
+            self.label_keys.press(key)
 
     def _connect(self) -> None:
         session, suggestions = self.session, self.named["suggestions"]
@@ -140,7 +161,25 @@ class Workspace(QWidget):
         session.suggestions_toggled.connect(suggestions.setChecked)
         session.edited.connect(self._name_undo_steps)
         session.playhead.video_changed.connect(self._on_video_changed)
+        session.concealment_changed.connect(self.strips.setHidden)
+        self.guided.changed.connect(self._follow_pass)
+        application().focusChanged.connect(self._on_focus)
         self.strips.field.entered.connect(self._enter_label)
+
+    def _follow_pass(self) -> None:
+        """The timeline shows the action that is being checked among its neighbours."""
+        view, action = self.context.view, self.guided.action
+        if action is not None and action.video != self._passed_video:
+            view.fit_video()
+            view.zoom(max(view.span / _PASS_SECONDS, 1))
+        elif not self.guided.active and self._passing and not self.steps.table.isAncestorOf(self.focusWidget() or self):
+            self.strips.page.setFocus()
+        self._passing, self._passed_video = self.guided.active, action.video if action else None
+
+    def _on_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        """The table and the timeline have their own use for the pass's keys."""
+        if new is not None and any(part.isAncestorOf(new) for part in (self.steps.table, self.strips)):
+            self.guided.stop()
 
     def _on_video_changed(self) -> None:
         # A click on the timeline may be about to extend the selection into this video.
@@ -154,11 +193,3 @@ class Workspace(QWidget):
     def _name_undo_steps(self) -> None:
         for name, title in (("undo", self.session.state.undo_title), ("redo", self.session.state.redo_title)):
             self.named[name].setText(f"{name.capitalize()} {(title or '').lower()}".strip())
-
-
-def _splitter(orientation: Qt.Orientation, stretches: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=widgets.GAP, childrenCollapsible=False)
-    for index, (part, stretch) in enumerate(stretches.items()):
-        splitter.addWidget(part)
-        splitter.setStretchFactor(index, stretch)
-    return splitter

@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
+from egoview.gui.review.clips import read_frames
+from egoview.session.shot import Shot
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from egoview import NOTHING, Project
 from egoview.assist import Estimate
-from egoview.gui.review.clips import read_frames
 from egoview.gui.review.estimate import in_words
 from egoview.gui.sidebar import label_commands as vocabulary
 from egoview.labels.lanes import segment_at
 from egoview.session import rounds
-from egoview.session.shot import Shot
 from tests.gui.acting import edit
 from tests.gui.driving import NONE
 from tests.video.numbered import read_number, write_numbered
