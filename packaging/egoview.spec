@@ -19,7 +19,7 @@ analysis = Analysis(
     datas=shipped + [entry for package in reported for entry in copy_metadata(package)],
     hiddenimports=["egoview.project", "PySide6.QtSvg"],
     excludes=["transformers", "huggingface_hub", "distributed", "dask", "tkinter", "pytest", "hypothesis", "mypy"],
-    hooksconfig={"matplotlib": {"backends": "Agg"}},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},
 )
 # torch's wheel carries its own test programs, which are a tenth of the folder.
 unused = ("torch/test/", "torch/bin/test_", "torch/bin/protoc")

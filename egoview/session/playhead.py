@@ -140,7 +140,13 @@ class Playhead:
         """Loop a clip, beginning at `time` if that lies inside it."""
         self.clip = clip
         self.play_spans([(clip.video, clip.start, clip.end)], loop=True)
-        if clip.start < time < clip.end and clip.video == self.video:
+        if clip.start < time < clip.end:
+            self.seek_in_clip(time)
+
+    def seek_in_clip(self, time: float) -> None:
+        """Unlike `seek`, it leaves the clip looping."""
+        if (clip := self.clip) is not None and clip.video == self.video:
+            time = min(max(time, clip.start), self.edge_before(clip.end))
             self.playback.seek(time)
             self._move(time)
 

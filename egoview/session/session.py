@@ -180,8 +180,11 @@ class Session:
             self.told.emit("The other tracks are hidden until the blind coding ends.")
         elif track != self.track:
             self.track = track
-            if any(segment.track != track for segment in self.selection.segments):
-                self.selection.clear()
+            if others := [segment for segment in self.selection.segments if segment.track != track]:
+                # One action's time stays marked, so that it can be labelled in this track too.
+                self.selection.select_span(others[0].video, others[0].start, others[0].end)
+                if len(others) > 1:
+                    self.selection.clear()
             self.track_changed.emit()
             self.labels_changed.emit()
             self._announce_switch()

@@ -3,6 +3,8 @@
 import numpy as np
 from PySide6.QtGui import QImage
 
+from tests.video.numbered import read_number
+
 
 def edit(user, change):
     user.session.edit(change)
@@ -27,3 +29,8 @@ def playhead_row(user):
 def colours_in(picture):
     image = (picture if isinstance(picture, QImage) else picture.toImage()).convertToFormat(QImage.Format.Format_RGB32)
     return {f"#{value & 0xFFFFFF:06x}" for value in np.unique(np.frombuffer(image.constBits(), np.uint32)).tolist()}
+
+
+def number_in(image):
+    """The number drawn in a frame of `write_numbered`."""
+    return read_number(np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)[..., 2::-1])

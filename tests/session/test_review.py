@@ -1,9 +1,9 @@
 import pytest
 
 from egoview.labels import LabelClass
-from egoview.session.choices import choices_for
+from egoview.session.choices import label_choices
 from egoview.session.review import ReviewFlow
-from egoview.session.rounds import EverySegment, Questions, SpotChecks
+from egoview.session.rounds import Questions, SpotChecks
 from egoview.session.suggestions import go_to_least_sure
 
 
@@ -21,7 +21,7 @@ def look(session, flow):
     flow.note_drawn()
     session.runtime.let_time_pass()
     session.settle()
-    return flow.prompt
+    return flow.question
 
 
 def answers(session):
@@ -36,7 +36,7 @@ def test_a_reply_counts_only_once_its_prompt_was_seen(session, flow):
     assert not flow.reply("take")
     first = look(session, flow)
     assert flow.reply("take") and not flow.reply("pour")
-    assert answers(session) == [(first.question.time, "take")]
+    assert answers(session) == [(first.time, "take")]
 
 
 def test_going_back_undoes_the_reply_and_asks_again(session, flow):
@@ -46,27 +46,14 @@ def test_going_back_undoes_the_reply_and_asks_again(session, flow):
     flow.go_back()
     assert answers(session) == []
     flow.catch_up()
-    assert look(session, flow).shot == first.shot
+    assert look(session, flow).time == first.time
 
 
-def test_a_spot_check_shows_no_guess_and_leaves_the_playhead(session, flow):
+def test_a_spot_check_shows_no_guess(session, flow):
     session.show_suggestions(True)
     flow.start(SpotChecks)
     assert look(session, flow).likely == () and not session.suggestions_shown
-    flow.point_at_prompt()
-    assert session.playhead.time == 0
-
-
-def test_the_queue_ends_when_only_skipped_segments_are_left(session, flow):
-    session.show_suggestions(True)
-    session.settle()
-    flow.start(EverySegment)
-    skipped = look(session, flow).shot
-    flow.reply(None)
-    while prompt := look(session, flow):
-        assert flow.reply(prompt.guess)
-    left = session.project.open_suggestions()
-    assert left and all(s.video == skipped.video and skipped.start <= s.start < skipped.end for s in left)
+    assert flow.guess is None and flow.confidence is None
 
 
 def test_the_least_sure_suggestion_comes_first_and_then_the_next(session, flow):
@@ -78,5 +65,10 @@ def test_the_least_sure_suggestion_comes_first_and_then_the_next(session, flow):
 
 def test_labels_keep_their_own_keys_and_those_without_borrow_one():
     classes = [LabelClass("a", key="1"), LabelClass("b", key="b"), LabelClass("c"), LabelClass("d", key="2")]
-    offered = choices_for(classes, [("c", 0.6), ("d", 0.3), ("gone", 0.1)])
-    assert [(c.label.name, c.keys) for c in offered] == [("c", "Alt+1"), ("d", "2"), ("a", "1"), ("b", "Alt+2")]
+    offered = label_choices(classes, ["c", "d", "gone"])
+    assert [(c.name, c.keys) for c in offered] == [("a", "1"), ("b", "B"), ("c", "Alt+1"), ("d", "2")]
+
+
+def test_of_many_labels_the_likeliest_are_on_offer():
+    offered = label_choices([LabelClass(f"label {number}") for number in range(40)], ["label 39", "label 20"])
+    assert [choice.name for choice in offered][-3:] == ["label 9", "label 20", "label 39"]

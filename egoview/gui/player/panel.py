@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from egoview.gui.common import QtSession, icon, preferences
 from egoview.gui.common.widgets import ElidedLabel, Surface, action_button, button, configure, pack, row_of
@@ -33,6 +33,8 @@ class PlayerPanel(Surface):
         playback.set_muted(preferences().muted)
         playback.shown.connect(self.view.show_picture)
         playback.glimpsed.connect(self.view.show_picture)
+        self.view.scrubbed.connect(self._playhead.seek_in_clip)
+        self.transport = QWidget()
         self.view.resized.connect(playback.set_view_size)
         self._playhead.video_changed.connect(lambda: self.view.show_picture(None))
 
@@ -50,8 +52,8 @@ class PlayerPanel(Surface):
         offers = row_of(None, self._add, self._relink, self._replace, None)
         offers.setContentsMargins(0, 130, 0, 0)
         self.view.setLayout(offers)
-        transport = row_of(*moves, 6, self.time, 4, self.place, loop, mute, 4, self.speed, spacing=1)
-        pack(self.column, self.view, transport, stretch=self.view)
+        self.transport.setLayout(row_of(*moves, 6, self.time, 4, self.place, loop, mute, 4, self.speed, spacing=1))
+        pack(self.column, self.view, self.transport, stretch=self.view)
         for signal in (self._playhead.moved, self._session.labels_changed, self._session.selection.changed):
             signal.connect(self._show_place)
         for changed in (self._playback.playing_changed, self._playhead.mode_changed, actions["loop"].triggered):
@@ -108,6 +110,8 @@ class PlayerPanel(Surface):
         pills = [(_caption(s), session.snapshot.label_class(s.label, s.track).colour) for s in here if s]
         if running := session.selection.running:
             pills = [(f"● {running}", session.label_colours().get(running, NOTHING_COLOUR))]
+        if self.transport.isHidden() and (speed := self._playhead.playback.speed) != 1:
+            pills.append((f"{speed:g}×", NOTHING_COLOUR))
         self.view.set_caption(pills)
 
 

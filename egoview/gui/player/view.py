@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from egoview.gui.common import painting, theme
@@ -23,6 +23,8 @@ _FRAMED_SECONDS = 0.15
 class PictureView(QWidget):
     resized = Signal(int, int)
     """The new size in device pixels."""
+    scrubbed = Signal(float)
+    """The time in the clip that was clicked on its bar."""
 
     def __init__(self) -> None:
         super().__init__(minimumSize=QSize(160, 90), accessibleName="Video")
@@ -53,6 +55,15 @@ class PictureView(QWidget):
             self.resized.emit(*self._device_size())
         return super().event(event)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.clip and self.picture and self.picture.image:
+            bar = _bar_in(self._area_of(self.picture.image))
+            if abs(event.position().y() - bar.center().y()) < 2 * _MARGIN:
+                share = min(max((event.position().x() - bar.left()) / bar.width(), 0), 0.999)
+                self.scrubbed.emit(self.clip.start + share * (self.clip.end - self.clip.start))
+
+    mouseMoveEvent = mousePressEvent
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting.smooth_painter(self) as painter:
             painter.fillRect(self.rect(), painting.BACKDROP)
@@ -82,7 +93,7 @@ class PictureView(QWidget):
         metrics = painter.fontMetrics()
         height = metrics.height() + 8
         start, end = area.left() + _MARGIN, self.width() - _MARGIN
-        left, top = start, area.bottom() - _MARGIN - height
+        left, top = start, area.bottom() - _MARGIN * (3 if self.clip else 1) - height
         for text, colour in self.caption:
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(end - start - height))
             width = metrics.horizontalAdvance(text) + height
@@ -104,9 +115,13 @@ class PictureView(QWidget):
         painter.drawText(room, flags, text)
 
 
+def _bar_in(area: QRectF) -> QRectF:
+    return QRectF(area.left() + _MARGIN, area.bottom() - _MARGIN - _BAR, area.width() - 2 * _MARGIN, _BAR)
+
+
 def _paint_clip(painter: QPainter, area: QRectF, clip: Clip, time: float) -> None:
     """A bar for how far the clip has played, with a pin at its mark. The picture is framed as it passes the mark."""
-    bar = QRectF(area.left() + _MARGIN, area.bottom() - _MARGIN - _BAR, area.width() - 2 * _MARGIN, _BAR)
+    bar = _bar_in(area)
     scale, accent = bar.width() / (clip.end - clip.start), theme.colours.accent
     painting.fill(painter, bar.adjusted(-1, -1, 1, 1), painting.SHADE, 3)
     played = min(max((time - clip.start) * scale, 0), bar.width())

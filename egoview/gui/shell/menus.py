@@ -116,7 +116,7 @@ def _labels(space: Workspace) -> list[Command]:
 
 def _finish(space: Workspace) -> list[Command]:
     guided, steps, item = space.guided, space.steps, partial(Command, "Finish")
-    step = partial(item, in_pass=True)
+    step, playhead = partial(item, in_pass=True), space.session.playhead
 
     def by_seconds(seconds: float) -> None:
         if guided.action:
@@ -139,6 +139,8 @@ def _finish(space: Workspace) -> list[Command]:
         step("onset second later", "Onset a second later", partial(by_seconds, 1), "Shift+Right"),
         step("onset here", "Onset at the playhead", lambda: guided.set_onset(space.session.pressed_at()), "["),
         step("check play", "Pause or play the clip", guided.play_or_pause, "Space R", divided=True),
+        step("clip back", "A second back in the clip", lambda: playhead.seek_in_clip(playhead.time - 1), "Alt+Left"),
+        step("clip on", "A second on in the clip", lambda: playhead.seek_in_clip(playhead.time + 1), "Alt+Right"),
         step("check back", "Back to the action before", guided.go_back, "Up Backspace Shift+Tab"),
         step("check skip", "Skip this action", guided.skip, "Down Tab"),
         step("check stop", "Stop checking", guided.stop, "Esc"),

@@ -174,6 +174,7 @@ class Workspace(QWidget):
             view.zoom(max(view.span / _PASS_SECONDS, 1))
         elif not self.guided.active and self._passing and not self.steps.table.isAncestorOf(self.focusWidget() or self):
             self.strips.page.setFocus()
+        self.player.transport.setHidden(self.guided.active)
         self._passing, self._passed_video = self.guided.active, action.video if action else None
 
     def _on_focus(self, old: QWidget | None, new: QWidget | None) -> None:
