@@ -1,12 +1,11 @@
-import numpy as np
 import pytest
-from egoview.gui.common.stills import read_stills
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from egoview import NOTHING, Project
 from egoview.assist import Estimate
+from egoview.gui.common.stills import read_stills
 from egoview.gui.review.estimate import in_words
 from egoview.gui.sidebar import label_commands as vocabulary
 from egoview.labels.lanes import segment_at
@@ -14,7 +13,7 @@ from egoview.session import rounds
 from egoview.wording import percent
 from tests.gui.acting import edit, number_in
 from tests.gui.driving import NONE
-from tests.video.numbered import read_number, write_numbered
+from tests.video.numbered import write_numbered
 
 
 @pytest.fixture
@@ -200,7 +199,10 @@ def test_a_spot_check_hides_the_guess_and_ends_in_an_estimate(user, review, taug
     user.choose("spot check")
     for _ in range(3):
         seen(user, review)
-        assert [(b.choice.name, b.note, b.leading) for b in review.choices.buttons[:2]] == [("take", "", False), ("pour", "", False)]
+        assert [(b.choice.name, b.note, b.leading) for b in review.choices.buttons[:2]] == [
+            ("take", "", False),
+            ("pour", "", False),
+        ]
         assert not user.timeline.isVisible() and user.space.player.view.caption == []
         assert not user.session.suggestions_shown and not review.estimate.isVisible()
         user.press("Return 1")
