@@ -39,7 +39,7 @@ def listed_names(text: str) -> list[str]:
 
 
 def checked_key(key: str) -> str:
-    if key and not (len(key.lower()) == 1 and key.isalnum()):
+    if key and not (len(key.lower()) == len(key.upper()) == 1 and key.isalnum()):
         raise InputError(f"A key is one letter or digit, not “{key}”.")
     return key.lower()
 

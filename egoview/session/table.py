@@ -19,6 +19,7 @@ from egoview.session.session import Session
 from egoview.wording import counted, percent, timecode
 
 Field = Literal["status", "label", "modifier", "video", "start", "end", "length", "note", "confidence", "coder"]
+Change = Callable[[Project], object]
 _TEXTS: dict[Field, Callable[[Segment], str]] = {
     "start": lambda action: timecode(action.start),
     "end": lambda action: "" if action.is_point else timecode(action.end),
@@ -179,12 +180,13 @@ class Cells:
 
     def enter(self, action: Segment, column: Column, text: str) -> None:
         """Raises InputError at once for text that cannot stand, so that the cell can stay open."""
-        self._change(self._became.get(action, action), column, text)
-        self._session.in_order(partial(self._apply, action, column, text))
+        value = self._time(action, text) if column.numeric else text
+        self._change(self._became.get(action, action), column, value)
+        self._session.in_order(partial(self._apply, action, column, value))
 
-    def _apply(self, shown: Segment, column: Column, text: str) -> None:
+    def _apply(self, shown: Segment, column: Column, value: str | float) -> None:
         session, action = self._session, self._became.get(shown, shown)
-        change, start = self._change(action, column, text)
+        change, start = self._change(action, column, value)
         selected = session.selection.segments == (action,)
 
         def follow(_: object) -> None:
@@ -205,18 +207,18 @@ class Cells:
         kind = "point" if action.is_point else "state"
         return [label.name for label in self._session.classes(action.track) if label.kind == kind]
 
-    def _change(self, action: Segment, column: Column, text: str) -> tuple[Callable[[Project], object], float]:
+    def _change(self, action: Segment, column: Column, value: str | float) -> tuple[Change, float]:
         """The edit, and where the action starts after it."""
-        if column.field == "note":
-            return lambda project: project.annotate(action, note=text), action.start
+        if not isinstance(value, str):
+            start, end = self._span(action, column, value)
+            return lambda project: project.resize(action, start, end), start
         if column.field == "label":
-            label = self._name(action, column, text)
+            label = self._name(action, column, value)
             return lambda project: project.relabel([action], label), action.start
         if column.field == "modifier":
-            values = {**action.modifiers, column.heading: text and self._name(action, column, text)}
+            values = {**action.modifiers, column.heading: value and self._name(action, column, value)}
             return lambda project: project.annotate(action, modifiers=values), action.start
-        start, end = self._span(action, column, text)
-        return lambda project: project.resize(action, start, end), start
+        return lambda project: project.annotate(action, note=value), action.start
 
     def _name(self, action: Segment, column: Column, text: str) -> str:
         noun = "label" if column.field == "label" else column.heading
@@ -226,11 +228,14 @@ class Cells:
             raise InputError(f"The scheme is locked, and has no {noun} “{text}”.")
         return text
 
-    def _span(self, action: Segment, column: Column, text: str) -> tuple[float, float]:
+    def _time(self, action: Segment, text: str) -> float:
+        """The nearest frame's edge. Only the frames of the video in the player are known here."""
         playhead = self._session.playhead
         if playhead.video != action.video:
-            playhead.seek(action.video, action.start)
-        time = playhead.nearest_edge(Moving(self._session).time_in(text))
+            raise InputError(f"The time was not changed, as the player is not in {action.video}. Click the row first.")
+        return playhead.nearest_edge(Moving(self._session).time_in(text))
+
+    def _span(self, action: Segment, column: Column, time: float) -> tuple[float, float]:
         if action.is_point:
             return time, time
         start, end = (time, action.end) if column.field == "start" else (action.start, time)

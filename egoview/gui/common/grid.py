@@ -208,14 +208,15 @@ class CellEditor(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        if self.index.isValid() and event.reason() not in _PASSING:
-            try:
-                self._store()
-            except InputError as error:
-                self._shut()
-                self._grid.refused.emit(str(error))
-            else:
-                self._shut()
+        if event.reason() not in _PASSING:
+            self.leave()
+
+    def leave(self) -> None:
+        """Store the open cell if it can be, and close it either way."""
+        if self.index.isValid():
+            problem = self._store()
+            self._shut()
+            self._grid.refused.emit(problem)
 
     def _offer(self, typed: str) -> None:
         self._offers = self._cells.offers(self.index.row(), self.index.column(), typed.strip())
@@ -228,22 +229,26 @@ class CellEditor(QLineEdit):
     def _highlight(self, step: int) -> None:
         self.list.setCurrentRow(min(max(self.list.currentRow() + step, 0), self.list.count() - 1))
 
-    def _store(self) -> None:
+    def _store(self) -> str:
+        """Returns why the text was refused, or ""."""
         cell, chosen = (self.index.row(), self.index.column()), self.list.currentRow()
         text = self._offers[chosen][0] if chosen >= 0 else self.text()
         if text != self._shown:
-            self._cells.store(*cell, text.strip())
-            self._cells.typed[cell] = text
+            try:
+                self._cells.store(*cell, text.strip())
+            except InputError as error:
+                return str(error)
+            self._cells.typed[cell] = self._shown = text
+        return ""
 
     def _finish(self) -> None:
         self._move_on(0)
 
     def _move_on(self, step: int) -> None:
         """Store the cell, and open the next one that way. With no step or no such cell, close."""
-        try:
-            self._store()
-        except InputError as error:
-            self._grid.refused.emit(str(error))
+        problem = self._store()
+        self._grid.refused.emit(problem)
+        if problem:
             return
         row, column = self.index.row(), self.index.column()
         ahead = range(column + step, self._cells.columnCount() if step > 0 else -1, step) if step else ()
@@ -251,7 +256,6 @@ class CellEditor(QLineEdit):
         if following is None:
             self._shut()
         else:
-            self._grid.refused.emit("")
             self.open(self._cells.index(row, following))
 
     def _shut(self) -> None:

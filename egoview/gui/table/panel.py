@@ -66,12 +66,13 @@ class ActionTable(Panel):
     def _connect(self) -> None:
         session = self.session
         session.labels_changed.connect(self.invalidate)
+        session.track_changed.connect(self._show_other_rows)
         session.playhead.video_changed.connect(self._on_video_changed)
         session.playhead.moved.connect(self._follow_playhead)
         session.selection.changed.connect(self._follow_selection)
         self.search.textChanged.connect(self.invalidate)
         for box in (self.label, self.status, self.videos):
-            box.activated.connect(self.invalidate)
+            box.activated.connect(self._show_other_rows)
         self.view.horizontalHeader().sectionClicked.connect(self._sort)
         self.view.selectionModel().selectionChanged.connect(self._choose)
         self.view.clicked.connect(self._seek)
@@ -97,10 +98,14 @@ class ActionTable(Panel):
                 self.label.addItem(name or "All labels", name)
             self.label.setCurrentIndex(max(self.label.findData(current), 0))
 
+    def _show_other_rows(self) -> None:
+        self.view.editor.leave()
+        self.invalidate()
+
     def _sort(self, section: int) -> None:
         column = self.model.rows.columns[section]
         self._order = column, self._order == (column, False)
-        self.invalidate()
+        self._show_other_rows()
 
     def _choose(self) -> None:
         if not self._syncing:
@@ -132,7 +137,7 @@ class ActionTable(Panel):
 
     def _on_video_changed(self) -> None:
         if not self.videos.currentData():
-            self.invalidate()
+            self._show_other_rows()
 
     def _follow_selection(self) -> None:
         if self._syncing:

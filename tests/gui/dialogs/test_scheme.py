@@ -114,6 +114,18 @@ def test_a_row_is_edited_cell_by_cell(user, editor):
     assert user.stored()[0] == (1, 2, "grab")
 
 
+def test_closing_loses_nothing_that_was_typed(user, editor):
+    user.type("fold")
+    click_cell(user, editor.labels.list, 0, 5)
+    user.type("The hand closes")
+    user.click(editor.ok)
+    assert user.dialog is None and names(user)[-1] == "fold" and stored(user).classes[0].definition == "The hand closes"
+    open_editor(user)
+    user.type("wipe")
+    user.press("Return Esc")
+    assert user.dialog is None and names(user)[-1] == "wipe"
+
+
 def test_keys_are_one_press_each_and_one_that_is_taken_away_is_named(user, editor):
     click_cell(user, editor.labels.list, 0, 2)
     user.press("T P T")

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QTabWidget, QWidget
 
 from egoview.gui.common import QtSession, files, painting, widgets
 from egoview.gui.dialogs.forms import Form, confirm
 from egoview.gui.dialogs.scheme.labels import LabelsPage
-from egoview.gui.dialogs.scheme.lists import ItemList
+from egoview.gui.dialogs.scheme.lists import AddField, ItemList
 from egoview.gui.dialogs.scheme.modifiers import ModifiersPage
 from egoview.session.editing import Editing
 from egoview.session.scheme import SchemeEditing
@@ -45,6 +45,7 @@ class SchemeDialog(Form):
         self.pages.setCornerWidget(self.told)
         self.fields.addRow(self.pages)
         self.cancel.hide()
+        self.submit = self._finish
         self.beside_buttons = (self.load, self.export, 8, self.lock, None)
         self._connect()
         self._refresh()
@@ -54,6 +55,24 @@ class SchemeDialog(Form):
             self.labels.list.setFocus()
         else:
             self.labels.setFocus()
+
+    def done(self, result: int) -> None:
+        """It closes only once its edits are stored, since they report back to it."""
+        self._session.in_order(partial(super().done, result))
+
+    def _finish(self) -> None:
+        """What is typed but not yet entered is stored too. If it is refused, or raises a question, the dialog stays."""
+
+        def close() -> None:
+            if self.problem.isHidden() and QApplication.activeModalWidget() is self:
+                self.accept()
+
+        self.complain("")
+        for field in self.findChildren(AddField):
+            field.submit()
+        for items in self.findChildren(ItemList):
+            items.editor.leave()
+        self._session.in_order(close)
 
     def _connect(self) -> None:
         session = self._session

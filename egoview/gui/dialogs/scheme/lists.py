@@ -123,7 +123,12 @@ class ItemList(Grid):
 
     def _later(self, action: Callable[..., object], *arguments: object) -> Action:
         """An action on the row that is at the cursor once earlier edits show."""
-        return partial(self._in_order, lambda: self.current is not None and self.attempt(action, *arguments))
+
+        def act() -> None:
+            self.editor.leave()
+            self._in_order(lambda: self.current is not None and self.attempt(action, *arguments))
+
+        return act
 
     def _action_for(self, event: QKeyEvent) -> Action | None:
         index, keys, text = self.currentIndex(), chord(event), event.text()
