@@ -213,8 +213,10 @@ class Cells:
             start, end = self._span(action, column, value)
             return lambda project: project.resize(action, start, end), start
         if column.field == "label":
-            label = self._name(action, column, value)
-            return lambda project: project.relabel([action], label), action.start
+            label, giving = self._name(action, column, value), self._session.typed_labels.giving
+            return giving(
+                label, action.track, "Relabel", lambda project: project.relabel([action], label)
+            ), action.start
         if column.field == "modifier":
             values = {**action.modifiers, column.heading: value and self._name(action, column, value)}
             return lambda project: project.annotate(action, modifiers=values), action.start

@@ -12,7 +12,6 @@ from egoview.session.scheme import SchemeEditing
 
 
 class LabelCommands(Commands):
-    keys = ""
     taken_keys: Mapping[str, str] = MappingProxyType({})
     """For each letter, the text of the command that it runs while no label has it."""
 

@@ -89,10 +89,11 @@ class ActionView(Grid):
             widths[column] = min(max(map(advance, texts)) + PADDING + 4, _WIDEST_NAME)
         widths[columns[0]] = _STATUS_WIDTH
         widths[columns[LABEL_COLUMN]] += _MARK + 4
-        main = columns[: columns.index(START) + 2]
-        names, spare = main[1:-2], self.viewport().width() - sum(widths[column] for column in main)
-        share = min(1 + spare / sum(widths[column] for column in names), 1)
-        widths |= {own: max(int(widths[own] * share), min(widths[own], _NARROWEST_NAME)) for own in names}
+        names = sorted(columns[LABEL_COLUMN : columns.index(START)], key=widths.__getitem__)
+        room = self.viewport().width() - _STATUS_WIDTH - 2 * widths[START]
+        for done, column in enumerate(names):
+            widths[column] = min(widths[column], max(room // (len(names) - done), _NARROWEST_NAME))
+            room -= widths[column]
         for number, column in enumerate(columns):
             self.setColumnWidth(number, self._dragged.get(column, widths[column]))
 
