@@ -24,6 +24,7 @@ _AROUND_KEYS = QSize(40, 50)
 """Room for the window's frame."""
 _COLUMN_LETTERS = 40
 _MOST_COLUMNS = 4
+_IN_PASS = "While checking the draft"
 _OWN_KEYS = "Your labels"
 _MORE_KEYS = "The Guide (F1) explains them, and the keys of the cards, the table and the scheme’s editor."
 _MOUSE = (
@@ -73,7 +74,11 @@ class KeysDialog(_Sheet):
         super().__init__(parent, "Keys")
         own_keys = {label.key.upper(): label.name for label in labels if label.key}
         rows: list[KeyRow] = [(_OWN_KEYS, name, [key]) for key, name in own_keys.items()]
-        rows += [(own.menu, own.text.rstrip("…"), _keys_of(own, own_keys)) for own in commands if own.keys]
+        rows += [
+            (_IN_PASS if own.in_pass else own.menu, own.text.rstrip("…"), _keys_of(own, own_keys))
+            for own in commands
+            if own.keys
+        ]
         rows += [("Mouse", text, keys) for text, *keys in _MOUSE]
         narrowest = _COLUMN_LETTERS * self.fontMetrics().averageCharWidth()
         count = min(max(room.width() // narrowest, 1), _MOST_COLUMNS)

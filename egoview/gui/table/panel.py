@@ -14,6 +14,8 @@ from egoview.session.editing import Editing
 from egoview.session.table import START, Filter, Rows, longest_texts
 from egoview.wording import counted
 
+_NARROWEST = 336
+"""Pixels for a label, a modifier and both times."""
 _STATUSES = {"": "Any status", "checked": "Checked", "draft": "Draft"}
 
 
@@ -33,6 +35,7 @@ class ActionTable(Panel):
         self.problem = widgets.text_label(role="danger", wrap=True)
         self.problem.hide()
         self.setFocusProxy(self.view)
+        self.setMinimumWidth(_NARROWEST)
         self._arrange()
         self._connect()
 

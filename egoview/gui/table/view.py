@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRectF, Qt
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRectF
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
-from PySide6.QtWidgets import QApplication
 
 from egoview.gui.common import icon, painting, theme, widgets
 from egoview.gui.common.grid import PADDING, Grid
@@ -16,7 +15,7 @@ _SAMPLES = {"length": "000.00 s", "note": "room for a note of some words"}
 """Text that a column must have room for."""
 _NARROWEST_NAME, _WIDEST_NAME = 62, 220
 _STATUS_WIDTH = 20
-_MARK = 10
+_MARK, _MARK_ROOM = 10, 14
 
 
 class ActionView(Grid):
@@ -27,6 +26,7 @@ class ActionView(Grid):
         self.colours: dict[str, str] = {}
         self.playhead_row: int | None = None
         self._contents: Mapping[Column, Sequence[str]] = {}
+        self._widths: dict[Column, int] = {}
         self._dragged: dict[Column, int] = {}
         font = self.font()
         font.setPixelSize(self.fontInfo().pixelSize() - 1)
@@ -67,7 +67,7 @@ class ActionView(Grid):
         if column.field == "label":
             mark = QRectF(area.left() + 4, area.center().y() - _MARK / 2, _MARK, _MARK)
             draw_label_mark(painter, mark, QColor(self.colours.get(index.data(), colours.faint)), action.is_point)
-            area = area.adjusted(_MARK + 4, 0, 0, 0)
+            area = area.adjusted(_MARK_ROOM, 0, 0, 0)
         self.write(painter, area, index, colours.text if action.checked else colours.muted)
 
     def fit_columns(self, contents: Mapping[Column, Sequence[str]]) -> None:
@@ -88,15 +88,16 @@ class ActionView(Grid):
             texts = (*self._contents.get(column, ()), _SAMPLES.get(column.field, ""), f"{column.heading}__")
             widths[column] = min(max(map(advance, texts)) + PADDING + 4, _WIDEST_NAME)
         widths[columns[0]] = _STATUS_WIDTH
-        widths[columns[LABEL_COLUMN]] += _MARK + 4
         names = sorted(columns[LABEL_COLUMN : columns.index(START)], key=widths.__getitem__)
-        room = self.viewport().width() - _STATUS_WIDTH - 2 * widths[START]
+        room = self.viewport().width() - _STATUS_WIDTH - _MARK_ROOM - 2 * widths[START]
         for done, column in enumerate(names):
             widths[column] = min(widths[column], max(room // (len(names) - done), _NARROWEST_NAME))
             room -= widths[column]
+        widths[columns[LABEL_COLUMN]] += _MARK_ROOM
+        self._widths = widths
         for number, column in enumerate(columns):
             self.setColumnWidth(number, self._dragged.get(column, widths[column]))
 
     def _note_width(self, section: int, old: int, new: int) -> None:
-        if self.horizontalHeader().underMouse() and QApplication.mouseButtons() & Qt.MouseButton.LeftButton:
-            self._dragged[self._model.rows.columns[section]] = new
+        if new != self._widths.get(column := self._model.rows.columns[section]):
+            self._dragged[column] = new
