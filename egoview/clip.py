@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 STEP_RATE = 15
 """Steps a second. Step i is the frame on screen at (i + 0.5) / STEP_RATE seconds."""
 MOMENT_RATE = 5
-"""Moments a second. Moment i spans [i, i + 1) / MOMENT_RATE seconds, and its picture is its middle step."""
+"""Moments a second. Moment i spans [i, i + 1) / MOMENT_RATE seconds, and its picture is its middle step.
+
+Steps and moments count paced seconds, which are the video's own except in time-lapse footage: see `video.Pace`.
+"""
 STEPS_PER_MOMENT = STEP_RATE // MOMENT_RATE
 PICTURE_SIZE = (128, 72)
 FLOW_SIZE = (64, 36)

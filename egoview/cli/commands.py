@@ -1,4 +1,4 @@
-"""The commands that open the window, analyse footage and examine the computer."""
+"""The commands that open the window, analyse and join footage, and examine the computer."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from egoview.cli.app import app
+from egoview.cli.app import ProjectFolder, app
 from egoview.errors import InputError
 from egoview.options import Actions, Clusterer, Encoder, Method, Streams
 
@@ -50,6 +50,9 @@ def analyze(
     retrain: Annotated[bool, Option("--retrain", help="Train anew on all the footage.")] = False,
     model: Annotated[Path | None, Option(help="Apply a saved model instead of training.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Encode on this Dask cluster.")] = None,
+    frame_rate: Annotated[
+        float | None, Option(help="For numbered pictures and raw streams, which have no times.")
+    ] = None,
     verbose: Annotated[bool, Option("--verbose", help="List each stage's time and each learner's loss.")] = False,
 ) -> None:
     """Add footage to a project, learn from it and cluster it.
@@ -68,11 +71,13 @@ def analyze(
         raise InputError(
             "A saved model is applied as it was trained. Leave out either --model or the training options."
         )
+    if frame_rate is not None and not footage:
+        raise InputError("Name the pictures or streams that --frame-rate is for.")
     if footage and not any(map(os.path.exists, footage)):
         raise InputError(f"{footage[0]} does not exist.")
     with Project.open_or_create(project) as opened:
         with console.ticks() as tick:
-            told = opened.add_videos(footage, tick=tick).problems if footage else ()
+            told = opened.add_videos(footage, frame_rate=frame_rate, tick=tick).problems if footage else ()
         console.warn(told)
         if model:
             opened.apply_model(model)
@@ -95,6 +100,27 @@ def analyze(
             )
         console.warn(sentence for sentence in (*report.problems, *report.notes) if sentence not in told)
         console.show_report(opened, report, verbose=verbose)
+
+
+@app.command("join")
+def join(
+    project: ProjectFolder,
+    videos: Annotated[list[str], Argument(metavar="VIDEO VIDEO ...", help="Names in the project, or files to add.")],
+    name: Annotated[str | None, Option(help="The joined video's name, if not that of the first.")] = None,
+) -> None:
+    """Join videos into one, in the order given.
+
+    Their labels, answers and exclusions move to their new times. No file is changed.
+    """
+    from egoview.cli import console
+    from egoview.project import Project
+    from egoview.wording import length
+
+    with (Project.open_or_create if all(map(os.path.exists, videos)) else Project.open)(project) as opened:
+        with console.ticks() as tick:
+            name = opened.join_videos(videos, name=name, tick=tick)
+        joined = opened.snapshot.video(name)
+        print(f"{joined.name} now has {len(joined.files)} files, and lasts {length(joined.duration)}.")
 
 
 @app.command("doctor")

@@ -1,6 +1,5 @@
 """Taking private or withdrawn footage out of a project."""
 
-from dataclasses import replace
 from functools import partial
 
 from egoview.errors import explained
@@ -9,9 +8,10 @@ from egoview.project.analysis.runner import AnalysisRunner
 from egoview.project.analysis.weights import Weights
 from egoview.project.footage import places, registry
 from egoview.project.footage.library import Footage
+from egoview.project.footage.records import former_videos, nameless, record_of
 from egoview.project.history import History
 from egoview.project.location import ProjectLocation
-from egoview.project.storage.departures import VideoRecord, record
+from egoview.project.storage.departures import VideoRecord, departures, record
 from egoview.project.transaction import without_videos
 
 
@@ -54,17 +54,29 @@ class Privacy:
         with self._runner.stopped(), self._history.lock, explained(f"purge {video}"):
             gone = self._footage.removed().get(video) or self._record(video)
             twins = [twin for twin in self._history.snapshot.videos if gone.is_of(twin)]
-            nameless = replace(gone, name="", excluded=(), aliases=dict.fromkeys(gone.aliases, ()))
+            store, removed = self._history.folder.store, self._footage.removed().values()
+            # Before or after a join, the same footage had another id.
+            former = [own for own in former_videos(store) if own.keys & gone.keys and not own.is_of(gone)]
+            stale = [
+                own for own in departures(store) if own.name and own not in removed and any(map(own.is_of, former))
+            ]
             self._runner.discard()
-            Weights(self._history.folder.path).discard_trained_on({gone.id, *gone.keys})
-            self._history.folder.backups.purge(nameless)
+            Weights(self._history.folder.path).discard_trained_on(
+                {gone.id, *gone.keys, *(key for own in former for key in (own.id, own.content))}
+            )
+            for own in former:
+                # Only its id goes on record there, since the rest of a join is not withdrawn.
+                self._history.folder.backups.purge(VideoRecord(own.id, own.id))
+            self._history.folder.backups.purge(nameless(gone))
             self._history.forget_steps()
             # The name goes last: after a crash it is still there, to be purged again.
-            record(self._history.folder.store, gone)
+            record(store, gone)
+            for own in stale:
+                record(store, VideoRecord(own.id, own.id))
             self._history.amend(partial(without_videos, matches=gone.is_of))
             self._footage.drop_unused_tables()
             self._runner.follow_footage()
-            record(self._history.folder.store, nameless)
+            record(store, nameless(gone))
         notes = [f"{twin.name} was the same footage, and is purged too." for twin in twins if twin.name != video]
         folder = self._history.folder.path
         if (name := places.name_after_purge(folder, self._history.snapshot.videos)) != places.folder_title(folder):
@@ -77,4 +89,4 @@ class Privacy:
         return notes
 
     def _record(self, video: str) -> VideoRecord:
-        return VideoRecord.of(self._history.snapshot.video(video), self._footage.known_frame_table(video))
+        return record_of(self._history.snapshot.video(video), self._footage.known_frame_table(video))

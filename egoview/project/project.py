@@ -214,6 +214,7 @@ class Project:
     remember = _via("_history", History.remember)
 
     add_videos = _via("_adder", VideoAdder.add_videos)
+    join_videos = _via("_adder", VideoAdder.join_videos)
 
     rename_video = _via("_footage", Footage.rename_video)
     describe_video = _via("_footage", Footage.describe_video)

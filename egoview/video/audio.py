@@ -17,6 +17,7 @@ from egoview.frames import TIME_TOLERANCE
 from egoview.progress import Tick, ignore_tick
 from egoview.video.recording import Video
 from egoview.video.source import Source, open_container, read_packets, reading
+from egoview.video.streams import sound_stream
 
 SAMPLE_RATE = 48000
 CHANNELS = 2
@@ -128,8 +129,8 @@ def _blocks(source: Source, start: float, rate: int) -> Iterator[tuple[int, Samp
 
 def _frames(source: Source, start: float) -> Iterator[av.AudioFrame]:
     with open_container(source.path) as container, reading(source.path):
-        stream = container.streams.audio[0]
-        if stream.codec_context is None:
+        stream = sound_stream(container)
+        if stream is None:
             return
         if start > _LEAD_IN_SECONDS:
             container.seek(round((source.origin + start - _LEAD_IN_SECONDS) * av.time_base))

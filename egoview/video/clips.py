@@ -20,7 +20,7 @@ _CLIPS_AHEAD = 4
 
 
 def moment_count(duration: float) -> int:
-    """The moments in a video of that many seconds. The last may be partial."""
+    """The moments in that many paced seconds. The last may be partial."""
     return max(1, math.ceil(duration * MOMENT_RATE - 1e-6))
 
 
@@ -36,7 +36,7 @@ def read_clips(
     The first step's flow is zero, so nothing before the range is used. Close the iterator to stop early.
     `hardware` allows decoding on a device.
     """
-    count = moment_count(video.duration)
+    count = moment_count(float(video.table.pace.paced(video.duration)))
     stop_moment = count if stop_moment is None else min(stop_moment, count)
     steps = range(max(first_moment, 0) * STEPS_PER_MOMENT, stop_moment * STEPS_PER_MOMENT)
     if steps:
@@ -46,7 +46,7 @@ def read_clips(
 def _make_clips(
     video: Video, steps: range, size: Size, hardware: bool, stopping: threading.Event
 ) -> Generator[Clip, None, None]:
-    times = (np.arange(steps.start, steps.stop) + 0.5) / STEP_RATE
+    times = video.table.pace.real((np.arange(steps.start, steps.stop) + 0.5) / STEP_RATE)
     content, flow_content = fit(video.size, size), fit(video.size, FLOW_SIZE)
     picture_area, flow_area = centred(content, size), centred(flow_content, FLOW_SIZE)
     estimator = FlowEstimator(flow_content)

@@ -9,9 +9,10 @@ import av
 from av.container import InputContainer
 
 from egoview.video.hardware import find_hardware
+from egoview.video.picture_folder import PictureFolder
 from egoview.video.pixels import Geometry
 from egoview.video.source import Packet, Source, decode_packets, open_video, read_packets, reading, unreadable
-from egoview.video.table import FrameTable
+from egoview.video.table import STAMPED, FrameTable
 
 _BACK_OFF_SECONDS = (0, 1, 4, 16)
 _MAX_LOST_TAIL_SECONDS = 2
@@ -61,6 +62,10 @@ class Decoder:
         for chapter in range(table.chapter_of(start), len(self._sources)):
             source, span = self._sources[chapter], table.chapter_frames(chapter)
             self._reached = max(start, span.start)
+            if isinstance(source, PictureFolder):
+                numbers = filter(needed, range(self._reached, span.stop))
+                yield from filter(None, (self._picture(source, span, number) for number in numbers))
+                continue
             with reading(source.path):
                 yield from self._decode_chapter(chapter, table.keyframe_row(self._reached), needed)
             if self._reached < span.stop:
@@ -73,6 +78,8 @@ class Decoder:
         table = self._table
         chapter, row = table.chapter_of(index), table.keyframe_row(index)
         source, number = self._sources[chapter], int(table.keyframes[row, 0])
+        if isinstance(source, PictureFolder):
+            return self._picture(source, table.chapter_frames(chapter), number)
         if number == table.chapter_frames(chapter).start:
             return Decoded(number, source.first_frame, source.geometry)
         with reading(source.path):
@@ -84,13 +91,19 @@ class Decoder:
         frame = next((frame for frame in frames if frame.key_frame), None)
         return None if frame is None else Decoded(number, frame, source.geometry)
 
+    def _picture(self, source: PictureFolder, span: range, number: int) -> Decoded | None:
+        if len(span) != len(source.sequence.names):
+            raise unreadable(source.path, "it has changed since its pictures were counted")
+        frame = source.picture(number - span.start, self._rough)
+        return None if frame is None else Decoded(number, frame, source.geometry)
+
     def _decode_chapter(self, chapter: int, row: int, needed: Callable[[int], bool]) -> Iterator[Decoded]:
         table, source = self._table, self._sources[chapter]
         span = table.chapter_frames(chapter)
         while (found := self._seek(chapter, row)) is None:
             row -= 1
         stream, packets = found
-        if not table.chapters[chapter, 1]:
+        if table.chapters[chapter, 1] != STAMPED:
             first = int(table.keyframes[row, 0])
             decode = decode_packets if first == span.start else _from_keyframe
             frames = decode(stream, packets, self._on_device)
@@ -142,7 +155,8 @@ class Decoder:
             container, stream = self._open(chapter, afresh=back_off is None)
             if back_off is not None:
                 try:
-                    container.seek(stamp - round(back_off / source.time_base), stream=stream)
+                    place = offset if source.is_raw else stamp - round(back_off / source.time_base)
+                    container.seek(place, stream=stream, unsupported_byte_offset=source.is_raw)
                 except av.FFmpegError:
                     continue
             packets = read_packets(container, stream)

@@ -17,6 +17,9 @@ from egoview.video.recording import Video
 
 # Every common frame rate, the 1001 family included, lasts a whole number of these.
 _TICKS_A_SECOND = 120_000
+# MP4 gives a frame's length 31 bits, and a life log's picture may stay for a night.
+_LONG_FRAME_SECONDS = 3600
+_COARSE_TICKS_A_SECOND = 1000
 _MAX_NOMINAL_RATE = Fraction(240)
 # Compressed sound smears over a codec frame of about 50 ms, and is placed to within 20 ms.
 _SOUND_MARGIN_SECONDS = 0.075
@@ -36,11 +39,12 @@ def write_clip(
     if not frames:
         raise VideoError(f"{video.files[0]} has no frames from {start:g} s to {end:g} s.")
     edges = video.edges[frames.start : frames.stop + 1]
-    ticks = np.round((edges - edges[0]) * _TICKS_A_SECOND).astype(np.int64)
+    per_second = _TICKS_A_SECOND if np.diff(edges).max() < _LONG_FRAME_SECONDS else _COARSE_TICKS_A_SECOND
+    ticks = np.round((edges - edges[0]) * per_second).astype(np.int64)
     # MP4 needs rising timestamps, which frames that share a time lack.
     order = np.arange(len(ticks))
     ticks = np.maximum.accumulate(ticks - order) + order
-    mean_rate = Fraction(len(frames) * _TICKS_A_SECOND, int(ticks[-1])).limit_denominator(1001)
+    mean_rate = Fraction(len(frames) * per_second, int(ticks[-1])).limit_denominator(1001)
     rate = min(max(mean_rate, Fraction(1)), _MAX_NOMINAL_RATE)
 
     with (
@@ -48,7 +52,7 @@ def write_clip(
         closing(video.pictures(frames, video.size)) as pictures,
         closing(read_audio(video, edges[0], edges[-1])) as blocks,
     ):
-        writer = PictureWriter(container, video.size, rate, Fraction(1, _TICKS_A_SECOND), "veryfast")
+        writer = PictureWriter(container, video.size, rate, Fraction(1, per_second), "veryfast")
         sound = _SoundWriter(container, _muted(blocks, edges[0], excluded)) if video.facts.has_audio else None
         for number, picture in enumerate(pictures):
             tick("Writing a clip", number, len(frames))

@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from egoview.errors import InputError, VideoError
 from egoview.files import StrPath
 from egoview.progress import Tick, ignore_tick
+from egoview.video.chapters import find_proxy
 from egoview.video.decoder import Decoder
-from egoview.video.finding import find_proxy
 from egoview.video.picking import intact_frames, matched, wanted_frames
+from egoview.video.picture_folder import PictureFolder
 from egoview.video.pixels import Converter, Image, Size, same_shape
 from egoview.video.reader import FrameReader
 from egoview.video.scan import scan_file
@@ -42,7 +43,8 @@ class Facts:
 class Video(AbstractContextManager["Video"]):
     """Frames and their times, in seconds from the first shown frame.
 
-    `frame` is for one thread at a time; all else may be shared. A `table` kept from before saves the scan.
+    A folder of pictures counts as a file. A `table` kept from before saves the scan.
+    `frame` is for one thread at a time; all else may be shared.
     """
 
     def __init__(self, files: StrPath | Sequence[StrPath], table: FrameTable | None = None) -> None:
@@ -51,7 +53,7 @@ class Video(AbstractContextManager["Video"]):
             raise InputError("A video needs at least one file.")
         if table is not None and len(table.chapters) != len(self.files):
             raise unreadable(self.files[0], "its table of frame times is for another number of files")
-        self.sources = tuple(Source.probe(file) for file in self.files)
+        self.sources = tuple((PictureFolder if file.is_dir() else Source).probe(file) for file in self.files)
         first = self.sources[0]
         self.size = first.geometry.upright_size(first.first_frame)
         self.facts = Facts(

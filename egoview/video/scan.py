@@ -15,8 +15,19 @@ from egoview.labels.spans import union
 from egoview.video.decoder import Decoder
 from egoview.video.framing import is_broken
 from egoview.video.mp4_index import ListedPacket, list_packets
-from egoview.video.source import Packet, Source, decode_packets, open_video, read_packets, reading, unreadable
-from egoview.video.table import FrameTable
+from egoview.video.picture_folder import PictureFolder
+from egoview.video.source import (
+    Packet,
+    Source,
+    decode_packets,
+    open_container,
+    open_video,
+    read_packets,
+    reading,
+    unreadable,
+)
+from egoview.video.streams import footage_stream
+from egoview.video.table import COUNTED, MAX_HOURS, STAMPED, UNTIMED, FrameTable
 
 AnyPacket = TypeVar("AnyPacket", bound="Packet | ListedPacket")
 Report = Callable[[int], None]
@@ -24,11 +35,11 @@ Report = Callable[[int], None]
 
 # VP8 and MPEG-4 part 2 are absent because they have packets that show no frame.
 _ONE_FRAME_A_PACKET = {"h264", "hevc", "vp9", "av1", "mjpeg", "prores", "dnxhd", "ffv1", "rawvideo"}
-MAX_HOURS = 240
 _NO_STAMP = np.iinfo(np.int64).min
 _FRAMES_CHECKED = 6
 _PACKETS_A_REPORT = 32
 _MAX_REORDERING = 32
+_MAX_STAMP_SLIP_FRAMES = 8
 _CLOCK_RESET_SECONDS = 1
 _MAX_STREAM_GAP_SECONDS = 10
 _MIN_MISSING_SECONDS = 0.5
@@ -41,6 +52,8 @@ _SCAN_OPTIONS = {"skip_loop_filter": "all", "skip_idct": "all"}
 
 
 def scan_file(source: Source, report: Report) -> FrameTable:
+    if isinstance(source, PictureFolder):
+        return source.scan(lambda done: report(int(done)))
     with reading(source.path):
         table = _by_demuxing(source, report) or _by_decoding(source, report)
     source.check_unchanged()
@@ -70,7 +83,7 @@ class _PacketLog:
             if not packet.is_discard:
                 stamp = packet.pts if packet.pts is not None else packet.dts
                 stamp = _NO_STAMP if stamp is None else stamp
-                if packet.is_keyframe and packet.pos is not None and stamp != _NO_STAMP:
+                if packet.is_keyframe and packet.pos is not None and (stamp != _NO_STAMP or self.source.is_raw):
                     self.keyframes.append((len(self.stamps), stamp, packet.pos))
                 if stamp >= self._latest:
                     self._latest, self.last_duration = stamp, packet.duration or 0
@@ -82,9 +95,13 @@ class _PacketLog:
 
     def has_jump(self, packets: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Whether the clock restarts between each of these packets and the next."""
-        gaps = np.diff(np.array(self.stamps)[packets]) * float(self.source.time_base)
-        jumps: NDArray[np.bool_] = (np.abs(gaps) > _MAX_STREAM_GAP_SECONDS) | (gaps < -_CLOCK_RESET_SECONDS)
-        jumps &= self._clock_may_jump
+        stamps = np.array(self.stamps)[packets]
+        gaps = np.diff(stamps.astype(np.float64)) * float(self.source.time_base)
+        # A program stream stamps only the first frame in each of its packs, and a still scene fits many into one.
+        unstamped = np.diff(np.cumsum(np.array(self.stamps) == _NO_STAMP)[packets])
+        longest = _MAX_STREAM_GAP_SECONDS + unstamped * float(self._nominal_duration)
+        jumps: NDArray[np.bool_] = (gaps > longest) | (gaps < -_CLOCK_RESET_SECONDS)
+        jumps &= self._clock_may_jump & (stamps[1:] != _NO_STAMP) & (stamps[:-1] != _NO_STAMP)
         # A jump is no restart if the bytes between had room for the missing frames: those were overwritten.
         for place in np.flatnonzero(jumps & (gaps > 0)):
             start, stop = self._offsets[packets[place]], self._offsets[packets[place + 1]]
@@ -97,7 +114,7 @@ class _PacketLog:
         stamps = np.array(self.stamps)[shown]
         times = (stamps - stamps[0]) * float(self.source.time_base) if stamped else self._repair(shown)
         last = float(max(self.last_duration, 0) * self.source.time_base) or self._usual_gap(times)
-        edges = np.append(times, times[-1] + last)
+        edges = np.append(times, times[-1] + (float(self._nominal_duration) if self.source.is_raw else last))
         if not 0 < edges[-1] <= MAX_HOURS * 3600:
             raise unreadable(self.source.path, f"its timestamps are damaged, or pass the limit of {MAX_HOURS} hours")
 
@@ -111,7 +128,8 @@ class _PacketLog:
         missing = self.source.declared_seconds - float(edges[-1])
         missing = missing if missing >= _MIN_MISSING_SECONDS and not self._clock_may_jump else 0.0
         damaged = self._damage(shown, edges, keyframes[:, 0], missing > 0)
-        return FrameTable(edges, keyframes, np.array([[0, stamped]], np.int64), missing, damaged)
+        timing = UNTIMED if self.source.is_raw else STAMPED if stamped else COUNTED
+        return FrameTable(edges, keyframes, np.array([[0, timing]], np.int64), missing, damaged)
 
     def _damage(
         self, shown: NDArray[np.int64], edges: NDArray[np.float64], keyframes: NDArray[np.int64], is_short: bool
@@ -151,27 +169,39 @@ class _PacketLog:
         """Seconds that never run backwards, from timestamps that are out of order, restarted or absent."""
         stamps = np.array(self.stamps)[shown]
         known = np.flatnonzero(stamps != _NO_STAMP)
-        if len(known) < 2:
+        if len(known) < 2 or self.source.is_raw:
             return np.arange(len(stamps), dtype=np.float64) * float(self._nominal_duration)
-        runs = np.split(stamps[known], np.flatnonzero(self.has_jump(shown[known])) + 1)
-        pieces, start = [], 0.0
-        for run in runs:
-            piece = start + (np.sort(run) - run.min()) * float(self.source.time_base)
-            pieces.append(piece)
-            start = piece[-1] + self._usual_gap(piece)
+        runs = np.split(known, np.flatnonzero(self.has_jump(shown[known])) + 1)
+        pieces = [self._run_times(stamps[run], run) for run in runs]
+        for place in range(1, len(runs)):
+            earlier, before = runs[place - 1], pieces[place - 1]
+            pieces[place] += before[-1] + self._usual_gap(before, earlier) * (runs[place][0] - earlier[-1])
         times = np.concatenate(pieces)
-        gap = self._usual_gap(times)
+        gap = self._usual_gap(times, known)
         frames = np.arange(len(stamps))
         filled = np.interp(frames, known, times) + gap * (frames - np.clip(frames, known[0], known[-1]))
         return np.asarray(filled - filled[0], np.float64)
 
-    def _usual_gap(self, times: NDArray[np.float64]) -> float:
-        gaps = np.diff(times)
+    def _run_times(self, stamps: NDArray[np.int64], frames: NDArray[np.intp]) -> NDArray[np.float64]:
+        """Seconds from the first of some frames between which the clock does not restart."""
+        times = (np.sort(stamps) - stamps.min()) * float(self.source.time_base)
+        steady = (frames - frames[0]) * float(self._nominal_duration)
+        # Where frames share a pack, its stamp can land on a neighbour of the frame that it was meant for.
+        slips = np.abs(times - steady) / float(self._nominal_duration)
+        stamped_share = len(frames) / (frames[-1] - frames[0] + 1)
+        has_slipped = stamped_share <= 0.5 or (stamped_share < 1 and slips[-1] < 0.5)
+        return np.asarray(steady if has_slipped and slips.max() <= _MAX_STAMP_SLIP_FRAMES else times, np.float64)
+
+    def _usual_gap(self, times: NDArray[np.float64], frames: NDArray[np.intp] | None = None) -> float:
+        """Seconds a frame. `frames` holds the frame of each time, if some are left out."""
+        gaps = np.diff(times) / (1 if frames is None else np.diff(frames))
         return float(np.median(gaps[gaps > 0])) if np.any(gaps > 0) else float(self._nominal_duration)
 
 
 def _by_demuxing(source: Source, report: Report) -> FrameTable | None:
     """None unless the timestamps are distinct, and the first frames and last keyframe decode as they predict."""
+    if source.is_raw:
+        return None
     with open_video(source.path, options=_SCAN_OPTIONS) as (container, stream):
         codec = stream.codec_context
         if codec.codec.canonical_name not in _ONE_FRAME_A_PACKET or source.first_frame.interlaced_frame:
@@ -205,7 +235,8 @@ def _by_decoding(source: Source, report: Report) -> FrameTable:
     with open_video(source.path, options=_SCAN_OPTIONS) as (container, stream):
         stream.codec_context.thread_type = "AUTO"
         log = _PacketLog(source, stream)
-        all_have_pts = True
+        is_program_stream = container.format.name == "mpeg"
+        all_have_pts = not source.is_raw
 
         def numbered() -> Iterator[Packet]:
             # The decoder passes a packet's pts on to its frame, so each frame names the packet that it came from.
@@ -222,7 +253,17 @@ def _by_decoding(source: Source, report: Report) -> FrameTable:
     shown = np.clip(shown, 0, len(log.stamps) - 1)
     stamps = np.array(log.stamps)[shown]
     stamped = all_have_pts and bool(np.all(np.diff(stamps) > 0) and not np.any(log.has_jump(shown)))
+    if not stamped and is_program_stream and len(written := _written_stamps(source)) == len(log.stamps):
+        log.stamps = written
     if len(shown) * 1.5 < len(log.stamps) and source.first_frame.interlaced_frame:
         # Each packet holds one field, and lasts half as long as its frame.
         log.last_duration *= 2
     return log.table(shown, stamped)
+
+
+def _written_stamps(source: Source) -> "array[int]":
+    """Each packet's timestamp if the file has one for it. FFmpeg's guesses for the others can repeat or run back."""
+    with open_container(source.path, guess_stamps=False) as container:
+        stream = footage_stream(container)
+        packets = read_packets(container, stream) if stream else ()
+        return array("q", (_NO_STAMP if packet.pts is None else packet.pts for packet in packets))

@@ -1,7 +1,6 @@
 """One file of footage: opening it safely, and what its header and first frame say."""
 
 import itertools
-import re
 import stat
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,25 +14,27 @@ from typing import Any, TypeAlias
 import av
 from av.codec.hwaccel import HWAccel
 from av.container import InputContainer
-from av.rational import AVRational
-from av.stream import Disposition, Stream
+from av.stream import Stream
 
 from egoview.errors import VideoError
 from egoview.video.pixels import Geometry
+from egoview.video.streams import declared_seconds, footage_stream, fraction, nominal_rate, sound_stream
 
 MAX_SIDE = 16384
 MAX_PIXELS = 8192 * 8192
 _DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
-# Without these lists, a playlist named like a video makes FFmpeg fetch other files or addresses.
-_LOCAL_VIDEO_ONLY = {"protocol_whitelist": "file", "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,mxf"}
+# Streams without a container, which carry no timestamps.
+_RAW_FORMATS = ("h264", "hevc", "vvc", "h263", "m4v", "mpegvideo", "vc1", "obu", "av1", "mjpeg", "mpjpeg", "jpeg_pipe")
+_CONTAINERS = "mov,matroska,avi,mpegts,mpeg,asf,flv,mxf,gxf,dv,ogg,nut,wtv,rm,ivf,yuv4mpegpipe,dhav,gif"
+# These formats read nothing but the file itself. A playlist named like a video would fetch other files or addresses.
+_LOCAL_VIDEO_ONLY = {"protocol_whitelist": "file", "format_whitelist": ",".join((_CONTAINERS, *_RAW_FORMATS))}
 # By default, reading MPEG-TS fails at the first 64 KB that hold no packet.
 _READ_PAST_DAMAGE = {"resync_size": str(2**31 - 1)}
 # The format is not known until the file is open, so every other demuxer is offered that option too.
 warnings.filterwarnings("ignore", ".*resync_size")
 _MAX_PACKETS_BEFORE_FIRST_FRAME = 2000
-_EARLIEST_REAL_YEAR = 1990
+EARLIEST_REAL_YEAR = 1990
 _LARGE_SIDE = 720
-_DEFAULT_RATE = 30
 
 Packet: TypeAlias = "av.Packet[Any]"
 
@@ -53,7 +54,7 @@ def reading(path: Path) -> Iterator[None]:
         raise unreadable(path, (error.strerror or str(error)).lower()) from error
 
 
-def open_container(path: Path, hardware: HWAccel | None = None) -> InputContainer:
+def open_container(path: Path, hardware: HWAccel | None = None, *, guess_stamps: bool = True) -> InputContainer:
     """Open a local video file. All footage is opened here."""
     with reading(path):
         if not stat.S_ISREG(path.stat().st_mode):
@@ -64,7 +65,7 @@ def open_container(path: Path, hardware: HWAccel | None = None) -> InputContaine
         return av.open(
             str(path.absolute()),
             options=_DECODER_OPTIONS,
-            container_options=_LOCAL_VIDEO_ONLY | _READ_PAST_DAMAGE,
+            container_options=_LOCAL_VIDEO_ONLY | _READ_PAST_DAMAGE | ({} if guess_stamps else {"fflags": "nofillin"}),
             hwaccel=hardware,
         )
     except av.FFmpegError as error:
@@ -94,21 +95,18 @@ def open_video(
 
 
 def _video_stream(container: InputContainer, path: Path) -> av.VideoStream:
-    """The first moving picture: cover art does not count."""
-    for stream in container.streams.video:
-        if not stream.disposition & Disposition.attached_pic:
-            codec = stream.codec_context
-            if codec is None:
-                raise unreadable(path, "its video codec is not supported")
-            if max(codec.width, codec.height) > MAX_SIDE or codec.width * codec.height > MAX_PIXELS:
-                raise unreadable(path, f"its frames are over the limit of {MAX_SIDE} pixels a side or 67 megapixels")
-            return stream
-    raise unreadable(path, "it holds no video")
+    stream = footage_stream(container)
+    if stream is None:
+        raise unreadable(path, "it holds no video")
+    if stream.codec_context is None:
+        raise unreadable(path, "its video codec is not supported")
+    check_size(path, stream.codec_context.width, stream.codec_context.height)
+    return stream
 
 
-def _fraction(value: AVRational, default: int = 0) -> Fraction:
-    """PyAV's rationals are falsy when unset."""
-    return Fraction(value.numerator, value.denominator) if value else Fraction(default)
+def check_size(path: Path, width: int, height: int) -> None:
+    if max(width, height) > MAX_SIDE or width * height > MAX_PIXELS:
+        raise unreadable(path, f"its frames are over the limit of {MAX_SIDE} pixels a side or 67 megapixels")
 
 
 def read_packets(container: InputContainer, stream: Stream) -> Iterator[Packet]:
@@ -153,6 +151,8 @@ class Source:
     """Zero where the header does not say."""
     has_audio: bool
     started: str | None
+    is_raw: bool
+    """Whether it is a bare stream, whose frames have no times and are found by their bytes."""
 
     @classmethod
     def probe(cls, path: Path) -> "Source":
@@ -161,20 +161,22 @@ class Source:
             frame = next(decode_packets(stream, packets), None)
             if frame is None:
                 raise unreadable(path, "none of its first frames can be decoded")
-            time_base = _fraction(stream.time_base)
-            origin = float((frame.pts or 0) * time_base)
+            time_base = fraction(stream.time_base)
+            is_raw = container.format.name in _RAW_FORMATS
+            origin = float((stream.start_time or 0 if frame.pts is None else frame.pts) * time_base)
             return cls(
                 path=path,
                 file_size=path.stat().st_size,
-                geometry=Geometry.of(frame, _fraction(stream.sample_aspect_ratio, default=1)),
+                geometry=Geometry.of(frame, fraction(stream.sample_aspect_ratio, default=1)),
                 first_frame=frame,
                 time_base=time_base,
-                nominal_rate=_fraction(stream.guessed_rate, default=_DEFAULT_RATE),
+                nominal_rate=nominal_rate(container, stream),
                 origin=origin,
                 picture_delay=_picture_delay(container, origin),
-                declared_seconds=_declared_seconds(container, stream, origin),
-                has_audio=bool(container.streams.audio),
+                declared_seconds=0.0 if is_raw else declared_seconds(container, stream, origin),
+                has_audio=sound_stream(container) is not None,
                 started=_clock_time(container.metadata),
+                is_raw=is_raw,
             )
 
     @property
@@ -197,23 +199,10 @@ def _picture_delay(container: InputContainer, origin: float) -> float:
     return max(round(origin - zero, 5), 0.0)
 
 
-def _declared_seconds(container: InputContainer, stream: av.VideoStream, origin: float) -> float:
-    time_base = _fraction(stream.time_base)
-    if container.format.name == "avi" and stream.frames:
-        # FFmpeg scales the duration of a cut AVI down to what is left, but not its frame count.
-        return float(stream.frames * time_base)
-    if stream.duration and stream.duration > 0:
-        return float(stream.duration * time_base)
-    # Matroska gives the time at which a track ends; the file's own duration also covers sound that runs on.
-    if end := re.fullmatch(r"(\d{1,9}):(\d\d):(\d\d\.\d+)", stream.metadata.get("DURATION", "")):
-        return max(int(end[1]) * 3600 + int(end[2]) * 60 + float(end[3]) - origin, 0)
-    return max(container.duration or 0, 0) / av.time_base
-
-
 def _clock_time(tags: dict[str, str]) -> str | None:
     text = tags.get("com.apple.quicktime.creationdate") or tags.get("creation_time", "")
     try:
         started = datetime.fromisoformat(text)
     except ValueError:
         return None
-    return started.isoformat() if started.year >= _EARLIEST_REAL_YEAR else None
+    return started.isoformat() if started.year >= EARLIEST_REAL_YEAR else None

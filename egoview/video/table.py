@@ -4,7 +4,9 @@ import math
 import struct
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +16,14 @@ from egoview.errors import VideoError
 from egoview.frames import TIME_TOLERANCE, FrameTimes
 from egoview.labels import Span
 from egoview.labels.sampling import nearest
+from egoview.video.pace import Pace
 
 MAX_FRAMES = 100_000_000
+MAX_HOURS = 240
+COUNTED, STAMPED, UNTIMED = range(3)
+"""A file's frames are counted from a keyframe, or known by their timestamps, or counted at an assumed rate."""
 _NANOSECONDS = 1e9
+_RATE_DENOMINATOR = 3600
 _MAGIC = b"EVFT0001"
 _HEADER = struct.Struct("<8sqqqd")
 
@@ -30,7 +37,7 @@ class FrameTable(FrameTimes):
     keyframes: NDArray[np.int64]
     """(keyframes, 3): frame index, timestamp and byte offset. A chapter's first frame is there with offset -1."""
     chapters: NDArray[np.int64]
-    """(files, 2): first frame index, and 1 if the file's timestamps identify its frames or 0 if they are counted."""
+    """(files, 2): first frame index, and COUNTED, STAMPED or UNTIMED."""
     missing_seconds: float = 0.0
     """How much less the files hold than their headers declare."""
     damaged: tuple[Span, ...] = ()
@@ -45,11 +52,31 @@ class FrameTable(FrameTimes):
     def __len__(self) -> int:
         return len(self.edges) - 1
 
+    @cached_property
+    def pace(self) -> Pace:
+        return Pace.of(self.edges)
+
+    @cached_property
+    def assumed_rate(self) -> Fraction | None:
+        """Frames a second, if no file has times of its own."""
+        if np.any(self.chapters[:, 1] != UNTIMED):
+            return None
+        lengths = np.diff(self.edges)
+        return Fraction(1 / lengths[lengths < 1.5 * lengths.min()].mean()).limit_denominator(_RATE_DENOMINATOR)
+
+    def stretched(self, factor: Fraction) -> "FrameTable":
+        """One file's table, with every frame lasting `factor` times as long if the file is untimed."""
+        if (rate := self.assumed_rate) is None:
+            return self
+        edges = np.round(self.edges * float(rate)) * (factor / rate).numerator / (factor / rate).denominator
+        return replace(self, edges=edges, damaged=tuple((a * factor, b * factor) for a, b in self.damaged))
+
     def span_around(self, seconds: float) -> tuple[float, float]:
         """The whole frames of the moment that holds that time. A video's last moment is filled up from before it."""
-        first = math.floor(seconds * MOMENT_RATE + TIME_TOLERANCE) / MOMENT_RATE
-        last = min(first + 1 / MOMENT_RATE, float(self.edges[-1]))
-        start, end = nearest(self.edges, np.array([last - 1 / MOMENT_RATE, last])).tolist()
+        pace = self.pace
+        first = math.floor(pace.paced(seconds + TIME_TOLERANCE / MOMENT_RATE) * MOMENT_RATE) / MOMENT_RATE
+        last = min(first + 1 / MOMENT_RATE, float(pace.paced(self.edges[-1])))
+        start, end = nearest(self.edges, pace.real([last - 1 / MOMENT_RATE, last])).tolist()
         frame = self.index_at(seconds)
         return min(start, float(self.edges[frame])), max(end, float(self.edges[frame + 1]))
 

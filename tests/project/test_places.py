@@ -330,13 +330,13 @@ def test_the_store_syncs_the_commit_itself(empty):
     assert settings == [(3,), (1,)]
 
 
-def test_links_that_loop_or_lead_elsewhere_are_named_and_the_rest_go_on(study, empty, tmp_path):
+def test_links_that_loop_are_named_and_those_that_lead_elsewhere_are_followed(study, empty, tmp_path):
     for loop in (tmp_path / "loop.mp4", study / "inner.mp4"):
         loop.symlink_to(loop)
     (study / "P09").symlink_to(film(tmp_path / "elsewhere" / "e.mp4").parent)
     added = empty.add_videos([tmp_path / "loop.mp4", study])
-    assert len(added.videos) == 4
-    assert all(any(name in problem for problem in added.problems) for name in ("loop.mp4", "inner.mp4", "P09"))
+    assert len(added.videos) == 5
+    assert all(any(name in problem for problem in added.problems) for name in ("loop.mp4", "inner.mp4"))
 
 
 @pytest.mark.parametrize(

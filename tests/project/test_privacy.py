@@ -185,5 +185,5 @@ def test_a_long_frame_that_is_partly_excluded_leaves_the_analysis_whole(tmp_path
         project.add_videos(tmp_path / "lapse.mp4")
         project.exclude("lapse.mp4", 2.4, 4.6)
         project.analyze(schedule=QUICK / 4)
-        assert list(project.analysis.moments.number) == [*range(10), *range(25, 50)]
+        assert project.analysis.moments.start.tolist() == [0, 1, 5, 6, 7, 8, 9]
         assert not project.needs_analysis

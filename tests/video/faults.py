@@ -61,8 +61,8 @@ class _Container:
     def demux(self, _):
         return self._real.demux(self._stream)
 
-    def seek(self, offset, stream):
-        self._real.seek(offset, stream=self._stream)
+    def seek(self, offset, stream, **how):
+        self._real.seek(offset, stream=self._stream, **how)
 
 
 def install_failing_hardware(patch, fault, span=(2, 3)):

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from egoview.gui.common import QtSession, widgets
 from egoview.gui.common.files import VIDEO_KINDS, ask_folder, ask_open_paths
-from egoview.gui.dialogs.forms import Commands, Form, PairsBox, choice, confirm
+from egoview.gui.dialogs.forms import Commands, Form, PairsBox, choice, confirm, text_box
+from egoview.gui.sidebar.join_dialog import JoinDialog
 from egoview.project import Added, Project, VideoEntry
 from egoview.wording import counted, length
 
@@ -42,6 +43,12 @@ class VideoCommands(Commands):
     def describe(self) -> None:
         if video := self.session.playhead.video:
             VideoDialog(self.parent, self.session, self.session.snapshot.video(video)).open()
+
+    def join(self) -> None:
+        if len(self.session.snapshot.videos) > 1:
+            JoinDialog(self.parent, self.session).open()
+        else:
+            self.session.told.emit("Add the videos that you want to join first.")
 
     def relink(self) -> None:
         def report(found: list[str]) -> None:
@@ -100,14 +107,29 @@ class VideoDialog(Form):
         self.free = PairsBox(video.fields, "participant: 07")
         self.name = QLineEdit(video.name)
         self.fields.add({"Name": self.name, "Clock time at start": self.started, "Fields": self.free})
-        for file in video.files:
-            self.fields.addRow("File", QLineEdit(str(file), readOnly=True))
+        rates = {own.name: rate for own in session.snapshot.videos if (rate := _assumed_rate(session, own))}
+        self.rate = QDoubleSpinBox(decimals=4, minimum=0.0003, maximum=1000, value=rates.get(video.name, 1))
+        self.for_all = QCheckBox(f"Use for all {len(rates)} videos that have no times")
+        shown_rate = self.rate.value()
+        if video.name in rates:
+            self.fields.addRow("Frames a second", self.rate)
+            if len(rates) > 1:
+                self.fields.addRow("", self.for_all)
+        if len(video.files) == 1:
+            self.fields.addRow("File", QLineEdit(str(video.files[0]), readOnly=True))
+        else:
+            self.fields.addRow("Files", widgets.configure(text_box("\n".join(map(str, video.files))), readOnly=True))
 
         def submit() -> None:
             name, started, fields = self.name.text(), self.started.text().strip(), self.free.pairs()
+            changed = self.rate.value() != shown_rate
+            rate = self.rate.value() if changed else rates.get(video.name)
+            retimed = list(rates) if self.for_all.isChecked() else [video.name] * changed
 
             def change(project: Project) -> None:
                 with project.step("Describe video"):
+                    for own in retimed:
+                        project.describe_video(own, frame_rate=rate)
                     project.describe_video(video.name, started=started, fields=fields)
                     project.rename_video(video.name, name)
 
@@ -115,6 +137,11 @@ class VideoDialog(Form):
 
         self.started.setFocus()
         self.submit = submit
+
+
+def _assumed_rate(session: QtSession, video: VideoEntry) -> float:
+    table = session.project.known_frame_table(video.name)
+    return float(table.assumed_rate or 0) if table else 0
 
 
 class PurgeDialog(Form):

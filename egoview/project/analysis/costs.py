@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from egoview.clip import MOMENT_RATE
 from egoview.project.analysis.encoding import STAGE, Job
-from egoview.project.analysis.parts import Part
+from egoview.project.analysis.parts import Part, moments_of
 from egoview.project.snapshot import VideoEntry
 
 _DECODE_COST_A_PIXEL = 1.2e-9
@@ -16,7 +15,7 @@ _EMBED_COST_A_MOMENT = 2e-5
 def reading_cost(video: VideoEntry, frames: int) -> float:
     """The seconds that it takes to decode one moment."""
     pixels = video.size[0] * video.size[1] * frames
-    return _READ_COST_A_MOMENT + _DECODE_COST_A_PIXEL * pixels / max(1, video.duration * MOMENT_RATE)
+    return _READ_COST_A_MOMENT + _DECODE_COST_A_PIXEL * pixels / moments_of(video)
 
 
 def stage_costs(

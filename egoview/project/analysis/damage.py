@@ -10,7 +10,7 @@ import numpy as np
 from egoview.labels import Span
 from egoview.labels.spans import union
 from egoview.project.analysis.cache import CacheFolder, is_sound
-from egoview.project.analysis.parts import owner_of
+from egoview.project.analysis.parts import owner_of, unpaced
 from egoview.project.snapshot import VideoEntry
 
 _SUFFIX = "-damage"
@@ -26,17 +26,17 @@ class Damage:
         for key, path in self._cache.entries(f"*{_SUFFIX}").items():
             with suppress(OSError, EOFError, ValueError, TypeError):
                 if is_sound(path):
-                    self._spans[key.removesuffix(_SUFFIX)] = union((float(a), float(b)) for a, b in np.load(path))
+                    self._spans[key] = union((float(a), float(b)) for a, b in np.load(path))
 
     def of(self, video: VideoEntry) -> list[Span]:
-        return self._spans.get(owner_of(video), [])
+        return self._spans.get(damage_key(owner_of(video)), [])
 
     def add(self, owner: str, spans: Iterable[Span], *, afresh: bool = False) -> None:
-        known = self._spans.get(owner, [])
+        known = self._spans.get(key := damage_key(owner), [])
         if (joined := union(spans if afresh else [*known, *spans])) != known:
-            with self._cache.writing(damage_key(owner)) as path, path.open("wb") as file:
+            with self._cache.writing(key) as path, path.open("wb") as file:
                 np.save(file, np.array(joined))
-            self._spans[owner] = joined
+            self._spans[key] = joined
 
     def left_out(self, videos: Iterable[VideoEntry]) -> list[VideoEntry]:
         """The videos with their damaged time excluded."""
@@ -44,7 +44,7 @@ class Damage:
 
 
 def damage_key(owner: str) -> str:
-    return owner + _SUFFIX
+    return unpaced(owner) + _SUFFIX
 
 
 def excluding(video: VideoEntry, spans: Iterable[Span]) -> VideoEntry:

@@ -63,7 +63,7 @@ def encode_part(job: Job, model: "Model", held: Mapping[Part, Clip], report: Rep
     try:
         with closing(_clips(job, job.part.cut(window_of(model)), model, held, report)) as clips:
             for clip in clips:
-                damaged += damage_in([clip])
+                damaged += damage_in([clip], job.table)
                 if damaged:
                     continue
                 if job.needs_codes:
@@ -74,10 +74,11 @@ def encode_part(job: Job, model: "Model", held: Mapping[Part, Clip], report: Rep
     return Encoded(job, damaged=damaged) if damaged else Encoded(job, np.concatenate(codes) if codes else None, jpegs)
 
 
-def damage_in(clips: Iterable[Clip]) -> list[Span]:
+def damage_in(clips: Iterable[Clip], table: FrameTable) -> list[Span]:
     """In seconds, widened to whole moments."""
     moments = {step // STEPS_PER_MOMENT for clip in clips for step in clip.damaged}
-    return union((moment / MOMENT_RATE, (moment + 1) / MOMENT_RATE) for moment in moments)
+    spans = table.pace.real([(moment / MOMENT_RATE, (moment + 1) / MOMENT_RATE) for moment in moments])
+    return union((start, end) for start, end in spans.tolist())
 
 
 def _clips(

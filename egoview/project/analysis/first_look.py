@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from egoview.clip import MOMENT_RATE
 from egoview.cluster import fit_clusters, fit_map
 from egoview.errors import VideoError
+from egoview.frames import TIME_TOLERANCE
 from egoview.labels.lanes import new_id
 from egoview.labels.sampling import nearest
 from egoview.numerics import principal_axes
@@ -16,8 +17,9 @@ from egoview.progress import Tick
 from egoview.project.analysis.cache import Codes
 from egoview.project.analysis.damage import excluding
 from egoview.project.analysis.moments import Mask, Moments
-from egoview.project.analysis.parts import stretches_of
+from egoview.project.analysis.parts import moments_of, stretches_of
 from egoview.project.analysis.result import Analysis
+from egoview.project.footage.time_lapse import pace_of
 from egoview.project.snapshot import VideoEntry
 from egoview.video import FrameTable, Keyframes, Video, encode_thumbnail, read_keyframes
 
@@ -35,23 +37,21 @@ def first_look(
     def tick(_: str, done: float, total: float) -> None:
         report(STAGE, done, total)
 
-    spacing = max(1.0, sum(video.duration for video in videos) / KEYFRAMES)
+    spacing = max(1.0, sum(map(moments_of, videos)) / MOMENT_RATE / KEYFRAMES)
     seen, numbers, spans, pictures, jpegs = [], [], [], [], []
     for video in videos:
+        pace = pace_of(video)
+        length = float(pace.paced(video.duration))
         try:
             with Video(video.files, tables[video.name]) as footage:
-                keys = read_keyframes(
-                    footage,
-                    np.arange(min(spacing, video.duration) / 2, video.duration, spacing),
-                    tick=tick,
-                    hardware=hardware,
-                )
+                times = pace.real(np.arange(min(spacing, length) / 2, length, spacing))
+                keys = read_keyframes(footage, times, tick=tick, hardware=hardware)
         except VideoError:
             continue  # The analysis proper reports it.
         kept, own = _shares(video, tables[video.name], keys)
         if kept.any():
             seen.append(video)
-            numbers.append((keys.times[kept] * MOMENT_RATE).astype(int))
+            numbers.append(_moments_at(video, keys.times[kept]))
             spans.append(own)
             pictures.append(keys.pictures[kept])
             jpegs += [encode_thumbnail(picture, keys.content) for picture in pictures[-1]]
@@ -66,14 +66,18 @@ def first_look(
     )
 
 
+def _moments_at(video: VideoEntry, times: NDArray[np.float64]) -> NDArray[np.int64]:
+    return ((pace_of(video).paced(times) + TIME_TOLERANCE) * MOMENT_RATE).astype(np.int64)
+
+
 def _shares(video: VideoEntry, table: FrameTable, keys: Keyframes) -> tuple[Mask, NDArray[np.float64]]:
     """Which keyframes lie in kept time, and (2, kept): the start and end of the time that each stands for."""
     # Damage may reach from a broken keyframe to the sound ones on either side.
     after = np.searchsorted(keys.times, keys.damaged)
-    doubtful = zip(
-        np.append(0, keys.times + 1 / MOMENT_RATE)[after], np.append(keys.times, video.duration)[after], strict=True
-    )
-    number = (keys.times * MOMENT_RATE).astype(int)
+    pace = pace_of(video)
+    ends = pace.real(pace.paced(keys.times) + 1 / MOMENT_RATE)
+    doubtful = zip(np.append(0, ends)[after], np.append(keys.times, video.duration)[after], strict=True)
+    number = _moments_at(video, keys.times)
     kept, spans = np.zeros(len(number), bool), [np.zeros((2, 0))]
     for stretch in stretches_of(excluding(video, doubtful)):
         inside = (number >= stretch.first) & (number < stretch.stop)
@@ -81,7 +85,7 @@ def _shares(video: VideoEntry, table: FrameTable, keys: Keyframes) -> tuple[Mask
             kept |= inside
             times = keys.times[inside]
             middles = table.edges[table.indices_at((times[1:] + times[:-1]) / 2)]
-            start, end = nearest(table.edges, np.array([stretch.first, stretch.stop]) / MOMENT_RATE)
+            start, end = nearest(table.edges, pace.real(np.array([stretch.first, stretch.stop]) / MOMENT_RATE))
             spans.append(np.stack([np.append(start, middles), np.append(middles, end)]))
     return kept, np.concatenate(spans, axis=1)
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from egoview.clip import MOMENT_RATE
 from egoview.labels.sampling import nearest
 from egoview.project.analysis.parts import Part, owner_of, stretches_of
+from egoview.project.footage.time_lapse import pace_of
 from egoview.project.snapshot import VideoEntry
 
 Mask = NDArray[np.bool_]
@@ -40,7 +41,10 @@ class Moments:
         ]
         start, end = (
             np.concatenate(
-                [nearest(own, (number + shift) / MOMENT_RATE) for own, number in zip(edges, numbers, strict=True)]
+                [
+                    nearest(own, pace_of(video).real((number + shift) / MOMENT_RATE))
+                    for video, own, number in zip(videos, edges, numbers, strict=True)
+                ]
             )
             for shift in (0, 1)
         )
@@ -73,7 +77,10 @@ class Moments:
     @cached_property
     def time(self) -> NDArray[np.float64]:
         """The second that each moment's picture shows."""
-        return np.clip((self.number + 0.5) / MOMENT_RATE, self.start, np.maximum(self.start, self.end - 1e-4))
+        nominal = (self.number + 0.5) / MOMENT_RATE
+        # In time-lapse footage, a moment's number counts frames and has fallen behind its time.
+        nominal = np.where(nominal + 1 / MOMENT_RATE < self.start, (self.start + self.end) / 2, nominal)
+        return np.clip(nominal, self.start, np.maximum(self.start, self.end - 1e-4))
 
     def rows(self, video: str) -> slice:
         """Empty for a video that was not analysed."""

@@ -225,7 +225,7 @@ class Pipeline:
             if isinstance(clips, str):
                 self.problems.setdefault(self._name(job.part), clips)
             else:
-                self._request.damage.add(job.part.owner, damage_in(clips.values()))
+                self._request.damage.add(job.part.owner, damage_in(clips.values(), job.table))
                 held |= clips
         return held
 

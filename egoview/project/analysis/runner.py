@@ -281,7 +281,7 @@ class AnalysisRunner:
             raise ProjectError(f"The analysis written to {folder} could not be read back. The disk may be failing.")
         with self._unchanged(footage):
             self._history.remember("result", analysis.key)
-            self.analysis = analysis.following(self._history.snapshot.videos)
+            self.analysis = analysis.following(entries)
             self.follow_footage()
         pipeline.tidy()
         tracker.finish()

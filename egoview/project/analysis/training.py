@@ -9,9 +9,8 @@ from egoview.errors import ProjectError
 from egoview.labels import Span
 from egoview.labels.spans import subtract, union
 from egoview.options import Options
-from egoview.project.analysis.parts import Part, owner_of, stretches_of
+from egoview.project.analysis.parts import Part, moments_of, owner_of, stretches_of, unpaced
 from egoview.project.snapshot import VideoEntry
-from egoview.video import moment_count
 
 RECORD = "training.json"
 # Past this factor most of the footage is unseen. Doubling also keeps the total of repeated encoding linear.
@@ -79,10 +78,10 @@ def sources_of(seen: Seen, videos: Iterable[VideoEntry]) -> tuple[str, ...]:
 
 def also_seen(seen: Seen, parts: Iterable[Part], videos: Iterable[VideoEntry]) -> Seen:
     """`seen` with these parts of the videos added."""
-    contents = {owner_of(video): video.content for video in videos}
+    contents = {unpaced(owner_of(video)): video.content for video in videos}
     runs = {content: list(own) for content, own in seen.items()}
     for part in parts:
-        runs.setdefault(contents[part.owner], []).append((part.first - part.continues, part.stop))
+        runs.setdefault(contents[unpaced(part.owner)], []).append((part.first - part.continues, part.stop))
     return {content: union(own) for content, own in runs.items()}
 
 
@@ -95,7 +94,7 @@ def is_withdrawn(seen: Seen, videos: Sequence[VideoEntry]) -> bool:
 def is_excluded(seen: Seen, videos: Sequence[VideoEntry]) -> bool:
     kept = also_seen({}, (stretch for video in videos for stretch in stretches_of(video)), videos)
     return any(
-        subtract((first, min(stop, moment_count(video.duration))), kept.get(video.content, []))
+        subtract((first, min(stop, moments_of(video))), kept.get(video.content, []))
         for video in videos
         for first, stop in seen.get(video.content, [])
     )

@@ -4,6 +4,9 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
+from fractions import Fraction
+from numbers import Real
+from pathlib import Path
 from typing import Literal
 
 from egoview.errors import InputError, VideoError
@@ -11,12 +14,19 @@ from egoview.files import StrPath
 from egoview.labels.lanes import new_id
 from egoview.labels.spans import union
 from egoview.progress import Tick, ignore_tick
-from egoview.project.footage.recordings import Recording, recordings_in
+from egoview.project.footage.recordings import Recording, files_in, recordings_in
+from egoview.project.footage.records import is_back, keys_of, record_of
+from egoview.project.footage.retiming import Move, moved_into
+from egoview.project.footage.time_lapse import TimeLapse
 from egoview.project.history import History
 from egoview.project.snapshot import Snapshot, VideoEntry
 from egoview.project.storage.departures import VideoRecord, departures
-from egoview.project.transaction import OVERSHOOT_SECONDS, clean_name
+from egoview.project.transaction import OVERSHOOT_SECONDS, Transaction, clean_name
 from egoview.video import FrameTable, Video, fingerprint
+from egoview.video.table import MAX_HOURS
+from egoview.wording import length
+
+_SLOWEST_RATE, _FASTEST_RATE = Fraction(1, 3600), 1000
 
 Status = Literal["ready", "missing", "changed"]
 
@@ -30,9 +40,9 @@ class Footage:
     def removed(self) -> dict[str, VideoRecord]:
         """The videos that were removed but not purged, by a name that no other video has."""
         videos = self._history.snapshot.videos
-        removed = [
-            gone for gone in departures(self._history.folder.store) if gone.name and not any(map(gone.is_of, videos))
-        ]
+        removed = [gone for gone in departures(self._history.folder.store) if gone.name]
+        held = [record_of(video, None) for video in videos] if removed else []
+        removed = [gone for gone in removed if not is_back(gone, held)]
         names = [video.name for video in videos] + [gone.name for gone in removed]
         return {gone.name + f" (removed, {gone.content[:6]})" * (names.count(gone.name) > 1): gone for gone in removed}
 
@@ -45,10 +55,21 @@ class Footage:
                 edit.rename_videos({video: name})
 
     def describe_video(
-        self, video: str, *, started: str | None = None, fields: Mapping[str, str] | None = None
+        self,
+        video: str,
+        *,
+        started: str | None = None,
+        fields: Mapping[str, str] | None = None,
+        frame_rate: float | None = None,
     ) -> None:
-        """Set the clock time of the first frame (ISO 8601; "" clears it), or the free fields, such as participant."""
+        """Set the clock time of the first frame (ISO 8601; "" clears it), or the free fields, such as participant.
+
+        `frame_rate` is for footage without times of its own: numbered pictures, or a raw stream. Labels, answers and
+        exclusions stay on their frames.
+        """
         with self._history.step("Describe video") as edit:
+            if frame_rate is not None:
+                self._set_frame_rate(edit, video, checked_rate(frame_rate))
             if started is not None:
                 try:
                     edit.update_video(video, started=datetime.fromisoformat(started).isoformat() if started else None)
@@ -57,18 +78,32 @@ class Footage:
             if fields is not None:
                 edit.update_video(video, fields={str(name): str(value) for name, value in fields.items()})
 
+    def _set_frame_rate(self, edit: Transaction, name: str, rate: Fraction) -> None:
+        old_table = self.frame_table(name)
+        video = edit.state.video(name)
+        if old_table.assumed_rate is None:
+            raise InputError(f"{name} has times of its own, so it cannot be given a frame rate.")
+        recording = Recording.of(video)
+        rates = [self.table_of(part).assumed_rate or rate for part in recording.as_found.parts]
+        if len({own / stretch for own, stretch in zip(rates, recording.stretches, strict=True)}) > 1:
+            raise InputError(f"{name} was joined from footage of different frame rates, so it cannot be given one.")
+        new = recording.stretched(own / rate for own in rates)
+        if new != recording:
+            move = Move(video, stretch=float(new.stretches[0] / recording.stretches[0]))
+            check_length(name, video.duration * move.stretch)
+            duration = float(self.table_of(new).edges[-1])
+            retimed = replace(video, fingerprints=new.fingerprints, duration=duration)
+            edit.state = moved_into(edit.state, [move], retimed)
+
     def footage_status(self, video: str) -> Status:
         """Whether the files are where they were, and still hold the same footage."""
         return status_of(self._history.snapshot.video(video))
 
     def relink(self, paths: StrPath | Iterable[StrPath]) -> list[str]:
         """Look in files and folders for footage that has moved, by content. Returns the videos found."""
-        places = {recording.content: recording.files for recording in recordings_in(paths, [])}
+        places = files_in(paths)
         with self._history.step("Relink footage") as edit:
-            lost = [video for video in edit.state.videos if video.content in places and status_of(video) != "ready"]
-            for video in lost:
-                edit.update_video(video.name, files=places[video.content])
-        return [video.name for video in lost]
+            return [video.name for video in edit.state.videos if relinked(edit, video, places)]
 
     def replace_footage(self, video: str, paths: StrPath | Iterable[StrPath]) -> None:
         """Point a video at other footage, such as a converted copy. Its labels keep their times."""
@@ -78,10 +113,12 @@ class Footage:
             raise VideoError(" ".join(problems) or f"Choose one recording to stand in for {video}.")
         new = self.inspect(recordings[0], True, ignore_tick)
         with self._history.step("Replace footage") as edit:
+            new = self._at_rate_of(edit.state.video(video), new)
             old = edit.state.video(video)
-            if other := next((own for own in edit.state.videos if own.keys & new.keys and own.id != old.id), None):
+            if other := next((own for own in edit.state.videos if _shares_files(own, new) and own.id != old.id), None):
                 raise InputError(f"{new.files[0]} is in the project already, as {other.name}.")
-            if not old.keys & new.keys and any(gone.keys & new.keys for gone in departures(self._history.folder.store)):
+            taken_out = departures(self._history.folder.store)
+            if not keys_of(old) & keys_of(new) and any(gone.keys & keys_of(new) for gone in taken_out):
                 raise InputError(f"{new.files[0]} was taken out of this project, and cannot stand in for {video}.")
             for last in (lane[-1] for key, lane in edit.state.lanes.items() if key[0] == video):
                 if last.start >= new.duration or last.end > new.duration + OVERSHOOT_SECONDS:
@@ -92,34 +129,50 @@ class Footage:
             facts = {name: getattr(new, name) for name in ("files", "fingerprints", "duration", "size")}
             edit.update_video(video, **facts, former_contents=former)
 
+    def _at_rate_of(self, old: VideoEntry, new: VideoEntry) -> VideoEntry:
+        """Untimed footage that stands in for other untimed footage takes its frame rate."""
+        recording, old_table = Recording.of(new), self.known_table(old.content)
+        rate, own = old_table and old_table.assumed_rate, self.table_of(recording).assumed_rate
+        if not (rate and own):
+            return new
+        recording = recording.stretched([own / rate] * len(recording.files))
+        return replace(new, fingerprints=recording.fingerprints, duration=float(self.table_of(recording).edges[-1]))
+
     def open_video(self, video: str) -> Video:
         """The footage itself, to be closed by the caller. Raises VideoError if it is missing or has changed."""
         entry = self._history.snapshot.video(video)
         require_ready(entry)
-        return Video(entry.files, self._known_table(entry.content))
+        return Video(entry.files, self.known_table(entry.content))
 
     def known_frame_table(self, video: str) -> FrameTable | None:
-        return self._known_table(self._history.snapshot.video(video).content)
+        return self.known_table(self._history.snapshot.video(video).content)
 
     def frame_table(self, video: str, tick: Tick = ignore_tick) -> FrameTable:
         """The video's presentation times. Built once from the footage, then kept in the store."""
         entry = self._history.snapshot.video(video)
-        if (table := self._known_table(entry.content)) is None:
+        if (table := self.known_table(entry.content)) is None:
             require_ready(entry)
-            table = self.table_of(Recording(entry.files, entry.fingerprints), tick)
+            table = self.table_of(Recording.of(entry), tick)
         duration = float(table.edges[-1])
         if entry.duration != duration:
             self._history.amend(lambda state: _with_duration(state, entry.content, duration))
         return table
 
     def with_whole_frames(self, state: Snapshot) -> list[VideoEntry]:
-        """The videos, excluding all of each frame that is on screen in excluded time. A frame can last seconds."""
+        """The videos as analysis takes them: time-lapse footage with its pace, and exclusions widened to whole frames.
+
+        A frame can last seconds, and all of it is private if it is on screen in excluded time.
+        """
         videos = list(state.videos)
         for index, video in enumerate(videos):
-            if video.excluded and (table := self._known_table(video.content)):
+            if (table := self.known_table(video.content)) is None:
+                continue
+            if video.excluded:
                 frames = filter(None, (table.frames_touching(*span) for span in video.excluded))
                 spans = ((float(table.edges[own.start]), float(table.edges[own.stop])) for own in frames)
                 videos[index] = replace(video, excluded=tuple(union([*video.excluded, *spans])))
+            if table.pace.is_time_lapse:
+                videos[index] = TimeLapse.of(videos[index], table.pace)
         return videos
 
     def drop_unused_tables(self) -> None:
@@ -127,7 +180,7 @@ class Footage:
         self._history.folder.store.keep_frame_tables(kept)
         self._tables = {content: table for content, table in self._tables.items() if content in kept}
 
-    def _known_table(self, content: str) -> FrameTable | None:
+    def known_table(self, content: str) -> FrameTable | None:
         if isinstance(table := self._tables.get(content), bytes):
             try:
                 table = self._tables[content] = FrameTable.from_bytes(table)
@@ -136,43 +189,89 @@ class Footage:
         return table
 
     def table_of(self, recording: Recording, tick: Tick = ignore_tick) -> FrameTable:
-        if (table := self._known_table(recording.content)) is None:
-            with Video(recording.files) as footage:
-                table = footage.scan(tick)
-            if not self._history.folder.read_only:
-                with self._history.lock:
-                    self._history.folder.store.save_frame_table(recording.content, table.to_bytes())
-            self._tables[recording.content] = table
+        if (table := self.known_table(recording.content)) is None:
+            if recording == recording.as_found:
+                with Video(recording.files) as footage:
+                    table = footage.scan(tick)
+            else:
+                parts = zip(recording.as_found.parts, recording.stretches, strict=True)
+                table = FrameTable.join([self.table_of(part, tick).stretched(stretch) for part, stretch in parts])
+            self.keep_table(recording.content, table)
         return table
 
+    def keep_table(self, content: str, table: FrameTable) -> None:
+        if not self._history.folder.read_only:
+            with self._history.lock:
+                self._history.folder.store.save_frame_table(content, table.to_bytes())
+        self._tables[content] = table
+
     def inspect(self, recording: Recording, scan: bool, tick: Tick) -> VideoEntry:
-        table = self._known_table(recording.content)
-        with Video(recording.files, table) as footage:
+        with Video(recording.files) as footage:
             facts = footage.facts
-        table = self.table_of(recording, tick) if scan or not facts.duration else table
+            # An earlier release may have misread the footage, and adding it again must not bring that reading back.
+            if (
+                scan
+                or not all(source.declared_seconds for source in footage.sources)
+                or recording.content in self._tables
+            ):
+                self.keep_table(recording.content, footage.scan(tick))
+        table = self.known_table(recording.content)
         duration = facts.duration if table is None else float(table.edges[-1])
         return VideoEntry(new_id(), recording.files[0].name, *recording, duration, facts.size, facts.started)
 
     def shortfall(self, video: VideoEntry) -> str | None:
-        table = self._known_table(video.content)
+        table = self.known_table(video.content)
         if table is None or not table.missing_seconds:
             return None
         missing = table.missing_seconds
         return f"{video.name} was cut short: {video.duration:.1f} s can be read, and {missing:.1f} s are missing."
 
 
+def checked_rate(frame_rate: float) -> Fraction:
+    if not (isinstance(frame_rate, Real) and _SLOWEST_RATE <= frame_rate <= _FASTEST_RATE):
+        raise InputError(
+            f"A frame rate must be from one frame an hour to {_FASTEST_RATE} a second, not {frame_rate!r}."
+        )
+    return Fraction(float(frame_rate)).limit_denominator(_SLOWEST_RATE.denominator)
+
+
+def check_length(name: str, seconds: float) -> None:
+    if seconds > MAX_HOURS * 3600:
+        raise InputError(f"{name} would last {length(seconds)}, and a video can last at most {MAX_HOURS} hours.")
+
+
+def relinked(edit: Transaction, video: VideoEntry, places: Mapping[str, Path]) -> bool:
+    """Point a video that is not ready at the files that hold its footage, which `places` gives by fingerprint.
+
+    Joined files may have moved to different places, so each is looked for by itself. False if none was found.
+    """
+    recording = Recording.of(video).as_found
+    if places.keys().isdisjoint(recording.fingerprints) or status_of(video) == "ready":
+        return False
+    files = tuple(places.get(own, file) for file, own in zip(*recording, strict=True))
+    edit.update_video(video.name, files=files)
+    return files != video.files
+
+
+def _shares_files(one: VideoEntry, other: VideoEntry) -> bool:
+    return not {*one.keys, *Recording.of(one).as_found.chapters}.isdisjoint(Recording.of(other).as_found.chapters)
+
+
 def require_ready(video: VideoEntry) -> None:
     match status_of(video):
         case "missing":
-            lost = next((file for file in video.files if not os.path.isfile(file)), video.files[0])  # noqa: PTH113
+            lost = next((file for file in video.files if not os.path.exists(file)), video.files[0])  # noqa: PTH110
             raise VideoError(f"{video.name} cannot be read at {lost}. Connect its drive, or relink it.")
         case "changed":
-            raise VideoError(f"{video.files[0]} no longer holds the footage that was added as {video.name}.")
+            parts = Recording.of(video).as_found.parts
+            other = next((part for part in parts if (fingerprint(part.files[0]),) != part.fingerprints), parts[0])
+            raise VideoError(f"{other.files[0]} no longer holds the footage that was added as {video.name}.")
 
 
 def status_of(video: VideoEntry) -> Status:
     try:
-        return "ready" if tuple(map(fingerprint, video.files)) == video.fingerprints else "changed"
+        found = tuple(map(fingerprint, video.files))
+        return "ready" if found == Recording.of(video).as_found.fingerprints else "changed"
     except VideoError:
         return "missing"
 

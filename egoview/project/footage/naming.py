@@ -8,6 +8,7 @@ from pathlib import Path
 
 from egoview.folders import CAMERA_FOLDER
 from egoview.project.snapshot import VideoEntry
+from egoview.video import PICTURE_SUFFIXES
 
 _MOST_FOLDERS = 3
 
@@ -44,7 +45,7 @@ def video_names(videos: Sequence[VideoEntry], new: Collection[str], reserved: Co
 
 def project_name(opened: Iterable[Path]) -> str:
     """After the one file or folder, or else the folder that holds them all."""
-    paths = list(opened)
+    paths = list({path.parent if path.suffix.lower() in PICTURE_SUFFIXES else path for path in opened})
     if len(paths) == 1 and not paths[0].is_dir():
         return plain_name(paths[0].stem)
     shared = _shared_start([path.parts for path in paths])

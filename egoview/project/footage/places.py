@@ -119,7 +119,7 @@ def current_name(folder: Path, videos: Sequence[VideoEntry], store: Store) -> st
 def name_after_purge(folder: Path, videos: Sequence[VideoEntry]) -> str:
     """A name that egoview took from footage must still be that of a file or folder of the remaining videos."""
     title, files = folder_title(folder), [video.files[0] for video in videos]
-    in_use = any(title in map(plain_name, (*file.parent.parts, file.stem)) for file in files)
+    in_use = any(title in map(plain_name, (*file.parts, file.stem)) for file in files)
     return title if in_use or not _named_by_default(folder) else project_name(files)
 
 

@@ -3,13 +3,15 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
 from egoview.errors import VideoError
 from egoview.files import StrPath, real_path
-from egoview.project.snapshot import content_key
-from egoview.video import find_recordings, fingerprint
+from egoview.project.snapshot import VideoEntry, content_key
+from egoview.video import find_candidates, find_recordings, fingerprint
 
 _EXPORTED_CLIP = re.compile(r" \d{5,}\.\d{3}-\d{5,}\.\d{3} [a-z]+\.mp4$")
 
@@ -17,6 +19,11 @@ _EXPORTED_CLIP = re.compile(r" \d{5,}\.\d{3}-\d{5,}\.\d{3} [a-z]+\.mp4$")
 class Recording(NamedTuple):
     files: tuple[Path, ...]
     fingerprints: tuple[str, ...]
+    """Where the user has given a file its frame rate, "*" and its stretch follow, since that changes all its times."""
+
+    @classmethod
+    def of(cls, video: VideoEntry) -> "Recording":
+        return cls(video.files, video.fingerprints)
 
     @property
     def content(self) -> str:
@@ -28,8 +35,38 @@ class Recording(NamedTuple):
         return [content_key([own]) for own in self.fingerprints]
 
     @property
+    def as_found(self) -> "Recording":
+        """Without any frame rate that the user gave."""
+        return Recording(self.files, tuple(own.partition("*")[0] for own in self.fingerprints))
+
+    @property
+    def stretches(self) -> list[Fraction]:
+        """How many times as long each file lasts as it does at its assumed rate."""
+        return [Fraction(own.partition("*")[2] or 1) for own in self.fingerprints]
+
+    def stretched(self, stretches: Iterable[Fraction]) -> "Recording":
+        pairs = zip(self.as_found.fingerprints, stretches, strict=True)
+        return Recording(self.files, tuple(own + f"*{stretch}" * (stretch != 1) for own, stretch in pairs))
+
+    @property
+    def parts(self) -> list["Recording"]:
+        """Each file on its own."""
+        return [Recording((file,), (own,)) for file, own in zip(*self, strict=True)]
+
+    @property
+    def found_keys(self) -> list[set[str]]:
+        """For each file, the keys that it has when it is found anew.
+
+        A folder of pictures has a second one, of its name and first picture, which outlasts a change to the others.
+        """
+        return [
+            {content_key([own]), *(content_key([ascii(file.name), first]) for first in own.split("+")[1:])}
+            for file, own in zip(*self.as_found, strict=True)
+        ]
+
+    @property
     def keys(self) -> set[str]:
-        return {self.content, *self.chapters}
+        return {self.content, *self.chapters}.union(*self.found_keys)
 
 
 def listed(paths: StrPath | Iterable[StrPath]) -> list[Path]:
@@ -55,3 +92,12 @@ def recordings_in(paths: StrPath | Iterable[StrPath], problems: list[str]) -> li
         except VideoError as error:
             problems.append(str(error))
     return recordings
+
+
+def files_in(paths: StrPath | Iterable[StrPath]) -> dict[str, Path]:
+    """By fingerprint, each file that could be footage, whatever recording it would be taken for a part of."""
+    files: dict[str, Path] = {}
+    for file in find_candidates(real_path(path) for path in listed(paths) if os.path.exists(path)):  # noqa: PTH110
+        with suppress(VideoError):
+            files.setdefault(fingerprint(file), file)
+    return files

@@ -12,6 +12,7 @@ from egoview.files import StrPath, real_path, replacing
 from egoview.folders import data_folder
 from egoview.project.analysis.cache import digest
 from egoview.project.footage.recordings import Recording
+from egoview.project.footage.records import is_back, record_of
 from egoview.project.storage.departures import VideoRecord, departures
 from egoview.project.storage.folder import is_project
 from egoview.project.storage.store import STORE_NAME, Store
@@ -35,8 +36,8 @@ class KnownProject:
             if wanted := {video.content for video in videos if video.excluded and len(video.files) > 1}:
                 with suppress(VideoError):
                     tables = {key: FrameTable.from_bytes(data) for key, data in store.frame_tables() if key in wanted}
-            held = [VideoRecord.of(video, tables.get(video.content)) for video in videos]
-            taken_out = [gone for gone in departures(store) if not any(map(gone.is_of, held))]
+            held = [record_of(video, tables.get(video.content)) for video in videos]
+            taken_out = [gone for gone in departures(store) if not is_back(gone, held)]
             return cls(folder, held, taken_out, store.setting("origins") or ())
 
     @cached_property
@@ -44,7 +45,7 @@ class KnownProject:
         return {key for video in (*self.held, *self.taken_out) for key in video.keys}
 
     def knows(self, recording: Recording) -> bool:
-        return recording.content in self.keys or self.keys.issuperset(recording.chapters)
+        return recording.content in self.keys or not any(map(self.keys.isdisjoint, recording.found_keys))
 
     def holds(self, recording: Recording) -> bool:
         return any(video.keys & recording.keys for video in self.held)
