@@ -18,7 +18,7 @@ Content = bytes | Callable[[Path], object]
 """A file's bytes, or a function that writes it to the path given."""
 
 # A manifest may come from anywhere, so it can only have files deleted that are of a kind that exports hold.
-_SUFFIXES = (*(entry.suffix for entry in FORMATS.values()), ".xml", ".npy", ".bundle")
+_SUFFIXES = (*(entry.suffix for entry in FORMATS.values()), ".xml", ".npy", ".bundle", ".pdf", ".svg", ".png")
 _CLIP = re.compile(r" \d+\.\d{3}-\d+\.\d{3} [a-z]+\.mp4$", re.IGNORECASE)
 _NAMED = 5
 
