@@ -1,10 +1,12 @@
 """Active learning on a fixed embedding: suggestions, questions and an estimate of accuracy.
 
 A Gaussian process (`regression`) scores each moment, and a hidden Markov model (`hmm`) joins the scores over time.
-`model` holds the two together. Time is counted in moments, the rows of the embedding, and a class is a number.
+`model` holds the two together, and `edges` moves the edges that it predicts off the grid of moments.
+Time is counted in moments, the rows of the embedding, and a class is a number.
 """
 
 from egoview.assist.corpus import Corpus
+from egoview.assist.edges import EdgeFinder
 from egoview.assist.estimate import Estimate, blind_suggestions, doubt_in, estimate_accuracy
 from egoview.assist.evidence import NONE, Evidence, Exemplars
 from egoview.assist.model import Predictions, SuggestionModel
@@ -15,6 +17,7 @@ from egoview.assist.similar import similar_moments
 __all__ = [
     "NONE",
     "Corpus",
+    "EdgeFinder",
     "Estimate",
     "Evidence",
     "Exemplars",

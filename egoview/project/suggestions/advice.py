@@ -14,8 +14,10 @@ from egoview.labels import Answer, Track
 from egoview.labels.draft import Prediction
 from egoview.labels.lanes import segment_at
 from egoview.labels.spans import subtract
+from egoview.project.analysis.moments import Moments
 from egoview.project.analysis.result import Analysis
 from egoview.project.snapshot import Snapshot
+from egoview.project.suggestions.edges import EdgePlacer
 from egoview.project.suggestions.marks import Marks, classes_at, rows_at
 
 
@@ -35,24 +37,31 @@ class Question:
 class Advice:
     """Immutable, and safe to read from any thread."""
 
-    def __init__(self, analysis: Analysis, track: Track, marks: Marks, model: SuggestionModel) -> None:
+    def __init__(
+        self, analysis: Analysis, track: Track, marks: Marks, model: SuggestionModel, edges: EdgePlacer
+    ) -> None:
         self.analysis = analysis
         self.track = track
         self.marks = marks
         self.model = model
+        self._edges = edges
         self._names = [label_class.name for label_class in track.with_nothing]
         self._check_seed = analysis.options.seed + zlib.crc32(track.name.encode())
 
     @cached_property
     def predictions(self) -> dict[str, Prediction]:
         """By video, over the user's own time too. Empty while there is no evidence."""
+        return self._runs(self._edges.fitted(self._suggested.labels, self.model.evidence, self.marks.offsets))
+
+    def _runs(self, fitted: Moments) -> dict[str, Prediction]:
+        """The runs of suggested labels, with the starts and ends that their moments have in `fitted`."""
         moments, suggested = self.analysis.moments, self._suggested
-        first, last = moments.runs(suggested.labels - NONE)
+        first, last = fitted.runs(suggested.labels - NONE)
         # What the user said is certain, and must not vouch for the rest of its run.
         weights = np.where(self.marks.said == NONE, 1, 1e-6)
         total, weight = (np.append(0, np.cumsum(values)) for values in (weights * suggested.confidence, weights))
         confidence = ((total[last + 1] - total[first]) / (weight[last + 1] - weight[first])).clip(0, 1).round(3)
-        starts, ends, codes = moments.start[first], moments.end[last], suggested.labels[first].astype(np.intp)
+        starts, ends, codes = fitted.start[first], fitted.end[last], suggested.labels[first].astype(np.intp)
         ids, found = [label_class.id for label_class in self.track.with_nothing], {}
         for video in moments.videos:
             rows = moments.rows(video)
@@ -157,11 +166,14 @@ class Advice:
         return [a for a in state.answers_in(check.video, check.track) if start <= a.time < end and a.id != check.id]
 
     def _shown(self, state: Snapshot) -> Classes:
-        """Each moment's class in the coding with suggestions, or NONE where that is blank."""
+        """Each moment's class in the coding with suggestions, or NONE where that is blank.
+
+        Its edges are on the grid of moments, like those of the blind suggestions that the spot checks judge.
+        """
         moments, numbers = self.analysis.moments, {name: number for number, name in enumerate(self._names)}
-        shown = np.full(len(moments), NONE, np.int32)
-        for video in (video.name for video in state.videos if video.name in self.predictions):
-            actions = state.actions(video, self.track.name, self.predictions[video], suggested=True)
+        shown, runs = np.full(len(moments), NONE, np.int32), self._runs(moments)
+        for video in (video.name for video in state.videos if video.name in runs):
+            actions = state.actions(video, self.track.name, runs[video], suggested=True)
             shown[moments.rows(video)] = classes_at(moments, moments.rows(video), actions, numbers)
         return shown
 

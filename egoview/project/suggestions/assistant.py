@@ -1,9 +1,11 @@
 """Keeps the models of one analysis in step with the project, refitting only what an edit changed."""
 
 import threading
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from egoview.assist import Corpus, Evidence, Exemplars, SuggestionModel, WeakLabels
 from egoview.clip import MOMENT_RATE
@@ -13,17 +15,19 @@ from egoview.project.analysis.weights import CLASSIFIER, Weights
 from egoview.project.snapshot import Snapshot
 from egoview.project.suggestions.advice import Advice
 from egoview.project.suggestions.classifier import Classifier
+from egoview.project.suggestions.edges import EdgePlacer
 from egoview.project.suggestions.marks import Marker
 
 
 class Assistant:
     """Needs an analysis with a visible moment. Any thread may call it."""
 
-    def __init__(self, project: Path, analysis: Analysis) -> None:
+    def __init__(self, project: Path, analysis: Analysis, frame_edges: Mapping[str, NDArray[np.float64]]) -> None:
         self.analysis = analysis
         moments, splice = analysis.moments, round(analysis.options.splice_seconds * MOMENT_RATE)
         videos = moments.video[moments.bounds[:-1]]
         self.corpus = Corpus(analysis.embedding, moments.bounds, videos, analysis.visible, splice)
+        self._edges = EdgePlacer(moments, self.corpus, frame_edges)
         stored = Weights(project).find(analysis.model)
         self._classifier = None
         if stored and stored.applied:
@@ -56,5 +60,5 @@ class Assistant:
             else:
                 weak_labels = WeakLabels(self.corpus, marks.named, self.carried(track))
             model = SuggestionModel(self.corpus, Evidence.of(marks.said, self.corpus), weak_labels)
-            advice = self._latest[track.id] = Advice(self.analysis, track, marks, model)
+            advice = self._latest[track.id] = Advice(self.analysis, track, marks, model, self._edges)
             return advice

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
 
 from egoview.assist import NONE
-from egoview.assist.arrays import Classes, Rows
+from egoview.assist.arrays import Classes, Floats, Rows
+from egoview.clip import MOMENT_RATE
 from egoview.labels import Segment, Track
 from egoview.labels.draft import Evidence
 from egoview.labels.sampling import covering
@@ -22,6 +24,8 @@ class Marks(NamedTuple):
     """By a checked action or an answer."""
     pinned: Classes
     named: Classes
+    offsets: Floats
+    """Not a class: how many moments after the moment's start a checked edge lies, if that is the nearest start."""
 
 
 class Marker:
@@ -31,14 +35,15 @@ class Marker:
         self._moments = moments
         self._numbers: dict[str, int] = {}
         self._evidence: dict[str, Evidence] = {}
-        self._marks = Marks(*np.full((3, len(moments)), NONE, np.int32))
+        said, pinned, named = np.full((3, len(moments)), NONE, np.int32)
+        self._marks = Marks(said, pinned, named, np.zeros(len(moments), np.float32))
 
     def marks(self, state: Snapshot, track: Track) -> Marks:
         numbers = {label_class.name: number for number, label_class in enumerate(track.with_nothing)}
         if not self._numbers.items() <= numbers.items():
             self._evidence = {}
         self._numbers = numbers
-        moments, marks = self._moments, Marks(*(array.copy() for array in self._marks))
+        moments, marks = self._moments, deepcopy(self._marks)
         for video in (video.name for video in state.videos if moments.rows(video.name).stop):
             new, old, rows = state.evidence(video, track.name), self._evidence.get(video), moments.rows(video)
             if not old or (new.checked, new.answers) != (old.checked, old.answers):
@@ -47,6 +52,7 @@ class Marker:
                 answered[places] = [numbers[str(answer.label)] for answer in new.answers]
                 checked = classes_at(moments, rows, new.checked, numbers)
                 marks.said[rows] = np.where(checked == NONE, answered[:-1], checked)
+                marks.offsets[rows] = _offsets(moments, rows, new.checked)
             if not old or new.pinned is not old.pinned:
                 marks.pinned[rows] = classes_at(moments, rows, new.pinned, numbers)
             if not old or new.named is not old.named:
@@ -83,6 +89,14 @@ def rows_at(moments: Moments, points: Iterable[tuple[str, float]]) -> Rows:
             places = _places(moments, rows, np.array(own))
             found.append(rows.start + places[places != NONE])
     return np.unique(np.concatenate(found))
+
+
+def _offsets(moments: Moments, rows: slice, checked: Sequence[Segment]) -> Floats:
+    edges, starts = np.array([time for s in checked for time in (s.start, s.end)]), moments.start[rows]
+    places = np.minimum(moments.time[rows].searchsorted(edges), len(starts) - 1)
+    offsets = np.zeros(len(starts), np.float32)
+    offsets[places] = ((edges - starts[places]) * MOMENT_RATE).clip(-0.5, 0.5)
+    return offsets
 
 
 def _places(moments: Moments, rows: slice, times: np.ndarray) -> Rows:

@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from egoview.assist import Estimate, similar_moments
-from egoview.errors import InputError
+from egoview.errors import EgoviewError, InputError
 from egoview.labels import NOTHING, Answer, Span
 from egoview.labels.draft import Prediction
 from egoview.labels.lanes import holds, new_id
@@ -104,7 +105,12 @@ class Suggester:
             if analysis is None or analysis.provisional or not analysis.visible.any():
                 self._assistant = None
             elif self._assistant is None or not self._assistant.serves(analysis):
-                self._assistant = Assistant(self._history.folder.path, analysis)
+                frame_edges = {}
+                for video in analysis.moments.videos:
+                    # The analysis may still hold a video that has been removed.
+                    with suppress(EgoviewError):
+                        frame_edges[video] = self._footage.frame_table(video).edges
+                self._assistant = Assistant(self._history.folder.path, analysis, frame_edges)
             return self._assistant
 
 
