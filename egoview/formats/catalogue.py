@@ -16,6 +16,7 @@ from egoview.formats import (
     eaf_writing,
     label_studio,
     mstcn,
+    opf_writing,
     plain_csv,
     plain_json,
     srt,
@@ -78,6 +79,15 @@ FORMATS: Mapping[str, Format] = {
         ),
         Format(
             "boris", "BORIS project", ".boris", boris.render, Losses("BORIS has no place for attributes."), links=True
+        ),
+        Format(
+            "opf",
+            "Datavyu",
+            ".opf",
+            opf_writing.render,
+            Losses(points="Point events go in a column of their own, as cells whose offset is their onset."),
+            per_video=True,
+            links=True,
         ),
         Format(
             "via",

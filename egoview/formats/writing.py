@@ -12,6 +12,7 @@ from egoview.formats.catalogue import FORMATS
 from egoview.formats.folders import Content, Exported, Exporter, unwritable
 from egoview.formats.model import LabelSet
 from egoview.formats.names import file_name, is_folder
+from egoview.formats.player_time import in_player_time
 from egoview.formats.schemes import completed
 from egoview.formats.table import dump_table
 from egoview.formats.values import milliseconds
@@ -44,6 +45,7 @@ def write(
     for video in labels.videos if chosen.by_frame else ():
         brief = (s for s in labels.of(video) if not (s.is_point or video.frames_in(s.start, s.end)))
         problems += [_left_out(segment, "no frame starts within it") for segment in brief]
+    labels = in_player_time(format, labels)
     try:
         into_folder = is_folder(path, chosen.suffix) if chosen.per_video else path.is_dir()
         if not path.is_dir():

@@ -49,7 +49,7 @@ def test_an_untouched_coding_comes_back_as_far_as_the_format_holds_it(format, tm
     result = plan(export(format, tmp_path, [VIDEO], CODING, [TRACK]), [VIDEO])
     assert (list(result.segments), result.problems, result.available_tracks) == (expected, (), ("action",))
     [track] = result.tracks
-    if format in ("json", "eaf", "boris", "via", "label-studio"):
+    if format in ("json", "eaf", "boris", "opf", "via", "label-studio"):
         assert track == TRACK
     else:
         assert {label.name: label.kind for label in track.classes} == {
@@ -226,7 +226,7 @@ def test_the_table_that_boris_makes_of_our_export_keeps_drafts_and_point_events(
     assert (draft, corrected.source, point.is_point) == (DRAFT, "imported", True)
 
 
-@pytest.mark.parametrize("format", [name for name in READABLE if name != "xlsx"])
+@pytest.mark.parametrize("format", [name for name in READABLE if name not in ("xlsx", "opf")])
 def test_exports_of_version_0_1_0_still_import(format):
     video = footage(frames=30)
     result = plan(Path(__file__).parent / "exports_0.1.0" / f"{format}{FORMATS[format].suffix}", [video])

@@ -1,12 +1,17 @@
 """Datavyu's projects, spelled as its own code saves them."""
 
 import io
+import posixpath
 import zipfile
+from dataclasses import replace
 
 import pytest
+import yaml
 
 from egoview.formats import opf
 from egoview.formats.model import Unreadable
+from egoview.labels import Segment
+from tests.formats.samples import export, footage, plan
 
 PROJECT = """!project
 dbFile: visit.opf
@@ -94,3 +99,48 @@ def test_a_project_is_told_from_other_files_even_if_it_is_cut_short():
     assert opf.recognises(cut)
     with pytest.raises(Unreadable, match="damaged"):
         opf.read(cut)
+
+
+def members_of(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def test_an_export_has_plain_names_and_cells_that_do_not_overlap(tmp_path):
+    segments = [
+        Segment("tea.mp4", 1, 2, "cut, (thin)", track="left hand", modifiers={"offset": "a-b"}),
+        Segment("tea.mp4", 1.5, 1.5, "cough", track="left hand"),
+        Segment("tea.mp4", 2, 3661, "rest", track="left hand"),
+    ]
+    lines = members_of(export("opf", tmp_path, [footage(frames=4000, rate=1)], segments))["db"].split("\n")
+    codes = "label|NOMINAL,offset_code|NOMINAL,note|NOMINAL,status|NOMINAL,source|NOMINAL,checksum|NOMINAL"
+    assert lines[2:7] == [
+        f"left_hand (MATRIX,true,)-{codes}",
+        r"00:00:01:000,00:00:01:999,(cut\, \(thin\),a\-b,,checked,manual,)",
+        "00:00:02:000,01:01:00:999,(rest,,,checked,manual,)",
+        f"left_hand_points (MATRIX,true,)-{codes}",
+        "00:00:01:500,00:00:01:500,(cough,,,checked,manual,)",
+    ]
+
+
+def test_an_export_leads_from_its_folder_to_each_chapter(tmp_path):
+    video = footage(files=(tmp_path / "card/é: 1.mp4", tmp_path / "card/2.mp4"), file_starts=(0, 4.5))
+    members = members_of(export("opf", tmp_path / "out", [video], []))
+    project = yaml.load(members["project"], yaml.BaseLoader)
+    assert [
+        (posixpath.relpath(viewer["feed"], project["origpath"]), members[viewer["settingsId"]])
+        for viewer in project["viewerSettings"]
+    ] == [("../card/é: 1.mp4", "offset=0\n"), ("../card/2.mp4", "offset=4500\n")]
+
+
+def test_a_draft_that_was_corrected_and_saved_in_datavyu_comes_back_checked(tmp_path):
+    video = footage(rate=10, fingerprint="1" * 32)
+    drafts = [Segment("tea.mp4", start, start + 1, "take", "suggested", "left hand") for start in (1, 2, 3)]
+    path = export("opf", tmp_path, [video], drafts)
+    db = members_of(path)["db"].replace("(take", "(pour", 1).replace("00:00:03:999", "00:00:04:500")
+    path.write_bytes(zipped(project=PROJECT.replace("tea.mp4", "renamed.mp4"), db=db.replace("\n", "\r\n")))
+    assert plan(path, [footage("other.mp4", fingerprint="2" * 32), video]).segments == (
+        replace(drafts[0], label="pour", source="imported"),
+        drafts[1],
+        replace(drafts[2], end=4.5, source="imported"),
+    )
