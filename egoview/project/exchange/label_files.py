@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from egoview.errors import InputError, VideoError, explained
 from egoview.files import StrPath
 from egoview.labels import LabelClass, Segment, Track
-from egoview.labels.colours import colour_at
+from egoview.labels.colours import muted_colour_at
 from egoview.progress import Tick, ignore_tick
 from egoview.project.analysis.runner import AnalysisRunner
 from egoview.project.clustering import ClusterQueries
@@ -92,7 +92,7 @@ class LabelFiles:
             else:
                 segments = self._clusters.clusters(clusters, splits=splits)
                 numbers = sorted({int(segment.label) for segment in segments})
-                classes = tuple(LabelClass(str(number), colour_at(number - 1)) for number in numbers)
+                classes = tuple(LabelClass(str(number), muted_colour_at(number - 1)) for number in numbers)
                 chosen = (Track(state.track().name, classes),)
             footage = [
                 self._with_sound(video) if format == "boris" else video for video in video_infos(state, self._footage)
