@@ -17,6 +17,7 @@ from egoview.files import StrPath
 from egoview.progress import Tick, ignore_tick
 from egoview.video.chapters import find_proxy
 from egoview.video.decoder import Decoder
+from egoview.video.pace import Pace
 from egoview.video.picking import intact_frames, matched, wanted_frames
 from egoview.video.picture_folder import PictureFolder
 from egoview.video.pixels import Converter, Image, Size, same_shape
@@ -26,6 +27,7 @@ from egoview.video.source import Source, unreadable
 from egoview.video.table import FrameTable
 
 _PROXY_TOLERANCE_SECONDS = 0.1
+_SLIDE_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,12 @@ class Video(AbstractContextManager["Video"]):
         It is above zero where the sound starts first. Each of `sources` gives it for its own file.
         """
         return self.sources[0].picture_delay
+
+    @property
+    def playing_pace(self) -> Pace:
+        """The clock for a player. Silent footage whose frames last seconds is too slow to watch in real time."""
+        is_slide_show = not self.facts.has_audio and self.duration > _SLIDE_SECONDS * len(self)
+        return self.table.pace if is_slide_show else Pace()
 
     def __len__(self) -> int:
         return len(self.table)

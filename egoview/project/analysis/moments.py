@@ -77,10 +77,14 @@ class Moments:
     @cached_property
     def time(self) -> NDArray[np.float64]:
         """The second that each moment's picture shows."""
-        nominal = (self.number + 0.5) / MOMENT_RATE
-        # In time-lapse footage, a moment's number counts frames and has fallen behind its time.
-        nominal = np.where(nominal + 1 / MOMENT_RATE < self.start, (self.start + self.end) / 2, nominal)
+        nominal = np.where(self._is_behind, (self.start + self.end) / 2, (self.number + 0.5) / MOMENT_RATE)
         return np.clip(nominal, self.start, np.maximum(self.start, self.end - 1e-4))
+
+    @cached_property
+    def reach(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The seconds that each moment draws on: its own, and those before they were rounded to frame edges."""
+        first = np.where(self._is_behind, self.start, np.minimum(self.start, self.number / MOMENT_RATE))
+        return first, np.maximum(self.end, (self.number + 1) / MOMENT_RATE)
 
     def rows(self, video: str) -> slice:
         """Empty for a video that was not analysed."""
@@ -121,6 +125,11 @@ class Moments:
                     first, stop = rows.start + np.searchsorted(self.number[rows], [stretch.first, stretch.stop])
                     visible[first:stop] = True
         return visible
+
+    @cached_property
+    def _is_behind(self) -> Mask:
+        """In time-lapse footage, a moment's number counts frames, and falls behind its time."""
+        return (self.start < self.end) & ((self.number + 1) / MOMENT_RATE < self.start)
 
     @cached_property
     def _gaps(self) -> Mask:
