@@ -4,17 +4,18 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from egoview.assist.arrays import Classes, Floats, Mask, Rows
 from egoview.assist.evidence import NONE
 from egoview.assist.model import Predictions, SuggestionModel
 
-_Z = 1.645
+Z_90 = 1.645
 """The normal quantile of a two-sided 90% interval."""
 _CHANCE_UNEVENNESS = 1.95
 """The critical value of the Kolmogorov-Smirnov statistic, times the root of the sample size, at p = 0.001."""
 # Set by hand, guided by scores on the gtea, suturing and kth sets.
-_FOLDS = 5
+FOLDS = 5
 _MODEL_SPREAD = 0.46
 """Divided by the root of the number of checks, it widens the interval: each fold's model differs from the full one."""
 _STEEPNESS = 1.3
@@ -44,7 +45,7 @@ def blind_suggestions(model: SuggestionModel, rows: Rows) -> Predictions:
     The prediction stored at the time of the check would describe an older and worse model.
     """
     labels, confidence = np.full(len(rows), NONE, np.int32), np.zeros(len(rows), np.float32)
-    folds = np.argsort(np.argsort(rows)) % _FOLDS
+    folds = np.argsort(np.argsort(rows)) % FOLDS
     for fold in np.unique(folds):
         own = folds == fold
         blind = model.without(rows[own]).suggest_at(rows[own])
@@ -83,16 +84,22 @@ def estimate_accuracy(
     fewest = min(float(wrong[judged].sum()) * change**_STEEPNESS, checks) / count
     rate = fewest + (count - checks) / count
     allowance = _MODEL_SPREAD / math.sqrt(count)
-    least = max(fewest - math.hypot(fewest - _wilson(max(fewest * count - 0.5, 0), count, -_Z), allowance), 0)
-    most = min(rate + math.hypot(_wilson(min(rate * count + 0.5, count), count, _Z) - rate, allowance), 1)
-    # Footage added after the checks has none. A Kolmogorov-Smirnov test of their uniformity detects that.
-    unevenness = np.abs(np.cumsum(weights, dtype=np.float64)[np.sort(rows)] - (np.arange(count) + 0.5) / count).max()
-    # Checked moments have left the guessed time, which makes the unreached time a larger share of the rest.
-    unreached = min(missed / (count + missed) * (1 + count / max(int(np.count_nonzero(guessed)), 1)), 1)
-    unchecked = max(float(unevenness) - _CHANCE_UNEVENNESS / math.sqrt(count), unreached)
+    least = max(fewest - math.hypot(fewest - _wilson(max(fewest * count - 0.5, 0), count, -Z_90), allowance), 0)
+    most = min(rate + math.hypot(_wilson(min(rate * count + 0.5, count), count, Z_90) - rate, allowance), 1)
+    unchecked = unreached_share(rows, guessed, missed)
     errors = rate, most + unchecked * (1 - most), least * (1 - unchecked)
     right, low, high = (min(max(1 - share * error, 0.0), 1.0) for error in errors)
     return Estimate(right, low, high, checks, count - checks, missed)
+
+
+def unreached_share(rows: Rows, time: NDArray[np.floating], missed: int) -> float:
+    """The share of `time`, which is (moments,), that the checks at `rows` say nothing of."""
+    count, before = len(rows), np.cumsum(time, dtype=np.float64) / max(float(time.sum()), 1e-12)
+    # Footage added after the checks has none. A Kolmogorov-Smirnov test of their uniformity detects that.
+    unevenness = np.abs(before[np.sort(rows)] - (np.arange(count) + 0.5) / count).max()
+    # Checked moments have left the guessed time, which makes the unreached time a larger share of the rest.
+    passed_over = min(missed / (count + missed) * (1 + count / max(int(np.count_nonzero(time)), 1)), 1)
+    return max(float(unevenness) - _CHANCE_UNEVENNESS / math.sqrt(count), passed_over)
 
 
 def _wilson(errors: float, count: int, z: float) -> float:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 
 from rich import box
 from rich.console import Console
@@ -12,6 +12,7 @@ from rich.text import Text
 from egoview.cli.console import warn
 from egoview.evaluation import Agreement, LabelScores
 from egoview.project.scoring import Scorecard
+from egoview.reports.tables import agreement_sentences
 
 _LABEL_ROWS = {
     "frame accuracy": "accuracy",
@@ -83,6 +84,13 @@ def show_agreement(agreement: Agreement, *, as_json: bool) -> None:
         return
     kappa = "undefined, as both gave one label throughout" if agreement.kappa is None else f"{agreement.kappa:.3f}"
     print(f"Cohen's kappa: {kappa}\nAgreement: {agreement.agreement:.1%} of {agreement.seconds:.1f} s")
+    print(*agreement_sentences(agreement)[1:], sep="\n")
+    _table(
+        "By label",
+        ["label", "kappa", "onsets: first", "second", "matched"],
+        ([own.label, own.kappa, *astuple(own.events)] for own in agreement.by_label),
+    )
+    _table("By video", ["video", "kappa", "agreement", "seconds"], map(astuple, agreement.by_video))
     if agreement.disagreements:
         rows = ([d.video, d.start, d.end, d.first, d.second] for d in agreement.disagreements)
         _table("Where they disagree", ["video", "start", "end", "first", "second"], rows)
@@ -91,6 +99,8 @@ def show_agreement(agreement: Agreement, *, as_json: bool) -> None:
 def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(*header, box=box.SIMPLE_HEAD)
     for row in rows:
-        table.add_row(*(Text(f"{cell:.3f}" if isinstance(cell, float) else str(cell)) for cell in row))
+        table.add_row(
+            *(Text(f"{cell:.3f}" if isinstance(cell, float) else "" if cell is None else str(cell)) for cell in row)
+        )
     print(title)
     Console().print(table)

@@ -1,13 +1,13 @@
 """Scores of labels and clusters against true labels, and of two coders against each other."""
 
 from egoview.evaluation.authors import AuthorsScores, score_authors_protocol
-from egoview.evaluation.coders import Agreement, Disagreement, compare_coders
+from egoview.evaluation.coders import TOLERANCE, Agreement, Disagreement, compare_coders
 from egoview.evaluation.matching import Matching, match
-from egoview.evaluation.pictures import draw_confusion, draw_strips
 from egoview.evaluation.scores import ClusterScores, LabelScores, score_clusters, score_equal_split, score_labels
 from egoview.evaluation.steps import Steps, guess_steps, truth_steps
 
 __all__ = [
+    "TOLERANCE",
     "Agreement",
     "AuthorsScores",
     "ClusterScores",
@@ -16,8 +16,6 @@ __all__ = [
     "Matching",
     "Steps",
     "compare_coders",
-    "draw_confusion",
-    "draw_strips",
     "guess_steps",
     "match",
     "score_authors_protocol",

@@ -3,13 +3,11 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
 from egoview.errors import InputError
-from egoview.evaluation.pictures import new_figure, save_figure
 from egoview.evaluation.scores import LabelScores, score_labels
 from egoview.evaluation.steps import RATE, UNLABELLED, Labels, Steps, classes_in, guess_steps, truth_steps
 from egoview.labels import Segment
@@ -113,18 +111,3 @@ def copy_nearest_answer(truth: Steps, questions: int) -> dict[str, Labels]:
         if len(own):
             guess[video] = labels[own[np.searchsorted((own[:-1] + own[1:]) / 2, np.arange(len(labels)))]]
     return guess
-
-
-def draw_answer_curve(scores: AnswerScores, path: Path, title: str = "") -> None:
-    """Draw accuracy against the number of answers, with and without the model, as a PNG file."""
-    figure = new_figure(6.5, 4.2, title)
-    axes = figure.subplots()
-    questions = [point.questions for point in scores.budgets]
-    axes.plot(questions, [point.with_model.accuracy for point in scores.budgets], "o-", label="suggestions")
-    baseline = [point.without_model.accuracy for point in scores.budgets]
-    axes.plot(questions, baseline, "s--", color="grey", label="no model: the nearest of evenly spaced answers")
-    axes.set(xlabel="answers", ylabel="frame accuracy", xlim=(0, None), ylim=(0, 1.02))
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(alpha=0.25)
-    axes.legend(loc="lower right", frameon=False)
-    save_figure(figure, path)

@@ -1,6 +1,5 @@
 """Segments as a label per time step, the form in which they are scored."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from egoview.errors import InputError
 from egoview.labels import Segment
 from egoview.labels.sampling import covering
+from egoview.labels.selecting import by_video
 
 RATE = 15
 """Steps per second."""
@@ -19,15 +19,6 @@ Labels = NDArray[Any]
 """(steps,) of str objects, with UNLABELLED where there is no label."""
 Steps = Mapping[str, Labels]
 """Each video's labels, by its name."""
-
-
-def by_video(segments: Iterable[Segment]) -> dict[str, list[Segment]]:
-    """Point events take no time, so they are left out of every score."""
-    groups = defaultdict(list)
-    for segment in segments:
-        if not segment.is_point:
-            groups[segment.video].append(segment)
-    return dict(groups)
 
 
 def labels_at(segments: Sequence[Segment], times: NDArray[np.float64]) -> Labels:
@@ -40,7 +31,7 @@ def truth_steps(segments: Iterable[Segment]) -> dict[str, Labels]:
     """The label at the middle of each step, up to the end of each video's last segment."""
     truth = {
         video: labels_at(own, _middles(round(max(segment.end for segment in own) * RATE)))
-        for video, own in by_video(segments).items()
+        for video, own in by_video(s for s in segments if not s.is_point).items()
     }
     truth = {video: labels for video, labels in truth.items() if (labels != UNLABELLED).any()}
     if not truth:
@@ -52,6 +43,15 @@ def guess_steps(segments: Iterable[Segment], truth: Steps) -> dict[str, Labels]:
     """`segments` on the same videos and steps as `truth`."""
     groups = by_video(segments)
     return {video: labels_at(groups.get(video, ()), _middles(len(true))) for video, true in truth.items()}
+
+
+def segments_of(steps: Steps) -> list[Segment]:
+    return [
+        Segment(video, first / RATE, stop / RATE, label)
+        for video, labels in steps.items()
+        for first, stop, label in runs(labels)
+        if label != UNLABELLED
+    ]
 
 
 def classes_in(steps: Steps) -> list[str]:

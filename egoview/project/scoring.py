@@ -1,10 +1,10 @@
-"""Scoring a project against true labels, and comparing two coders."""
+"""Scoring a project against true labels."""
 
-import math
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,20 +12,21 @@ from numpy.typing import NDArray
 
 from egoview import evaluation
 from egoview.cluster import kmeans_labels, splice_starts
-from egoview.errors import InputError, explained
-from egoview.evaluation import Agreement, AuthorsScores, ClusterScores, LabelScores, Matching, Steps
-from egoview.evaluation.answering import AnswerScores, draw_answer_curve, simulate_answers
-from egoview.formats import VideoIdentity, read_truth, write_table
-from egoview.formats.matching import Mention, match_videos
-from egoview.formats.reading import read_with_mentions
-from egoview.labels import Segment, Span
-from egoview.labels.lanes import new_id
-from egoview.labels.spans import subtract
+from egoview.errors import explained
+from egoview.evaluation import AuthorsScores, ClusterScores, LabelScores, Matching, Steps
+from egoview.evaluation.answering import AnswerScores, simulate_answers
+from egoview.evaluation.steps import segments_of
+from egoview.formats import Exporter, read_truth
+from egoview.labels import Segment, Track
+from egoview.labels.lanes import new_id, spans_of
+from egoview.labels.selecting import by_video
+from egoview.labels.spans import subtract, union
 from egoview.project.analysis.result import Analysis
 from egoview.project.exchange.video_infos import identity_of
 from egoview.project.project import Project
-from egoview.project.storage.folder import is_project
 from egoview.project.storage.store import STORE_NAME
+from egoview.reports.look import Look
+from egoview.reports.observed import Comparison, Observed, completed_scheme
 
 
 @dataclass(frozen=True)
@@ -70,14 +71,7 @@ def score_project(
         clusters = evaluation.score_clusters(truth, cluster, matching)
     answers = _simulate(project, true_segments) if simulate else None
     if pictures:
-        with explained(f"write to {pictures}"):
-            pictures.mkdir(parents=True, exist_ok=True)
-            for name, steps in (("clusters", clusters and clusters.named), ("labels", guess)):
-                if steps:
-                    evaluation.draw_confusion(truth, steps, pictures / f"{name}-confusion.png", name.capitalize())
-                    evaluation.draw_strips(truth, steps, pictures / f"{name}-strips.png", name.capitalize())
-            if answers:
-                draw_answer_curve(answers, pictures / "answers.png", "A simulated user")
+        _save_pictures(pictures, truth, {"clusters": clusters.named if clusters else None, "labels": guess}, answers)
     return Scorecard(
         matching,
         evaluation.score_equal_split(truth, matching),
@@ -91,6 +85,28 @@ def score_project(
 
 def _actions(project: Project, track: str | None) -> list[Segment]:
     return [segment for segment in project.labels(track=track) if not segment.is_point]
+
+
+def _save_pictures(
+    folder: Path, truth: Steps, guesses: Mapping[str, Steps | None], answers: AnswerScores | None
+) -> None:
+    from egoview.reports.figures.answers import draw_answer_curve
+    from egoview.reports.figures.catalogue import of_comparison
+    from egoview.reports.figures.page import Drawing, render
+
+    drawings: dict[str, Drawing] = {"answers": partial(draw_answer_curve, answers)} if answers else {}
+    true = segments_of(truth)
+    time = {video: union(spans_of(own)) for video, own in by_video(true).items()}
+    for name, steps in guesses.items():
+        if steps:
+            guessed = segments_of(steps)
+            classes = completed_scheme((), [*true, *guessed])
+            sides = Observed.of(Track("true", classes), true, time), Observed.of(Track(name, classes), guessed, time)
+            comparison = Comparison(*sides, evaluation.compare_coders(true, guessed, time, videos=list(time)))
+            drawings[f"{name}-confusion"] = of_comparison("confusion", comparison)
+            drawings[f"{name}-strips"] = of_comparison("codings", comparison)
+    for name, drawing in drawings.items():
+        Exporter().write_file(folder / f"{name}.png", render(drawing, Look(), "png"))
 
 
 def _simulate(project: Project, true_segments: list[Segment]) -> AnswerScores:
@@ -132,80 +148,3 @@ def _authors_protocol(analysis: Analysis, truth: Steps) -> AuthorsScores:
         return kmeans_labels(vectors[video], count, seed)
 
     return evaluation.score_authors_protocol(truth, spans, run)
-
-
-def compare(
-    first: Path, second: Path, track: str | None = None, second_track: str | None = None, out: Path | None = None
-) -> Agreement:
-    """Compare two coders, each a project or a label file. `out` is a folder for disagreements.csv."""
-    one, other = _coding(first, track), _coding(second, second_track)
-    # A project knows more about its videos than a label file does, so its names are the ones to use.
-    if other.coded and not one.coded:
-        one = _named_like(one, other)
-    elif first != second:
-        other = _named_like(other, one)
-    coded = dict(one.coded)
-    for video, spans in other.coded.items():
-        left_out = subtract((0, math.inf), spans)
-        coded[video] = [piece for span in coded.get(video, spans) for piece in subtract(span, left_out)]
-    agreement = evaluation.compare_coders(one.segments, other.segments, coded)
-    if out:
-        rows = [(d.video, round(d.start, 3), round(d.end, 3), d.first, d.second) for d in agreement.disagreements]
-        write_table(out / "disagreements.csv", ("video", "start", "end", "first", "second"), rows)
-    return agreement
-
-
-@dataclass(frozen=True)
-class _Coding:
-    segments: list[Segment]
-    videos: dict[Mention, VideoIdentity]
-    coded: dict[str, list[Span]]
-    """The time that the coder had to code, which only a project knows."""
-
-
-def _coding(path: Path, track: str | None) -> _Coding:
-    if is_project(path):
-        with Project.open(path, read_only=True) as project:
-            entries = project.snapshot.videos
-            return _Coding(
-                _actions(project, track),
-                {Mention(path, "project", video.name, video.content): identity_of(video) for video in entries},
-                {video.name: subtract((0, video.duration), video.excluded) for video in entries},
-            )
-    pairs = read_with_mentions(path, point_events=False)
-    tracks = list(dict.fromkeys(segment.track for segment, _ in pairs))
-    if track not in tracks and (track is not None or len(tracks) > 1):
-        raise InputError(f"Name one of the tracks of {path}: {', '.join(map(repr, tracks))}.")
-    names = {mention: segment.video for segment, mention in pairs}
-    if len(set(names.values())) < len(names):
-        raise InputError(f"{path} gives one name to several videos, by their fingerprints. Give each its own.")
-    videos = {m: VideoIdentity(name, (Path(name),), fingerprint=m.fingerprint) for m, name in names.items()}
-    return _Coding([segment for segment, _ in pairs if track in (None, segment.track)], videos, {})
-
-
-def _named_like(coding: _Coding, model: _Coding) -> _Coding:
-    """With each video called as `model` calls the same footage, by the rules of an import."""
-    known = list(model.videos.values())
-    fingerprints = {key for video in known for key in (video.fingerprint, *video.former_fingerprints)}
-    mentions = {}
-    for mention, video in coding.videos.items():
-        shared = (key for key in (video.fingerprint, *video.former_fingerprints) if key in fingerprints)
-        mentions[video.name] = mention._replace(fingerprint=next(shared, video.fingerprint))
-    matches = match_videos(mentions.values(), known)
-    labelled, own = ({segment.video for segment in side.segments} for side in (model, coding))
-    names, doubts = {}, []
-    for name, mention in mentions.items():
-        place, doubt = matches[mention]
-        if place:
-            names[name] = place.video.name
-        elif doubt:
-            names[name] = f"{name}, which {doubt}"
-            doubts.append(f" {name} {doubt}.")
-        else:
-            # A file about a single video need not name it.
-            unnamed = not all(other.name for other in (mention, *model.videos))
-            names[name] = min(labelled) if unnamed and len(labelled) == len(own) == 1 else name
-    if doubts and labelled.isdisjoint(names.values()):
-        raise InputError(f"The two coders have no video in common.{''.join(doubts[:3])}")
-    segments = [replace(segment, video=names[segment.video]) for segment in coding.segments]
-    return _Coding(segments, coding.videos, {names[name]: spans for name, spans in coding.coded.items()})

@@ -17,7 +17,7 @@ from egoview.labels.spans import intersect, subtract
 
 LaneKey = tuple[str, str, Layer]
 """Video name, track name and layer."""
-ComparisonLayer = Literal["assigned", "compared", "settled"]
+ComparisonLayer = Literal["assigned", "compared", "compared points", "settled"]
 """What a second coding keeps beside its actions: the time that its coder is to code, the first coding as it stood
 when the settling began, and the time that has been settled."""
 

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
-from matplotlib.image import imread
 
 from egoview.errors import InputError
 from egoview.evaluation import truth_steps
-from egoview.evaluation.answering import SimulatedUser, copy_nearest_answer, draw_answer_curve, simulate_answers
+from egoview.evaluation.answering import SimulatedUser, copy_nearest_answer, simulate_answers
 from egoview.formats import read_truth
 from egoview.labels import Segment
 
@@ -33,12 +32,10 @@ def test_a_share_of_answers_is_wrong():
         SimulatedUser(TRUTH, wrong=5)
 
 
-def test_a_simulation_on_a_project_and_its_plot(analysed, sample, tmp_path):
+def test_a_simulation_on_a_project(analysed, sample):
     truth = read_truth(sample[0].parent, analysed.videos)
     scores = simulate_answers(analysed, truth, budgets=(2, 0.25))
     few, many = scores.budgets
     assert many.questions == 2 * len(truth) == len(analysed.snapshot.answers)
     assert many.with_model.accuracy > few.with_model.accuracy
     assert many.without_model.accuracy > few.without_model.accuracy
-    draw_answer_curve(scores, tmp_path / "answers.png", "$not maths")
-    assert imread(tmp_path / "answers.png").std() > 0

@@ -6,9 +6,6 @@ from sklearn import metrics
 
 from egoview.errors import InputError
 from egoview.evaluation import (
-    draw_confusion,
-    draw_strips,
-    guess_steps,
     match,
     score_authors_protocol,
     score_clusters,
@@ -110,11 +107,3 @@ def test_authors_protocol_reports_the_best_run_and_the_mean():
 def test_empty_truth_is_refused():
     with pytest.raises(InputError, match="no true labels"):
         truth_steps([])
-
-
-@pytest.mark.parametrize("draw", [draw_confusion, draw_strips])
-def test_pictures_take_any_label_as_text(draw, tmp_path):
-    names = [r"$\nosuchcommand$", "_private", "切る", "long " * 40]
-    truth = truth_steps(seconds(r"$\bad$.mp4", names))
-    draw(truth, guess_steps(seconds(r"$\bad$.mp4", [*names[:2], "other"]), truth), tmp_path / "p.png", r"$\bad$")
-    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")

@@ -5,7 +5,8 @@ import pytest
 from egoview import Project
 from egoview.errors import EgoviewError, FormatError
 from egoview.formats import FORMATS
-from egoview.project.scoring import compare, score_project
+from egoview.project.comparing_files import compare
+from egoview.project.scoring import score_project
 from tests.video.numbered import write_numbered
 
 PEOPLE = ["P01", "P02", "P03", "P04"]

@@ -1,1 +1,1 @@
-"""Time, count and mean length per label and video."""
+"""The Results step: time budgets, agreement and figures."""

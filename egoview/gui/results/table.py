@@ -1,76 +1,77 @@
-"""The summary as a table."""
+"""A table of results."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
 from egoview.gui.common import painting, widgets
-from egoview.gui.results.chart import MEASURES
-from egoview.labels.summary import Tally
 
 _ROOT = QModelIndex()
-_HEADINGS = ("Label", "Video", "Time", "Count", "Mean")
-_NAMES = 2
-_SAMPLES = ("59 min 59 s", "20,000", "9 min 59 s")
+_WIDEST_COLUMN = 170
+_MEASURED_ROWS = 40
+
+Rows = Sequence[Sequence[str]]
 
 
-class _Tallies(QAbstractTableModel):
-    tallies: Sequence[Tally] = ()
-    colours: Mapping[str, str] = {}
+class _Cells(QAbstractTableModel):
+    headings: Sequence[str] = ()
+    rows: Rows = ()
+    names = 1
+    colours: Mapping[int, Mapping[str, str]] = {}
 
     def rowCount(self, parent: widgets.Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.tallies)
+        return 0 if parent.isValid() else len(self.rows)
 
     def columnCount(self, parent: widgets.Index = _ROOT) -> int:
-        return len(_HEADINGS)
+        return len(self.headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.TextAlignmentRole:
-            return _alignment(section)
-        return _HEADINGS[section] if role == Qt.ItemDataRole.DisplayRole and section < len(_HEADINGS) else None
+            return self._alignment(section)
+        return self.headings[section] if role == Qt.ItemDataRole.DisplayRole and section < len(self.headings) else None
 
     def data(self, index: widgets.Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        tally, column = self.tallies[index.row()], index.column()
+        text, column = self.rows[index.row()][index.column()], index.column()
         match role:
             case Qt.ItemDataRole.DisplayRole:
-                return _cells(tally)[column]
-            case Qt.ItemDataRole.ToolTipRole if column < _NAMES:
-                return widgets.tooltip(_cells(tally)[column])
-            case Qt.ItemDataRole.DecorationRole if column == 0 and tally.label in self.colours:
-                return widgets.swatch(self.colours[tally.label])
+                return text
+            case Qt.ItemDataRole.ToolTipRole if column < self.names:
+                return widgets.tooltip(text)
+            case Qt.ItemDataRole.DecorationRole if colour := self.colours.get(column, {}).get(text):
+                return widgets.swatch(colour)
             case Qt.ItemDataRole.TextAlignmentRole:
-                return _alignment(column)
+                return self._alignment(column)
         return None
 
-
-def _cells(tally: Tally) -> list[str]:
-    return [tally.label, tally.video or "All", *(measure.written(measure.of(tally)) for measure in MEASURES.values())]
-
-
-def _alignment(column: int) -> Qt.AlignmentFlag:
-    return painting.LEFT if column < _NAMES else painting.RIGHT
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        return painting.LEFT if column < self.names else painting.RIGHT
 
 
-class SummaryTable(QTableView):
-    def __init__(self) -> None:
+class ResultTable(QTableView):
+    def __init__(self, name: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
-        widgets.configure(self, accessibleName="Table of the summary", tabKeyNavigation=False)
+        widgets.configure(self, accessibleName=name, tabKeyNavigation=False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self._tallies = _Tallies(self)
-        self.setModel(self._tallies)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.cells = _Cells(self)
+        self.setModel(self.cells)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        for column in range(_NAMES):
-            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
-        for column, sample in enumerate(_SAMPLES, _NAMES):
-            header.resizeSection(column, self.fontMetrics().horizontalAdvance(sample) + 10)
+        widgets.configure(header, highlightSections=False, maximumSectionSize=_WIDEST_COLUMN)
+        header.setResizeContentsPrecision(_MEASURED_ROWS)
 
-    def show_tallies(self, tallies: Sequence[Tally], colours: Mapping[str, str]) -> None:
-        self._tallies.beginResetModel()
-        self._tallies.tallies, self._tallies.colours = tallies, colours
-        self._tallies.endResetModel()
+    def show_rows(
+        self, headings: Sequence[str], rows: Rows, names: int, colours: Mapping[int, Mapping[str, str]]
+    ) -> None:
+        """The first `names` columns are text, and the rest numbers. `colours` are the labels' of some columns."""
+        cells, scrolled = self.cells, self.verticalScrollBar().value()
+        cells.beginResetModel()
+        cells.headings, cells.rows, cells.names, cells.colours = headings, rows, names, colours
+        cells.endResetModel()
+        self.resizeColumnsToContents()
+        for column in range(len(headings)):
+            self.setColumnWidth(column, self.columnWidth(column) + widgets.GAP)
+        self.verticalScrollBar().setValue(scrolled)

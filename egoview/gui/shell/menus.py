@@ -30,8 +30,8 @@ def _file(space: Workspace) -> list[Command]:
         item("export", "Export…", files.export, "Ctrl+E", "tray-arrow-up"),
         item("save timeline", "Save timeline as picture…", space.save_timeline, icon="image-outline"),
         item("save map", "Save map as picture…", space.steps.explore.map.save_picture),
-        item("save chart", "Save summary chart…", space.steps.results.save_chart),
-        item("save table", "Save summary table…", space.steps.results.save_table),
+        item("report", "Write report…", space.steps.entering(space.steps.results, space.steps.results.write_report)),
+        item("save figure", "Save figure…", space.steps.entering(space.steps.results, space.steps.results.save_figure)),
         item("save model", "Save model…", files.save_model, divided=True),
         item("apply model", "Apply a model…", files.apply_model),
     ]

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from egoview.gui.common import QtSession, widgets
 from egoview.gui.finish.panel import FinishPanel
 from egoview.gui.player.panel import PlayerPanel
-from egoview.gui.results.panel import SummaryPanel
+from egoview.gui.results.panel import ResultsPanel
 from egoview.gui.review.panel import ReviewPanel
 from egoview.gui.shell.explore import ExploreStep
 from egoview.gui.table.panel import ActionTable
@@ -37,7 +37,7 @@ class Steps(widgets.Surface):
         self.table = ActionTable(session, self)
         self.finish = widgets.splitter(Qt.Orientation.Horizontal, {self.checking: 3, self.table: 1})
         self.finish.setCollapsible(1, True)
-        self.results = SummaryPanel(session, self)
+        self.results = ResultsPanel(session, self)
         self.bar = widgets.configure(QTabBar(), focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName="Steps")
         self._pages = QStackedWidget()
         pages = self.explore, self.teach, self.finish, self.results
