@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QToolButton
 
 from egoview import Project
 from tests.gui.acting import edit
@@ -240,3 +240,15 @@ def test_a_blind_coder_learns_nothing_of_the_first_coding_and_cannot_harm_it(use
     click_cell(user, editor.labels.list, 0, 1)
     user.press("Del")
     assert "first coding" in editor.problem.text() and len(user.stored()) == 3
+
+
+def test_the_buttons_add_move_and_delete(user, editor):
+    page = editor.labels
+    buttons = {button.accessibleName(): button for button in page.findChildren(QToolButton)}
+    user.type("fold")
+    user.click(page.add)
+    click_cell(user, page.list, 4, 1)
+    user.click(buttons["Move the label up (Alt+Up)"])
+    assert names(user)[3:] == ["fold", "sti"]
+    user.click(buttons["Delete the label (Del)"])
+    assert names(user)[3:] == ["sti"]

@@ -210,3 +210,13 @@ def test_names_give_way_to_the_times_but_a_dragged_width_stays(user, table):
     user.drag(header.viewport(), QPoint(edge, 8), QPoint(edge + 40, 8))
     table.pick(table.panel.videos, "Down")
     assert view.columnWidth(1) == width + 40
+
+
+def test_a_long_table_scrolls_with_the_playhead_and_is_selected_whole(user, table):
+    edit(user, lambda project: [project.add_point(project.videos[0], n / 10, "spill") for n in range(1, 40)])
+    user.click_at(14, "ruler")
+    last = table.model.rowCount() - 1
+    assert table.view.viewport().rect().contains(table.view.visualRect(table.model.index(last, 1)).center())
+    table.click(0)
+    user.press("Ctrl+A")
+    assert list(user.session.selection.segments) == list(table.model.rows)
