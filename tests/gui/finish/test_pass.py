@@ -211,7 +211,7 @@ def test_modifiers_are_picked_in_the_same_pass_with_the_likeliest_first(user, gu
 def test_a_locked_scheme_refuses_a_typo_and_keeps_the_action(user, guided):
     edit(user, lambda project: project.lock_scheme())
     user.press("/")
-    user.enter("tkae")
+    user.type("tkae"), user.settle(), user.press("Return")
     go_to(user, 1.9)
     user.press("Return")
     assert "locked" in user.complaints.pop()
