@@ -83,7 +83,7 @@ class Editing:
             self.label_selection(name)
             if chained and span and span[2] < playhead.duration:
                 selection.set_mark(span[0], span[2])
-        elif segments := tuple(s for s in self.targets() if s.is_point == self._session.is_point(name)):
+        elif segments := tuple(s for s in self.targets() if points or not s.is_point):
             told = f"Labelled {counted(len(segments), 'action')} as {name}"
             self._give(name, "Relabel", lambda project: project.relabel(segments, name), told)
 

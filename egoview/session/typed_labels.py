@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from egoview.project import Project, Snapshot
+from egoview.project import Project
+from egoview.project.schemes import used_labels
 
 
 class TypedLabels:
@@ -24,7 +25,9 @@ class TypedLabels:
                 suspects = {
                     c.name for c in own.classes if c.id in self._given_once and not (c.definition or own.locked)
                 }
-                for name in (_used(before, track) - _used(project.snapshot, track)) & suspects if suspects else ():
+                for name in (
+                    (used_labels(before, track) - used_labels(project.snapshot, track)) & suspects if suspects else ()
+                ):
                     project.delete_class(name, track=track)
             for given in (c for c in own.classes if c.name == label):
                 if any(c.id == given.id for c in before.track(track).classes):
@@ -33,11 +36,3 @@ class TypedLabels:
                     self._given_once.add(given.id)
 
         return give
-
-
-def _used(state: Snapshot, track: str) -> set[str]:
-    tracks = {coding.name for coding in state.codings(track)}
-    stored = {segment.label for key, lane in state.lanes.items() if key[1] in tracks for segment in lane}
-    return stored | {
-        answer.label for answer in state.answers if answer.track in tracks and answer.label and answer.span
-    }

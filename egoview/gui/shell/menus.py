@@ -97,9 +97,9 @@ def _labels(space: Workspace) -> list[Command]:
     review, find_similar = steps.teach, steps.entering(steps.explore, steps.explore.show_similar)
     return [
         item("new label", "New label…", words.add_label, "Ctrl+L", "plus"),
-        item("edit label", "Edit, rename or merge label…", space.labels.edit_current, icon="pencil-outline"),
+        item("edit label", "Edit the scheme…", space.labels.edit_current, "Ctrl+Shift+L", "pencil-outline"),
         item("delete label", "Delete label…", space.labels.delete_current),
-        item("vocabulary", "Load a vocabulary…", words.load, icon="format-list-bulleted"),
+        item("vocabulary", "Load a scheme…", words.load, icon="format-list-bulleted"),
         item("new track", "New track…", words.add_track, "Ctrl+T", "layers-plus", divided=True),
         item("rename track", "Rename track…", words.rename_track),
         item("delete track", "Delete track…", words.delete_track),
@@ -181,5 +181,6 @@ def _view(space: Workspace) -> list[Command]:
         item("fit", "Fit selection or video", view.fit_selection, "Z", "arrow-expand-horizontal"),
         item("fit all", "Fit all the footage", view.fit_all, "Shift+Z"),
         item("overview", "Overview of all videos", space.strips.toggle_overview, "V", "view-sequential-outline"),
+        item("waveform", "Show the sound’s waveform", space.strips.toggle_waveform, icon="waveform"),
         item("reset layout", "Reset layout", space.reset_layout, divided=True),
     ]

@@ -140,7 +140,7 @@ class MainWindow(QMainWindow):
             file("close", "Close project", self.close_project, "Ctrl+W"),
             file("quit", "Quit", self.close, "Ctrl+Q"),
             assistance("guide", "Guide", lambda: GuideDialog(self).open(), "F1", "book-open-outline"),
-            assistance("keys", "Keys", lambda: KeysDialog(self, self.commands()).open(), "?", "keyboard-outline"),
+            assistance("keys", "Keys", self._show_keys, "?", "keyboard-outline"),
             assistance("demo", "Open the demo", self.open_demo, icon="play-circle-outline"),
             assistance("about", "About egoview", lambda: AboutDialog(self).open(), divided=True),
         ]
@@ -248,6 +248,9 @@ class MainWindow(QMainWindow):
     def _ask_new(self) -> None:
         if path := files.ask_save_path(self, "New project", "Untitled.egoview", confirm=False):
             self._open("Creating the project…", lambda: Opened(Project.create(path)))
+
+    def _show_keys(self) -> None:
+        KeysDialog(self, self.commands(), self.workspace.session.classes() if self.workspace else ()).open()
 
     def _show_settings(self) -> None:
         SettingsDialog(self, self.workspace.analyser if self.workspace else None).open()

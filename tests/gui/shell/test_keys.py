@@ -154,7 +154,7 @@ def test_a_text_field_keeps_its_keys_and_escape_leaves_it(labelled):
     assert labelled.stored() == [(1, 3, "take"), (3, 6, "pour"), (8, 10, "take")]
 
 
-def test_completion_offers_a_label_but_never_replaces_a_new_name(labelled):
+def test_the_list_offers_a_label_and_enter_takes_the_completion(labelled):
     labelled.press("Tab L", settle=False)
     labelled.type("ou")
     QApplication.processEvents()
@@ -168,7 +168,7 @@ def test_completion_offers_a_label_but_never_replaces_a_new_name(labelled):
     QApplication.processEvents()
     labelled.qtbot.keyClick(popup, Qt.Key.Key_Return)
     labelled.settle()
-    assert [label for _, _, label in labelled.stored()] == ["pour", "po", "take"]
+    assert [label for _, _, label in labelled.stored()] == ["pour", "pour", "take"]
 
 
 @pytest.mark.parametrize(("text", "frame"), [("f100", 100), ("0:02.067", 31), ("3,5", 52)])

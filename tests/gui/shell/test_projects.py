@@ -212,8 +212,8 @@ def test_the_encoder_is_downloaded_only_with_consent(user, analyses, monkeypatch
 
 
 def test_no_key_has_two_commands_and_the_sheet_lists_them(user):
-    keys = Counter(QKeySequence(key).toString() for command in user.window.commands() for key in command.keys)
-    assert "" not in keys
+    keys = Counter((QKeySequence(key).toString(), own.in_pass) for own in user.window.commands() for key in own.keys)
+    assert all(key for key, _ in keys)
     assert max(keys.values()) == 1
     user.press("?")
     assert {"Split at playhead", "Ctrl+Z"} <= {label.text() for label in user.dialog.findChildren(QLabel)}
