@@ -7,6 +7,7 @@ import io
 import posixpath
 import re
 import zipfile
+from base64 import b64decode
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,7 +19,12 @@ from egoview.formats.schemes import read_schemes
 from egoview.formats.values import as_fingerprint, as_number, as_text
 
 OWN_COLUMN = "egoview"
-"""A hidden column whose one cell holds JSON. Datavyu would drop a further file in the zip when it saves."""
+"""A hidden column whose one cell holds JSON, in Base64.
+
+Datavyu would drop a further file in the zip when it saves, and some scripts cut a value at its first comma.
+"""
+MARKS = ("status", "source", "checksum")
+"""The codes that tell a draft."""
 MADE_UP_FOLDER = "/egoview/"
 """The start of the paths that egoview writes, which stand for a way from the project to its video."""
 
@@ -66,7 +72,11 @@ def read(data: bytes) -> LabelFile:
     found = LabelFile("opf")
     columns = _columns(text, found)
     own = next((c for c in columns if c.name == OWN_COLUMN and c.cells and "about" in c.cells[0].values), None)
-    ours = parse_json(own.cells[0].values["about"]) if own else {}
+    try:
+        ours = parse_json(b64decode(own.cells[0].values["about"]).decode()) if own else {}
+    except (ValueError, Unreadable):
+        ours = {}
+        found.remarks.append(f"the hidden column {OWN_COLUMN} was changed, so the columns and codes keep their names")
     read_schemes(found, ours.get("schemes", ()))
     (video, begins), *others = videos or [("", 0.0)]
     if others and not ours:
@@ -171,7 +181,9 @@ def _roles(column: _Column, found: LabelFile) -> dict[str, str]:
     roles = {}
     for code in column.codes or ["val"]:
         values = [cell.values[code] for cell in column.cells if code in cell.values]
-        if len(column.codes) > 1 and len(set(values)) == len(values) > 1 and all(map(str.isdecimal, values)):
+        if code in MARKS and set(MARKS) <= set(column.codes):
+            roles[code] = code
+        elif len(column.codes) > 1 and len(set(values)) == len(values) > 1 and all(map(str.isdecimal, values)):
             roles[code] = ATTRIBUTE + code
         elif len(column.codes) > 1 and code.lower() in _NOTES and "note" not in roles.values():
             roles[code] = "note"

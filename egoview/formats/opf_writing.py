@@ -5,6 +5,7 @@ import json
 import posixpath
 import re
 import zipfile
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -13,12 +14,12 @@ from egoview.formats.drafts import dump_checksum
 from egoview.formats.loading import split_lines
 from egoview.formats.model import LabelSet, VideoInfo
 from egoview.formats.names import identifier, media_link, path_per_video, unique_names
-from egoview.formats.opf import MADE_UP_FOLDER, OWN_COLUMN
+from egoview.formats.opf import MADE_UP_FOLDER, MARKS, OWN_COLUMN
 from egoview.formats.schemes import dump_schemes, has_points
 from egoview.formats.values import dump_fingerprint, milliseconds
 from egoview.labels import Segment, Track
 
-_DETAILS = ("note", "status", "source", "checksum")
+_DETAILS = ("note", *MARKS)
 _SPECIAL = re.compile(r"[\\(),|\n-]")
 _FFMPEG_PLAYER = "f13f226e-df7e-31dc-8bba-f35c71e53479"
 _PROJECT = """!project
@@ -60,7 +61,8 @@ def _db(labels: LabelSet, video: VideoInfo) -> str:
         lines += [_header(name, codes.values()), *_cells(segments, list(codes))]
     fingerprint = dump_fingerprint(video.fingerprint)
     about = json.dumps({"fingerprint": fingerprint, "columns": columns, "schemes": dump_schemes(labels.tracks)})
-    return "\n".join([*lines, _header(OWN_COLUMN, ["about"], shown=False), _cell(0, 0, [about]), ""])
+    lines += [_header(OWN_COLUMN, ["about"], shown=False), _cell(0, 0, [b64encode(about.encode()).decode()])]
+    return "\n".join(lines) + "\n"
 
 
 def _codes(track: Track, segments: list[Segment]) -> dict[str, str]:

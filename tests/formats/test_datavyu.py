@@ -144,3 +144,11 @@ def test_a_draft_that_was_corrected_and_saved_in_datavyu_comes_back_checked(tmp_
         drafts[1],
         replace(drafts[2], end=4.5, source="imported"),
     )
+
+
+@pytest.mark.parametrize("cut", ["egoview (", "eyJ"])
+def test_drafts_stay_drafts_without_the_hidden_column(cut, tmp_path):
+    draft = Segment("tea.mp4", 1, 2, "take", "suggested")
+    path = export("opf", tmp_path, [footage(rate=10)], [draft])
+    path.write_bytes(zipped(db=members_of(path)["db"].partition(cut)[0] + "oops)" * (cut == "eyJ")))
+    assert plan(path, [footage(rate=10)]).segments == (draft,)
