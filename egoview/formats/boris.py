@@ -6,15 +6,26 @@ asked for at every new event, and would split BORIS's time budgets.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from egoview.formats.drafts import dump_mark, take_mark
-from egoview.formats.model import MAX_SEGMENTS, TOO_MANY, LabelFile, LabelSet, Row, Unreadable, VideoInfo
+from egoview.formats.events import Event, paired
+from egoview.formats.model import (
+    MAX_SEGMENTS,
+    TOO_MANY,
+    LabelFile,
+    LabelSet,
+    Playback,
+    Played,
+    Row,
+    Unreadable,
+    VideoInfo,
+)
 from egoview.formats.names import media_link, originals, unique_names
 from egoview.formats.schemes import dump_schemes, read_schemes
 from egoview.formats.values import (
@@ -28,11 +39,13 @@ from egoview.formats.values import (
     milliseconds,
     unmarked,
 )
-from egoview.labels import LabelClass, Segment, Track
+from egoview.labels import LabelClass, Modifier, Segment, Track
 
 _NO_SUBJECT = "No focal subject"
-_NO_VALUE = "None"
+NO_VALUE = "None"
 _NOT_IN_VALUES = re.compile(r"[(|),`~]")
+_KEY = re.compile(r" \([^()]*\)$")
+"""After a modifier's value in the ethogram, and not in the events."""
 _SINGLE_SELECTION = 0
 _MAX_FILES = 500
 _FINGERPRINT = "egoview fingerprint"
@@ -44,14 +57,8 @@ class Observation:
     name: str
     offset: float
     """What BORIS added to the video's time."""
-    media: tuple[str, ...] = ()
-    events: list[tuple[str, Row]] = field(default_factory=list)
-    """Each with its kind: START, STOP, TOGGLE for either, or WHOLE for one that needs no partner."""
-
-    def play(self, files: tuple[str, ...]) -> None:
-        self.media += files
-        if len(self.media) > _MAX_FILES:
-            raise Unreadable(f"observation {self.name} plays more than {_MAX_FILES} files, which is the limit")
+    playback: Playback
+    events: list[Event]
 
 
 class _Ethogram:
@@ -68,7 +75,7 @@ class _Ethogram:
         states = {name for name, point in self._classes if not point}
         self.points = unique_names((name for name, point in self._classes if point), str, same=str, reserved=states)
         values = (value for sets in self._sets.values() for own in sets.values() for value in own)
-        self.values = unique_names(values, lambda value: _NOT_IN_VALUES.sub("_", value), same=str, reserved=[_NO_VALUE])
+        self.values = unique_names(values, lambda value: _NOT_IN_VALUES.sub("_", value), same=str, reserved=[NO_VALUE])
 
     def behaviours(self) -> Iterable[dict[str, Any]]:
         for (name, point), label in self._classes.items():
@@ -89,7 +96,7 @@ class _Ethogram:
 
     def events(self, s: Segment) -> list[tuple[float, str, str, str, str]]:
         """Start and stop have the same modifiers, since BORIS pairs events by subject, code and modifiers."""
-        values = (self.values.get(s.modifiers.get(name, ""), _NO_VALUE) for name in self._sets[s.label, s.is_point])
+        values = (self.values.get(s.modifiers.get(name, ""), NO_VALUE) for name in self._sets[s.label, s.is_point])
         what = s.track, self.points[s.label] if s.is_point else s.label, "|".join(values)
         comments = [(s.start, s.note), (s.end, dump_mark(s))]
         if s.is_point:
@@ -167,103 +174,125 @@ def recognises(document: Any) -> bool:
 
 def read(project: Any) -> LabelFile:
     behaviours = {as_text(entry["code"]): entry for entry in project["behaviors_conf"].values()}
-    points = {code for code, entry in behaviours.items() if "point" in entry["type"].lower()}
     if sum(len(entry["events"]) for entry in project["observations"].values()) > 2 * MAX_SEGMENTS:
         raise Unreadable(TOO_MANY)
+    found, ours = LabelFile("boris"), project.get("egoview") or {}
     observations = []
     for name, entry in project["observations"].items():
-        observation = Observation(as_text(name), as_number(entry.get("time offset", 0), f"observation {name}"))
-        if entry["type"] == "MEDIA":
-            observation.play(tuple(map(as_text, entry["file"].get("1", ()))))
-        variables = as_attributes(entry.get("independent_variables", {}))
-        for number, event in enumerate(entry["events"], 1):
-            where = f"event {number} of observation {name}"
-            time = as_number(event[0], where)
-            subject, code, modifier, comment = map(as_text, event[1:5])
-            attributes = variables | {"modifier": modifier} if modifier else variables
-            row = Row(where, time, time, code, track=subject, note=comment, attributes=attributes)
-            observation.events.append(("WHOLE" if code in points else "TOGGLE", row))
-        observations.append(observation)
-
-    ours = project.get("egoview")
-    found = gather("boris", observations, exported=bool(ours))
-    if ours:
-        read_schemes(found, ours["schemes"])
+        try:
+            observations.append(_read_observation(as_text(name), entry, behaviours, ours.get("values", {}), found))
+        except Unreadable as error:
+            found.leave_out(f"observation {name!r:.60}", str(error))
+    read_schemes(found, ours.get("schemes", ()))
     known = {(track, label.name) for track, own in found.classes.items() for label in own}
-    for row in (row for row in found.rows if row.label in behaviours):
-        behaviour = behaviours[row.label]
-        if ours:
-            row.label = as_text(ours["points"].get(row.label, row.label))
-            row.modifiers = _named_modifiers(row.attributes.pop("modifier", ""), behaviour, ours["values"])
-        if (row.track, row.label) not in known:
+    for row in observed_rows(observations, found, exported=bool(ours)):
+        behaviour, row.label = behaviours.get(row.label), as_text(ours.get("points", {}).get(row.label, row.label))
+        if behaviour and (row.track, row.label) not in known:
             known.add((row.track, row.label))
             colour, key, definition = map(behaviour.get, ("color", "key", "description"))
             label = as_class(row.label, colour, key, definition, "point" if row.point else "state")
             found.classes.setdefault(row.track, []).append(label)
+            sets = _modifier_sets(behaviour).items()
+            found.modifiers.setdefault(row.track, []).extend(Modifier(n, values, (row.label,)) for n, values in sets)
+        found.add(row)
     return found
 
 
-def _named_modifiers(text: str, behaviour: Any, spellings: Any) -> dict[str, str]:
-    sets = behaviour.get("modifiers") or {}
-    names = [
-        as_text(sets[number].get("name")).strip() or f"modifier {int(number) + 1}" for number in sorted(sets, key=int)
+def _read_observation(name: str, entry: Any, behaviours: Any, spellings: Any, found: LabelFile) -> Observation:
+    if entry["type"] == "IMAGES":
+        raise Unreadable("it is of pictures, and not of a video")
+    offset, info = as_number(entry.get("time offset", 0), "its time offset"), entry.get("media_info", {})
+    lengths = {file: as_number(length, "its media") for file, length in info.get("length", {}).items()}
+    files = (
+        {n: list(map(as_text, own)) for n, own in sorted(entry["file"].items()) if own}
+        if entry["type"] == "MEDIA"
+        else {}
+    )
+    players = [
+        playlist(own, lengths, as_number(info.get("offset", {}).get(number, 0), "a player") if number != "1" else 0)
+        for number, own in files.items()
     ]
-    pairs = zip(names, text.split("|"), strict=False)
-    return {name: as_text(spellings.get(value, value)) for name, value in pairs if value.strip() not in ("", _NO_VALUE)}
+    if players and entry.get("media_creation_date_as_offset"):
+        # BORIS adds the creation time of the file that is playing to the time in the whole queue.
+        created = [as_number(info.get("media_creation_time", {}).get(file.name), "its media") for file in players[0]]
+        starts = accumulate((file.length or 0 for file in players[0]), initial=0.0)
+        queue = zip(players[0], starts, created, strict=False)
+        players[0] = tuple(file._replace(start=start + time - created[0]) for file, start, time in queue)
+        offset += created[0]
+    variables = as_attributes(entry.get("independent_variables", {}))
+    sets = {code: list(_modifier_sets(behaviour)) for code, behaviour in behaviours.items()}
+    events: list[Event] = []
+    for number, event in enumerate(entry["events"], 1):
+        where = f"event {number} of observation {name}"
+        try:
+            time = as_number(event[0], "it")
+        except Unreadable as error:
+            found.leave_out(where, str(error))
+            continue
+        subject, code, modifier, comment = map(as_text, event[1:5])
+        row = Row(where, time, time, code, track=subject, note=comment, attributes=variables)
+        for place, value in enumerate(modifier.split("|")):
+            if value.strip() not in ("", NO_VALUE):
+                title = "".join(sets.get(code, [])[place : place + 1]) or f"modifier {place + 1}"
+                row.modifiers[title] = as_text(spellings.get(value, value))
+        events.append(("POINT" if "point" in behaviours.get(code, {}).get("type", "").lower() else "TOGGLE", row))
+    return Observation(name, offset, Playback(tuple(players)), events)
 
 
-def gather(format: str, observations: list[Observation], *, exported: bool = False) -> LabelFile:
+def _modifier_sets(behaviour: Any) -> dict[str, tuple[str, ...]]:
+    """The values of each of a behaviour's modifiers. Early versions have one text, with | between the sets."""
+    sets = behaviour.get("modifiers") or {}
+    if isinstance(sets, str):
+        sets = {number: {"values": values.split(",")} for number, values in enumerate(sets.split("|"))}
+    named: dict[str, tuple[str, ...]] = {}
+    for place, number in enumerate(sorted(sets, key=int), 1):
+        name = as_text(sets[number].get("name")).strip()
+        values = (_KEY.sub("", as_text(value)).strip() for value in sets[number].get("values", ()))
+        named[name if name and name not in named else f"modifier {place}"] = tuple(filter(None, values))
+    return named
+
+
+def playlist(
+    files: Sequence[str], lengths: Mapping[str, float | None], start: float | None = 0.0
+) -> tuple[Played, ...]:
+    if len(files) > _MAX_FILES:
+        raise Unreadable(f"it plays more than {_MAX_FILES} files in turn, which is the limit")
+    return tuple(
+        Played(_as_path(file.strip()), None if n else start, lengths.get(file)) for n, file in enumerate(files)
+    )
+
+
+def observed_rows(observations: list[Observation], found: LabelFile, *, exported: bool = False) -> list[Row]:
     """Pair the events. Observations that their videos do not tell apart go to tracks named after them.
 
     The events began as our export if it is known to be `exported`, or if they have a fingerprint.
     """
-    found = LabelFile(format)
-    watched = Counter(observation.media[:1] for observation in observations)
-    for observation in observations:
-        media = tuple(map(_as_path, observation.media)) or (observation.name,)
+    rows = []
+    firsts = [next((file.name for player in own.playback.players for file in player), "") for own in observations]
+    watched = Counter(firsts)
+    for observation, first in zip(observations, firsts, strict=True):
         # Our own observations bear the video's name. Without a fingerprint, the path says more about whose it is.
-        ours = observation.name.rpartition("/")[2] == media[0].rpartition("/")[2]
-        named_apart = watched[observation.media[:1]] > 1 if observation.media else len(observations) > 1
-        for row in _paired(observation, found):
+        ours = observation.name.rpartition("/")[2] == first.rpartition("/")[2]
+        named_apart = watched[first] > 1 if first else len(observations) > 1
+        for row in paired(observation.events, found):
             row.attributes = dict(row.attributes)
             row.fingerprint = as_fingerprint(row.attributes.pop(_FINGERPRINT, ""))
-            row.media = (observation.name, *media[1:]) if ours and row.fingerprint else media
+            if first and not (ours and row.fingerprint):
+                row.media, row.playback = row.media or (first,), None if row.media else observation.playback
+            else:
+                row.media = row.media or (observation.name,)
             row.start, row.end = (round(time - observation.offset, 6) for time in (row.start, row.end))
             row.track = "" if row.track == _NO_SUBJECT else row.track
-            if exported or row.fingerprint:
-                row.point = row.start == row.end
-                if set(row.attributes.get("modifier", "").split("|")) == {_NO_VALUE}:
-                    del row.attributes["modifier"]
             if not exported:
                 row.track, row.source = unmarked(row.track)
             row.note = take_mark(row, row.note)
             if named_apart:
                 row.track = f"{observation.name}: {row.track}" if row.track else observation.name
-            found.add(row)
-    return found
+            rows.append(row)
+    return rows
 
 
 def _as_path(link: str) -> str:
     """Spell a relative path so that it is not taken for a video's name with its folder."""
     relative = "/" in link and not link.startswith(".") and not PureWindowsPath(link).anchor
     return f"./{link}" if relative else link
-
-
-def _paired(observation: Observation, found: LabelFile) -> list[Row]:
-    rows = []
-    begun: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
-    for kind, row in sorted(observation.events, key=lambda event: event[1].start):
-        waiting = begun[row.track, row.label, row.attributes.get("modifier", "")]
-        if kind == "WHOLE":
-            rows.append(row)
-        elif kind == "START" or (kind == "TOGGLE" and not waiting):
-            waiting.append(row)
-        elif waiting:
-            first = waiting.pop(0)
-            first.end, first.note = row.end, "\n".join(filter(None, (first.note, row.note)))
-            rows.append(first)
-        else:
-            found.leave_out(row.where, f"it stops {row.label!r}, which was never started")
-    for row in (row for waiting in begun.values() for row in waiting):
-        found.leave_out(row.where, f"it starts {row.label!r}, which is never stopped")
-    return rows

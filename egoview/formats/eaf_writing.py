@@ -24,7 +24,7 @@ from egoview.labels import Segment, Track
 PROPERTY = "egoview"
 FINGERPRINT = "egoview.fingerprint"
 _LANGUAGE = "und"
-_ASSOCIATION = "Symbolic_Association"
+ASSOCIATION = "Symbolic_Association"
 
 
 @dataclass
@@ -169,11 +169,11 @@ def _add_types(root: Element, tiers: list[_Tier], names: dict[str, str]) -> None
     for tier in tiers:
         kind = SubElement(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID=tier.name, TIME_ALIGNABLE="true")
         if tier.parent:
-            kind.attrib.update(TIME_ALIGNABLE="false", CONSTRAINTS=_ASSOCIATION)
+            kind.attrib.update(TIME_ALIGNABLE="false", CONSTRAINTS=ASSOCIATION)
         if tier.vocabulary:
             kind.set("CONTROLLED_VOCABULARY_REF", tier.name)
     SubElement(root, "LANGUAGE", LANG_ID=_LANGUAGE, LANG_LABEL="undetermined (und)")
-    SubElement(root, "CONSTRAINT", STEREOTYPE=_ASSOCIATION, DESCRIPTION="1-1 association with a parent annotation")
+    SubElement(root, "CONSTRAINT", STEREOTYPE=ASSOCIATION, DESCRIPTION="1-1 association with a parent annotation")
     for tier in (tier for tier in tiers if tier.vocabulary):
         vocabulary = SubElement(root, "CONTROLLED_VOCABULARY", CV_ID=tier.name)
         # The schema lets this be absent or empty, but ELAN then fails to open or to save the file.

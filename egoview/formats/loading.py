@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -10,15 +11,18 @@ from pathlib import Path
 from typing import Any, cast
 from xml.etree import ElementTree
 
+import charset_normalizer
 import numpy as np
 
 from egoview.errors import FormatError
-from egoview.formats.model import Unreadable
+from egoview.formats.model import Ambiguous, MappingNeeded, Unreadable
 
 MAX_BYTES = 128 * 2**20
 MAX_NESTING = 100
 _MAX_ELEMENTS = 2_500_000
 TOO_LARGE = f"it is larger than {MAX_BYTES >> 20} MB, which is the limit for a label file"
+UNKNOWN = "it is in no label format that egoview reads. Save a spreadsheet as .xlsx or CSV"
+WINDOWS = "cp1252"
 _TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep, which is the limit"
 _ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++)++', re.DOTALL)
 
@@ -28,6 +32,8 @@ def reading(path: Path) -> Iterator[None]:
     """Turn whatever is wrong with the file into a FormatError that names it."""
     try:
         yield
+    except Ambiguous as error:
+        raise MappingNeeded(f"{path} needs a choice: {error}.", error.choice, error.example) from error
     except Unreadable as error:
         raise FormatError(f"{path} cannot be read: {error}.") from error
     except OSError as error:
@@ -57,12 +63,20 @@ def load_bytes(path: Path) -> bytes:
     return data
 
 
-def decoded(data: bytes) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable(f'line {line} is not UTF-8 text. Save it as UTF-8 (in Excel, as "CSV UTF-8")') from error
+def decoded(data: bytes, encoding: str | None = None) -> str:
+    return text_and_encoding(data, encoding)[0]
+
+
+def text_and_encoding(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """A few labels are too little to tell code pages apart, so the only one tried unasked is `WINDOWS`."""
+    tried = [encoding] if encoding else ["utf_8", "utf_16", WINDOWS]
+    # The threshold lets any text through, since labels need not look like prose.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=tried, threshold=math.inf, enable_fallback=False)
+    if (best := min(matches, key=lambda match: match.encoding == WINDOWS, default=None)) is None:
+        if b"\0" in data:
+            raise Unreadable(UNKNOWN)
+        raise Ambiguous(f"its text is not in {encoding or 'Unicode or Western European'}", "encoding", "cp1250")
+    return str(best), best.encoding
 
 
 def split_lines(text: str) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,9 @@ from egoview.errors import FormatError
 from egoview.frames import FrameTimes
 from egoview.labels import LabelClass, Modifier, Segment, Source, Span, Track
 from egoview.labels.spans import union
+
+if TYPE_CHECKING:
+    from egoview.formats.tables.mapping import TableMapping
 
 MAX_SEGMENTS = 250_000
 TOO_MANY = f"it holds more than {MAX_SEGMENTS:,} segments, which is the limit"
@@ -24,8 +28,24 @@ class FrameRateNeeded(FormatError):
     """The file counts frames and does not say at what rate. Ask the user, and pass `frame_rate`."""
 
 
+class MappingNeeded(FormatError):
+    """A table can be read in more than one way. Ask the user, and set `choice` in its mapping."""
+
+    def __init__(self, question: str, choice: str, example: str = "...") -> None:
+        super().__init__(f'{question} Set "{choice}" in the mapping, as with --map {choice}={example}')
+        self.question, self.choice = question, choice
+
+
 class Unreadable(Exception):
     """Why a file cannot be read, in words that follow its name."""
+
+
+class Ambiguous(Unreadable):
+    """Becomes a `MappingNeeded`, once the file's name is known."""
+
+    def __init__(self, question: str, choice: str, example: str = "...") -> None:
+        super().__init__(question)
+        self.choice, self.example = choice, example
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +148,25 @@ class LabelSet:
         return groups
 
 
+class Played(NamedTuple):
+    """One file in a player's queue."""
+
+    name: str
+    start: float | None = None
+    """When it begins, in the label file's time. None if that is when the one before ends, or is not known."""
+    length: float | None = None
+    """As the label file states it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Playback:
+    """How a tool played its videos: players side by side, each with files one after another."""
+
+    players: tuple[tuple[Played, ...], ...]
+    seconds: float | None = None
+    """Set if files may be missing from the queue: how long all of them last together."""
+
+
 @dataclass(slots=True)
 class Row:
     """A segment as a file gives it, not yet placed on a video. A point has `start == end`."""
@@ -138,7 +177,7 @@ class Row:
     end: float
     label: str
     media: tuple[str, ...] = ()
-    """The video that the file names. Several play one after another, on one time axis."""
+    """The video that the file names, if any."""
     track: str = ""
     source: Source = "imported"
     coder: str = ""
@@ -152,12 +191,14 @@ class Row:
     """Of the video, where egoview wrote the file."""
     modifiers: dict[str, str] = field(default_factory=dict)
     point: bool = False
-    """Whether egoview wrote it as a point event. Other points become one frame."""
+    """Whether the file calls it a point event. Other rows without length become one frame."""
     status: str = ""
     """As the file spells it."""
     checksum: str = ""
     """Of the draft that egoview wrote here. `drafts.settle_statuses` keeps it only if the row is still that draft."""
     confirmed: bool = False
+    playback: Playback | None = None
+    """Set where the file knows of further videos on the same time axis, besides `media`."""
 
     def placed(self, video: str, track: str, start: float, end: float) -> Segment:
         return Segment(
@@ -193,6 +234,12 @@ class LabelFile:
     """Worth telling, though no segment is lost."""
     frames: int | None = None
     """Set when the rows count the video's own frames, not seconds: how many the file covers."""
+    unit: str = "seconds"
+    """Of a table's rows: "seconds", the video's "frames", the "clock" of the day, or "unstated" for bare numbers."""
+    mapping: "TableMapping | None" = None
+    """By which a table was read."""
+    on_request: dict[str, list[Row]] = field(default_factory=dict)
+    """Tiers that were read as modifiers, as the tracks that they become when asked for by name."""
 
     def add(self, row: Row) -> None:
         if len(self.rows) + len(self.problems) >= MAX_SEGMENTS:

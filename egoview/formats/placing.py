@@ -1,27 +1,42 @@
 """Putting a file's rows on the frames of a project's videos."""
 
+import math
+import statistics
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from egoview.errors import FormatError, VideoError
+from egoview.errors import FormatError
+from egoview.formats.axes import Stretch, UnknownStart, axis_of, pieces_of
 from egoview.formats.matching import NO_SUCH_NAME, Mention, match_videos, mentions_in
-from egoview.formats.model import FrameRateNeeded, LabelFile, Row, VideoIdentity, VideoInfo
+from egoview.formats.model import (
+    FrameRateNeeded,
+    LabelFile,
+    MappingNeeded,
+    Playback,
+    Played,
+    Row,
+    VideoIdentity,
+    VideoInfo,
+)
 from egoview.formats.names import folded
+from egoview.formats.player_time import PLAYER_FORMATS
+from egoview.formats.times import DAY, written_seconds
 from egoview.formats.videos import Match, Place, VideoFinder, file_part
+from egoview.wording import clock_time, length
 
 _SPARE_FRAMES = 2
 """Decoders disagree by a frame or two on how many a video has."""
+_FAR = 2.5
+"""Times this many videos long are more likely in another unit than made for a longer cut of the footage."""
+_DATED = 1000 * DAY
+SAY_START = "Give the time in the file at which the video starts, with --video-start, video_start= or that field."
 _CHOOSE = "Say which video it is for, with --video, video= or the Video list."
 _RENAME = (
     "To import such rows, give them a video's name in the file, or choose the video that has their name, "
     "with --video, video= or the Video list."
 )
-
-
-class NoVideoFound(FormatError):
-    """None of a file's labels is for a video of the project."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +51,27 @@ class Placer:
     """Collects `problems` as it goes."""
 
     def __init__(
-        self, files: Mapping[Path, LabelFile], videos: Sequence[VideoIdentity], chosen: VideoIdentity | None
+        self,
+        files: Mapping[Path, LabelFile],
+        videos: Sequence[VideoIdentity],
+        chosen: VideoIdentity | None,
+        video_start: float | None,
     ) -> None:
+        self.video_start = video_start
         self.files = files
         self.videos = videos
         self.chosen = chosen
         self.problems: list[str] = []
+        self.outside = 0
+        """How many rows lie wholly outside their video."""
         self._finder = VideoFinder(videos)
+        self._queues: dict[Playback, tuple[tuple[Played, ...], int | None]] = {}
+        for path, found in files.items():
+            for row in found.rows:
+                if row.playback and row.playback not in self._queues:
+                    self._queues[row.playback] = self._queue(row.playback, path)
+                if row.playback and (own := self._queues[row.playback])[1] is not None:
+                    row.media = (own[0][own[1]].name,)
         self._mentions = {path: mentions_in(found, path) for path, found in files.items()}
         self._matches = match_videos((m for own in self._mentions.values() for m in own), videos, chosen)
 
@@ -51,13 +80,15 @@ class Placer:
         self.problems += [f"{path.name}: {problem}." for problem in found.problems + found.remarks]
         rows = [pair for pair in zip(found.rows, self._mentions[path], strict=True) if pair[0].track in tracks]
         counts = Counter(mention for _, mention in rows)
-        matches = {mention: self._match(mention, len(counts) == len(self.files) == 1) for mention in counts}
+        # Files that play in turn are several videos, which only the user can put on one.
+        queued = any(row.playback and len(self._queues[row.playback][0]) > 1 for row, _ in rows) and not self.chosen
+        matches = {m: self._match(m, len(counts) == len(self.files) == 1 and not queued) for m in counts}
         advice = _CHOOSE if len(counts) == 1 else _RENAME
         if counts and not any(match.place for match in matches.values()):
             named = "; ".join([_described(mention, match) for mention, match in matches.items()][:5])
             wanted = self.chosen.name if self.chosen else "any video of this project"
             advice = f" {advice}" if not self.chosen or any(match.doubt for match in matches.values()) else ""
-            raise NoVideoFound(f"{path} has no labels for {wanted}: it names {named}.{advice}")
+            raise FormatError(f"{path} has no labels for {wanted}: it names {named}.{advice}")
         for mention, (place, doubt) in matches.items():
             named = _described(mention, matches[mention])
             if place and doubt:
@@ -67,17 +98,31 @@ class Placer:
             elif not place:
                 why = f"{mention.name} is not being imported" if mention.name else "they name no video"
                 self.problems.append(f"{path.name}: rows are left out ({counts[mention]}), because {why}.")
-        axes = {
-            (mention, media): self._axis(place, media, path)
-            for mention, media in {(mention, row.media) for row, mention in rows}
-            if (place := matches[mention].place)
-        }
-        placed: list[Placed] = []
+        axes: dict[tuple[Mention, Playback | None], list[Stretch]] = {}
+        timed = []
         for row, mention in rows:
-            if axis := axes.get((mention, row.media)):
-                timed = row if found.frames is None else _in_seconds(row, found.frames, axis[0][0], path)
-                placed += self._fit(timed, axis, path)
-        return placed
+            if place := matches[mention].place:
+                if (key := (mention, row.playback)) not in axes:
+                    axes[key] = self._axis(place, row, path)
+                counts_frames = found.frames is not None or found.unit == "frames"
+                timed.append(
+                    (_in_seconds(row, found.frames, axes[key][0].video, path) if counts_frames else row, axes[key])
+                )
+        if found.unit == "unstated":
+            _require_seconds(timed, path)
+        return [placed for row, axis in timed for placed in self._fit(row, axis, path)]
+
+    def _queue(self, playback: Playback, path: Path) -> tuple[tuple[Played, ...], int | None]:
+        """The first player that has a video of the project, and the place of that video in its queue."""
+        for queue in playback.players:
+            for number, played in enumerate(queue):
+                if self._located(played, path):
+                    return queue, number
+        return playback.players[0], None
+
+    def _located(self, played: Played, path: Path) -> Place | None:
+        place = self._finder.by_name(played.name, path).place
+        return place if place and self.chosen in (None, place.video) else None
 
     def _match(self, mention: Mention, alone: bool) -> Match:
         """A file that is imported `alone`, and is about one video, may go to a video that it does not name."""
@@ -97,40 +142,65 @@ class Placer:
             return Match(Place(only), NO_SUCH_NAME if mention.name else doubt)
         return Match() if place else match
 
-    def _axis(self, first: Place, media: tuple[str, ...], path: Path) -> list[tuple[VideoInfo, float]]:
-        """The videos that play one after another, each with the time in the file at which it starts."""
-        if not isinstance(video := first.video, VideoInfo):
-            raise VideoError(f"{video.name} cannot be read at {video.files[0]}. Connect its drive, or relink it.")
-        axis = [(video, -video.file_starts[first.chapter])]
-        for name in media[1:]:
-            place = self._finder.by_name(name, path).place
-            last, start = axis[-1]
-            if place is None or not isinstance(place.video, VideoInfo) or self.chosen not in (None, place.video):
-                break
-            if place.video is not last:
-                axis.append((place.video, start + last.duration))
-        return axis
+    def _axis(self, place: Place, row: Row, path: Path) -> list[Stretch]:
+        found, playback = self.files[path], row.playback
+        queue, anchor = self._queues[playback] if playback else ((), None)
+        if anchor is None:
+            queue, anchor = (Played("", 0.0),), 0
+        try:
+            return axis_of(
+                queue,
+                anchor,
+                lambda number: place if number == anchor else self._located(queue[number], path),
+                total=playback.seconds if playback else None,
+                begins=self._begins(place.video, row, path),
+                delayed=found.format in PLAYER_FORMATS and found.unit != "frames",
+            )
+        except UnknownStart as error:
+            raise FormatError(f"{path} {error}. {SAY_START}") from error
 
-    def _fit(self, row: Row, axis: list[tuple[VideoInfo, float]], path: Path) -> Iterator[Placed]:
-        fitted = False
-        for video, begins in axis:
-            start, end = (_snapped(time - begins, video, row.rounding) for time in (row.start, row.end))
-            if start == end and 0 <= start <= video.duration:
-                frame = video.index_at(start)
-                span = (start, end) if row.point else (video.edges.item(frame), video.edges.item(frame + 1))
-                yield Placed(row, video.name, *span)
-                return
-            if max(start, 0.0) < min(end, video.duration):
-                fitted = True
-                yield Placed(row, video.name, max(start, 0.0), min(end, video.duration))
-        last, begins = axis[-1]
-        slack = row.rounding + 1e-9
-        if not fitted or row.start < axis[0][1] - slack or row.end > begins + last.duration + slack:
-            outcome = "is cut short: it reaches" if fitted else "is left out: it lies"
+    def _begins(self, video: VideoIdentity, first: Row, path: Path) -> float | None:
+        """When the video begins in the file's time, by the user's word, or for times of day by the camera's clock."""
+        begins = self.video_start
+        if begins is None and self.files[path].unit == "clock" and isinstance(video, VideoInfo):
+            if (begins := written_seconds(video.started or "")) is None:
+                raise UnknownStart(f"has times of day, and {video.name} does not say when it was recorded")
+            self.problems.append(
+                f"Times count from {clock_time(video.started, 0)}, when {video.name} begins by its camera's clock."
+            )
+        # If only one of the two has a date, it is that of both.
+        if begins is not None and max(begins, first.start) > _DATED > min(begins, first.start):
+            return begins % DAY + first.start // DAY * DAY
+        return begins
+
+    def _fit(self, row: Row, axis: list[Stretch], path: Path) -> Iterator[Placed]:
+        pieces, whole = pieces_of(row, axis)
+        for video, start, end in pieces:
+            if start == end and not row.point:
+                start, end = video.edges[video.index_at(start) :][:2].tolist()
+            yield Placed(row, video.name, start, end)
+        if not whole:
+            outcome, last = "is cut short: it reaches" if pieces else "is left out: it lies", axis[-1].video
+            self.outside += not pieces
             self.problems.append(
                 f"{path.name}: {row.where} ({row.label!r:.60}, {row.start:.3f} to {row.end:.3f} s) {outcome} "
                 f"outside {last.name}, which lasts {last.duration:.3f} s."
             )
+
+
+def _require_seconds(rows: list[tuple[Row, list[Stretch]]], path: Path) -> None:
+    """Bare numbers are not taken for seconds if the middle row then ends far beyond its video."""
+    ends = (row.start if math.isinf(row.end) else row.end for row, _ in rows)
+    shares = [(end + axis[-1].shift) / axis[-1].video.duration for end, (_, axis) in zip(ends, rows, strict=True)]
+    if shares and statistics.median(shares) > _FAR:
+        row, axis = rows[shares.index(max(shares))]
+        raise MappingNeeded(
+            f"{path} needs a choice: its times have no unit. As seconds, {row.where} would lie far beyond "
+            f"{axis[-1].video.name}, which lasts {length(axis[-1].video.duration)}, so they may be "
+            "milliseconds or frames.",
+            "unit",
+            "milliseconds",
+        )
 
 
 def _described(mention: Mention, match: Match) -> str:
@@ -138,20 +208,14 @@ def _described(mention: Mention, match: Match) -> str:
     return f"{name}, which {match.doubt}" if match.doubt not in ("", NO_SUCH_NAME) else name
 
 
-def _snapped(time: float, video: VideoInfo, rounding: float) -> float:
-    """The nearest frame boundary, if rounding can explain the distance to it."""
-    nearest = video.nearest_edge(time)
-    return nearest if abs(nearest - time) <= rounding + 1e-9 else time
-
-
-def _in_seconds(row: Row, frames: int, video: VideoInfo, path: Path) -> Row:
-    if abs(frames - video.frames) > _SPARE_FRAMES:
+def _in_seconds(row: Row, frames: int | None, video: VideoInfo, path: Path) -> Row:
+    if frames is not None and abs(frames - video.frames) > _SPARE_FRAMES:
         raise FrameRateNeeded(
             f"{path} has labels for {frames:,} frames, and {video.name} has {video.frames:,}. Give the frame rate "
             f"at which it was labelled; {frames / video.duration:.2f} would cover the whole video."
         )
     start, end = (
-        video.edges.item(min(frame, video.frames)) + max(frame - video.frames, 0) / video.mean_rate
-        for frame in (int(row.start), int(row.end))
+        video.edges.item(within := int(min(max(frame, 0), video.frames))) + (frame - within) / video.mean_rate
+        for frame in (row.start, row.end)
     )
     return replace(row, start=start, end=end)

@@ -1,32 +1,29 @@
 """Working out what an import will do, before anything is stored."""
 
-from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import count
-from operator import attrgetter
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from egoview.errors import FormatError, InputError
-from egoview.formats import mstcn
 from egoview.formats.catalogue import FORMATS
-from egoview.formats.loading import reading
-from egoview.formats.model import MAX_SEGMENTS, MILLISECOND, TOO_MANY, LabelFile, VideoIdentity
-from egoview.formats.placing import NoVideoFound, Placed, Placer
-from egoview.formats.reading import read
-from egoview.formats.schemes import completed
-from egoview.formats.values import GUESSES
-from egoview.labels import LabelClass, Modifier, Segment, Span, Track
-from egoview.labels.spans import subtract, union
+from egoview.formats.model import LabelFile, Unreadable, VideoIdentity
+from egoview.formats.overlaps import corrections_first, without_overlaps
+from egoview.formats.placing import SAY_START, Placed, Placer
+from egoview.formats.schemes import completed, merged_modifiers, settle_points
+from egoview.formats.sources import SUFFIXES as SUFFIXES
+from egoview.formats.sources import read_sources
+from egoview.formats.spelling import respell, spellings
+from egoview.formats.tables.mapping import MappingSource, TableMapping
+from egoview.formats.tables.presets import PRESETS
+from egoview.formats.times import time_reader
+from egoview.labels import Segment, Track
 from egoview.wording import counted
 
 MAX_TRACKS = 500
-MAX_OVERLAPS = 100
 _LISTED = 12
-_IMPORT_ONLY = {"boris-table": "BORIS table", "via-table": "VIA 3 table", "epic": "EPIC-KITCHENS-100"}
-SUFFIXES = {entry.suffix for entry in FORMATS.values()} - {".txt"} | {".tsv"}
-"""Of the files that a folder's import reads. A text file counts only in the folder that MS-TCN gives it."""
+_IMPORT_ONLY = {"via-table": "VIA 3 table", "opf": "Datavyu project", "project": "egoview project"}
+_IMPORT_ONLY |= {preset.format: preset.description for preset in PRESETS}
 
 
 @dataclass(frozen=True)
@@ -41,25 +38,37 @@ class ImportPlan:
     problems: tuple[str, ...]
     """A sentence for everything that is left out or changed."""
     covered: int = 0
-    """How many of the user's own segments it replaces, in whole or in part."""
+    """How many of the project's checked actions it would replace or change. Those that it only repeats do not count."""
+    covered_drafts: int = 0
+    """The same for drafts that the user has named, answered or pinned."""
+    second_codings: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """For each of `tracks` that goes to a second coding, the track of the first coding, and the coder."""
+    mapping: TableMapping | None = None
+    """By which a table was read. It can be given again, for other files of that layout."""
+    lookalikes: tuple[tuple[str, str], ...] = ()
+    """Labels that differ only in case, each with the one that `merge_case` would make of it."""
 
     def describe(self) -> str:
         kind = FORMATS[self.format].description if self.format in FORMATS else _IMPORT_ONLY[self.format]
         per_track = Counter(segment.track for segment in self.segments)
         per_video = Counter(segment.video for segment in self.segments)
-        lines = [f"Format: {kind}", f"{counted(len(self.segments), 'segment')} in {counted(len(per_video), 'video')}"]
-        lines += _listed([f"{video}: {counted(number, 'segment')}" for video, number in per_video.items()])
+        lines = [f"Format: {kind}", f"{counted(len(self.segments), 'action')} in {counted(len(per_video), 'video')}"]
+        lines += _listed([f"{video}: {counted(number, 'action')}" for video, number in per_video.items()])
         lines += [counted(len(self.tracks), "track")]
+        coders = {name: f", as a second coding by {coder}" for name, (_, coder) in self.second_codings.items()}
         lines += _listed(
             [
-                f"{track.name}: {counted(per_track[track.name], 'segment')}, {counted(len(track.classes), 'label')}"
+                f"{track.name}: {counted(per_track[track.name], 'action')}, {counted(len(track.classes), 'label')}"
+                + coders.get(track.name, "")
                 for track in self.tracks
             ]
         )
         if drafts := Counter(segment.source for segment in self.segments if not segment.checked):
             lines += ["Drafts: " + ", ".join(f"{number:,} {source}" for source, number in drafts.items())]
         if self.covered:
-            lines += [f"Replaces {counted(self.covered, 'segment')} that the project has, in whole or in part"]
+            lines += [f"Covers {counted(self.covered, 'checked action')} that the project has, in whole or in part"]
+        if self.covered_drafts:
+            lines += [f"Covers {counted(self.covered_drafts, 'draft')} that the project has"]
         if self.problems:
             lines += [f"{counted(len(self.problems), 'thing')} to check", *_listed(self.problems)]
         return "\n".join(lines)
@@ -73,136 +82,124 @@ def plan_import(
     video: str | None = None,
     tracks: Iterable[str] | None = None,
     frame_rate: float | None = None,
-    point_labels: Collection[tuple[str, str]] = (),
+    mapping: MappingSource = None,
+    video_start: float | str | None = None,
+    into: str | None = None,
+    second: bool = False,
+    merge_case: bool = False,
+    schemes: Sequence[Track] = (),
+    content: LabelFile | None = None,
 ) -> ImportPlan:
-    """Plan the import of a label file, or of a folder of them.
+    """Plan the import of a label file, or of a folder of them, or of `content` that was read from `path` already.
 
     `video` takes all of a file about one video, or its own part of a file about several. `tracks` picks among
-    `available_tracks`. Rows that name no track go to `default_track`. Only the videos that are `VideoInfo`, with
-    their frame times, can take labels. `point_labels` are the project's point events, as (track, label).
+    `available_tracks`. Rows that name no track go to `default_track`, and a single track can go `into` another. If it
+    is a `second` coding, and the project has no track of its name, it is one of `default_track`.
+    Only the videos that are `VideoInfo`, with their frame times, can take labels. `schemes` are the project's tracks.
     """
     chosen = next((footage for footage in videos if footage.name == video), None)
     if video is not None and chosen is None:
         raise InputError(f"The project has no video called {video!r}.")
-    problems: list[str] = []
-    files = _read_all(path, frame_rate, {file.name for own in videos for file in own.files}, problems)
-    classes: dict[str, list[LabelClass]] = {}
-    modifiers: dict[str, list[Modifier]] = {}
-    for found in files.values():
-        modifiers |= {name.strip() or default_track: own for name, own in found.modifiers.items()}
-        for name, own in found.classes.items():
-            classes.setdefault(name.strip() or default_track, own)
-        for row in found.rows:
-            row.track = row.track.strip() or default_track
-            row.point |= row.start == row.end and (row.track, row.label) in point_labels
-            classes.setdefault(row.track, [])
-    picked = set(classes if tracks is None else tracks)
-    if unknown := sorted(picked - classes.keys()):
-        raise InputError(f"{path} has no track called {unknown[0]!r}. It has {', '.join(classes) or 'none'}.")
+    files, problems = ({path: content}, []) if content else read_sources(path, videos, frame_rate, mapping)
+    contents, known = list(files.values()), {track.name: track for track in schemes}
+    wanted = None if tracks is None else list(tracks)
+    available = _named_tracks(contents, wanted or [], default_track, known)
+    picked = {name: name for name in (available if wanted is None else wanted)}
+    if unknown := sorted(picked.keys() - set(available)):
+        raise InputError(f"{path} has no track called {unknown[0]!r}. It has {', '.join(available) or 'none'}.")
     if len(picked) > MAX_TRACKS:
         raise FormatError(f"{path} has more than {MAX_TRACKS} tracks, which is the limit.")
+    if second and into is None and len(picked) == 1 and known.keys().isdisjoint(picked) and not content:
+        into = default_track
+    if into is not None:
+        if len(picked) > 1:
+            raise InputError(f"Only one track can go into {into!r}. Pick one of {', '.join(picked)}.")
+        picked = dict.fromkeys(picked, into)
+    # The other tracks' rows stay, under no name, as they show which videos the file is about.
+    _rename_tracks(contents, {name: picked.get(name, "") for name in available})
+    lookalikes = tuple(respell(contents, known, merge_case=merge_case))
+    points = {(track, label.name): label.kind == "point" for track in known for label in known[track].classes}
+    states = {(r.track, r.label) for found in contents for r in found.rows if r.start < r.end and not r.point}
+    for found in contents:
+        settle_points(found, dict.fromkeys(states, False) | points)
 
-    placer = Placer(files, videos, chosen)
-    placed: list[Placed] = []
-    for file in files:
-        try:
-            placed += placer.place(file, picked)
-        except NoVideoFound as error:
-            if len(files) == 1:
-                raise
-            placer.problems.append(f"{file.name} is left out. {error}")
-    segments, parents = _without_overlaps(_corrections_first(placed, placer.problems), set(classes), path)
+    placer = Placer(files, videos, chosen, _seconds(video_start))
+    placed = _placed(placer, set(picked.values()))
+    taken = {*available, *picked.values()}
+    segments, parents = without_overlaps(corrections_first(placed, placer.problems), taken, path)
     moved = Counter(segment.track for segment in segments if segment.track in parents)
     problems += placer.problems + [
-        f"Segments that overlap others in {parents[track]} ({number}) go to the track {track}."
+        f"Actions that overlap others in {parents[track]} ({number}) go to the track {track}."
         for track, number in moved.items()
     ]
-    if points := sum(item.row.start == item.row.end and not item.row.point for item in placed):
-        problems.append(f"Points in time ({points}) become segments of one frame.")
-    kept = [_scheme(name, own, modifiers.get(name, ())) for name, own in classes.items() if name in picked]
-    format = next(iter(files.values())).format
-    return ImportPlan(format, tuple(segments), _tracks(segments, kept, parents), tuple(classes), tuple(problems))
+    if instants := sum(item.row.start == item.row.end and not item.row.point for item in placed):
+        problems.append(f"Rows without length ({instants}) become actions of one frame.")
+    if lookalikes:
+        pairs = "; ".join(f"{one} and {other}" for one, other in lookalikes[:3])
+        problems.append(f"Some labels differ only in case ({pairs}). They stay apart unless you merge them.")
+    stated = _tracks(segments, [_scheme(name, contents) for name in picked.values()], parents)
+    if not segments and (not stated or any(found.problems or found.rows for found in contents if wanted is None)):
+        why = " ".join(problems[:3]) or "It has no actions."
+        raise FormatError(f"Nothing can be imported from {path}. {why}" + f" {SAY_START}" * bool(placer.outside))
+    table = next((found.mapping for found in contents if found.mapping), None)
+    return ImportPlan(
+        contents[0].format,
+        tuple(segments),
+        stated,
+        tuple(available),
+        tuple(problems),
+        mapping=table,
+        lookalikes=lookalikes,
+    )
 
 
-def _read_all(path: Path, frame_rate: float | None, footage: set[str], problems: list[str]) -> dict[Path, LabelFile]:
-    with reading(path):
-        paths = [path]
-        if path.is_dir():
-            paths = sorted(path.glob(f"{mstcn.FOLDER}*/*")) or sorted(
-                file for file in path.iterdir() if file.suffix.lower() in SUFFIXES or path.name == mstcn.FOLDER
-            )
-            paths = [file for file in paths if file.is_file() and not file.name.startswith((".", "~$"))]
-            unread = set(path.iterdir()) - set(paths)
-            others = [entry for entry in unread if entry.name[0] != "." and entry.name not in footage]
-            if paths and paths[0].parent == path and others:
-                first = ", ".join(sorted(entry.name for entry in others)[:3])
-                problems.append(f"{counted(len(others), 'other file')} in {path.name} went unread, such as {first}.")
-    if not paths:
-        raise FormatError(f"{path} is a folder with no label files in it.")
-    files = {}
-    rows = 0
-    for file in paths:
-        files[file] = read(file, frame_rate=frame_rate)
-        if (rows := rows + len(files[file].rows)) > MAX_SEGMENTS:
-            raise FormatError(f"{path} cannot be read: {TOO_MANY}.")
-    return files
+def _seconds(time: float | str | None) -> float | None:
+    try:
+        return None if time is None else time_reader((), ".,")(str(time).strip(), "The video's start")
+    except Unreadable as error:
+        raise InputError(f"{error}.") from error
 
 
-def _corrections_first(placed: list[Placed], problems: list[str]) -> list[Placed]:
-    """A draft that nobody touched gives way to a row that was drawn or stretched over it, as it does in the window."""
-    spans: dict[tuple[str, str], list[Span]] = defaultdict(list)
-    for item in placed:
-        if item.row.source not in GUESSES or item.row.confirmed:
-            spans[item.video, item.row.track].append((item.start, item.end))
-    checked = {lane: union(own) for lane, own in spans.items()}
-    kept, cut = [], 0
-    for item in placed:
-        pieces = whole = [(item.start, item.end)]
-        if item.row.checksum and not item.row.point:
-            pieces = subtract(whole[0], checked.get((item.video, item.row.track), []))
-            cut += pieces != whole
-        kept += [item] if pieces == whole else [replace(item, start=start, end=end) for start, end in pieces]
-    if cut:
-        problems.append(f"Drafts that checked rows overlap ({cut}) give way to them.")
-    return kept
+def _named_tracks(files: list[LabelFile], wanted: list[str], default: str, known: Mapping[str, Track]) -> list[str]:
+    """Give every track its final spelling, and list them. A dependent tier that is `wanted` becomes one."""
+    for found in files:
+        for name in found.on_request.keys() & set(wanted):
+            found.rows += found.on_request[name]
+            found.classes.setdefault(name, [])
+    names = [name for found in files for name in (*found.classes, *dict.fromkeys(row.track for row in found.rows))]
+    spelled = {old: new or default for old, new in spellings(names, {*known, *wanted}).items()}
+    _rename_tracks(files, spelled)
+    return list(dict.fromkeys(spelled.values()))
 
 
-def _without_overlaps(placed: list[Placed], taken: set[str], path: Path) -> tuple[list[Segment], dict[str, str]]:
-    """The segments, each on the first track with room for it, and the file's track behind each further one."""
-    names: dict[str, list[str]] = {}
-    lanes: dict[tuple[str, str], list[Segment]] = defaultdict(list)
-    events = [item.row.placed(item.video, item.row.track, item.start, item.end) for item in placed if item.row.point]
-    spans = (item for item in placed if not item.row.point)
-    # Other tools' points come last, so that none pushes a long segment off its track.
-    for item in sorted(spans, key=lambda item: (item.row.start == item.row.end, item.start)):
-        track = item.row.track
-        own = names.setdefault(track, [track])
-        for depth in range(MAX_OVERLAPS):
-            if depth == len(own):
-                own.append(next(name for number in count(depth + 1) if (name := f"{track} {number}") not in taken))
-                taken.add(own[-1])
-            if _insert(lanes[item.video, own[depth]], item, own[depth]):
-                break
-        else:
-            raise FormatError(f"{path} has more than {MAX_OVERLAPS} segments at once in {track}, which is the limit.")
-    actions = [segment for lane in lanes.values() for segment in lane]
-    segments = sorted(actions + events, key=attrgetter("video", "track", "start"))
-    return segments, {further: track for track, own in names.items() for further in own[1:]}
+def _rename_tracks(files: list[LabelFile], names: Mapping[str, str]) -> None:
+    for found in files:
+        for row in found.rows:
+            row.track = names[row.track]
+        found.classes = {names[track]: own for track, own in reversed(found.classes.items())}
+        found.modifiers = {names[track]: own for track, own in found.modifiers.items() if track in names}
 
 
-def _insert(lane: list[Segment], item: Placed, track: str) -> bool:
-    """An overlap of a millisecond or less is rounding, and is trimmed."""
-    at = bisect_right(lane, item.start, key=attrgetter("start"))
-    start = max(item.start, lane[at - 1].end) if at else item.start
-    if start - item.start > MILLISECOND + 1e-9 or start >= item.end or (at < len(lane) and lane[at].start < item.end):
-        return False
-    lane.insert(at, item.row.placed(item.video, track, start, item.end))
-    return True
+def _placed(placer: Placer, tracks: set[str]) -> list[Placed]:
+    placed, errors = [], []
+    for file in placer.files:
+        try:
+            placed += placer.place(file, tracks)
+        except FormatError as error:
+            errors.append(error)
+            placer.problems.append(f"{file.name} is left out. {error}")
+    if len(errors) == len(placer.files):
+        raise errors[0]
+    return placed
 
 
-def _scheme(name: str, classes: Iterable[LabelClass], modifiers: Iterable[Modifier]) -> Track:
-    named = {label.name.strip(): replace(label, name=label.name.strip()) for label in classes if label.name.strip()}
-    return Track(name, tuple(named.values()), modifiers=tuple(own for own in modifiers if own.name.strip()))
+def _scheme(track: str, files: list[LabelFile]) -> Track:
+    labels = [label for found in files for label in found.classes.get(track, ()) if label.name]
+    first = {label.name: label for label in reversed(labels)}
+    modifiers = merged_modifiers(own for found in files for own in found.modifiers.get(track, ()) if own.name.strip())
+    return Track(
+        track, tuple(first[name] for name in dict.fromkeys(label.name for label in labels)), modifiers=modifiers
+    )
 
 
 def _tracks(segments: list[Segment], stated: list[Track], parents: dict[str, str]) -> tuple[Track, ...]:

@@ -1,7 +1,8 @@
 """Telling a label file's format by its content, and reading it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,13 +10,10 @@ from egoview.errors import FormatError, InputError
 from egoview.formats import (
     activitynet,
     boris,
-    boris_table,
     eaf,
-    epic,
     label_studio,
     mstcn,
     opf,
-    plain_csv,
     plain_json,
     srt,
     via,
@@ -23,78 +21,107 @@ from egoview.formats import (
     xlsx,
 )
 from egoview.formats.drafts import settle_statuses
-from egoview.formats.loading import decoded, load_bytes, parse_json, parse_xml, reading
+from egoview.formats.loading import (
+    UNKNOWN,
+    WINDOWS,
+    load_bytes,
+    parse_json,
+    parse_xml,
+    reading,
+    text_and_encoding,
+)
 from egoview.formats.matching import Mention, match_videos, mentions_in
 from egoview.formats.model import FrameRateNeeded, LabelFile, Unreadable, VideoIdentity
 from egoview.formats.names import file_name, folded, without_suffix
 from egoview.formats.schemes import settle_points
-from egoview.formats.table import Table, find_table
+from egoview.formats.table import Table, heading
+from egoview.formats.tables import reader
+from egoview.formats.tables.columns import is_header
+from egoview.formats.tables.finding import table_in_sheet, table_in_text
+from egoview.formats.tables.mapping import MappingSource, TableMapping
+from egoview.formats.tables.reader import TablePreview
+from egoview.formats.videos import looks_like_video
 from egoview.labels import DEFAULT_TRACK, Segment
 
+_Content = dict[str, Table] | Callable[[], LabelFile]
+"""A file's tables by their sheets, or else the function that reads its format."""
 _JSON_START = re.compile(r'\{\s*["}]|\[\s*[\[\]{"]')
-_TABLES = (
-    (boris_table.is_header, boris_table.read),
-    (epic.is_header, epic.read),
-    (via.is_header, via.read_table),
-    (plain_csv.is_header, plain_csv.read),
-)
+_DOCUMENTS = (".json", ".boris", ".srt", ".vtt", ".eaf", ".xlsx", ".opf")
 
 
-def read(path: Path, *, frame_rate: float | None = None) -> LabelFile:
-    """`frame_rate` is for files that count frames and do not state it: Label Studio's and MS-TCN's."""
+def read(
+    path: Path,
+    *,
+    frame_rate: float | None = None,
+    mapping: MappingSource = None,
+    is_video: Callable[[str], bool] = looks_like_video,
+) -> LabelFile:
+    """`frame_rate` is for files that count frames. `mapping` is for tables, in which `is_video` finds the videos."""
     if frame_rate is not None and not 0.001 <= frame_rate <= 100_000:
         raise InputError(f"A frame rate must be from 0.001 to 100000, not {frame_rate}.")
+    chosen = TableMapping.of(mapping)
     with reading(path):
-        data = load_bytes(path)
-        if data.startswith(xlsx.SIGNATURE):
-            found = opf.read(data) if opf.recognises(data) else _read_workbook(data)
-        else:
-            found = _read_text(decoded(data), path, frame_rate)
+        content, encoding = _opened(path, frame_rate, chosen)
+        found = reader.read(content, chosen, is_video, frame_rate) if isinstance(content, dict) else content()
+        if encoding == WINDOWS and not chosen.encoding:
+            found.remarks.append('its text is read as Western European. If letters look wrong, set "encoding"')
         settle_points(found)
         settle_statuses(found)
     return found
 
 
-def _read_text(text: str, path: Path, frame_rate: float | None) -> LabelFile:
+def preview(path: Path, mapping: TableMapping, is_video: Callable[[str], bool]) -> TablePreview | None:
+    """None if the file is no table, or cannot be read."""
+    with suppress(FormatError), reading(path):
+        content, encoding = _opened(path, None, mapping)
+        if isinstance(content, dict):
+            return replace(reader.preview(content, mapping, is_video), encoding=encoding * ("utf" not in encoding))
+    return None
+
+
+def _opened(path: Path, rate: float | None, mapping: TableMapping) -> tuple[_Content, str]:
+    """The file's content, and the encoding of its text."""
+    data = load_bytes(path)
+    if opf.recognises(data):
+        return lambda: opf.read(data), ""
+    if data.startswith(xlsx.SIGNATURE):
+        found = {name: table_in_sheet(rows, is_header, mapping.header) for name, rows in xlsx.sheets(data).items()}
+        if not (tables := {name: table for name, table in found.items() if table}):
+            raise Unreadable("no sheet has a table with times near its top")
+        # A cover sheet with a number or two on it is no match for one with the usual headings.
+        return dict(sorted(tables.items(), key=lambda pair: not is_header(pair[1].header))), ""
+    text, encoding = text_and_encoding(data, mapping.encoding)
+    return _content_of(text, path, rate, mapping), encoding
+
+
+def _content_of(text: str, path: Path, rate: float | None, mapping: TableMapping) -> _Content:
     start = text.lstrip()[:1000]
     suffix = path.suffix.lower()
     if start.startswith("WEBVTT"):
-        return vtt.read(text)
+        return lambda: vtt.read(text)
     if srt.recognises(start) or (suffix == ".srt" and not start):
-        return srt.read(text)
+        return lambda: srt.read(text)
     if not start:
         raise Unreadable("it is empty")
     if start.startswith("<"):
-        return eaf.read(parse_xml(text.lstrip()))
+        return lambda: eaf.read(parse_xml(text.lstrip()))
     if _JSON_START.match(start) or suffix in (".json", ".boris"):
-        return _read_json(text, path, frame_rate)
-    if table := find_table(text, _is_header):
-        return _read_table(table)
-    if suffix in (".csv", ".tsv"):
-        raise Unreadable("no line near its top is a header with the columns start, end and label, in seconds")
-    if suffix not in (".srt", ".vtt", ".eaf", ".xlsx") and (lines := mstcn.frame_labels(text)):
-        return mstcn.read(lines, path, frame_rate)
-    raise Unreadable("it is in no label format that egoview knows. A table needs the columns start, end and label")
+        return lambda: _read_json(text, path, rate)
+    if "\0" in start:
+        raise Unreadable(UNKNOWN)
+    if suffix not in (".csv", ".tsv", *_DOCUMENTS) and (lines := mstcn.frame_labels(text)):
+        return lambda: mstcn.read(lines, path, rate)
+    table = table_in_text(
+        text, lambda cells: is_header(cells) or _is_via(cells), mapping.header, timed=suffix not in _DOCUMENTS
+    )
+    if table is None:
+        raise Unreadable("it is in no label format that egoview reads, and has no table with times near its top")
+    return (lambda: via.read_table(table)) if _is_via(table.header) else {"": table}
 
 
-def _read_workbook(data: bytes) -> LabelFile:
-    if not (tables := xlsx.find_tables(data, _is_header)):
-        raise Unreadable("no sheet has a header with the columns start, end and label, in seconds, near its top")
-    first, *others = tables
-    found = _read_table(tables[first])
-    found.format = "xlsx" if found.format == "csv" else found.format
-    found.remarks += [f"the sheet {name} is left out: only the first with labels, {first}, is read" for name in others]
-    return found
-
-
-def _is_header(headings: set[str]) -> bool:
-    return any(is_header(headings) for is_header, _ in _TABLES)
-
-
-def _read_table(table: Table) -> LabelFile:
-    if plain_csv.is_ours(headings := set(table.headings)):
-        return plain_csv.read(table)
-    return next(reader for is_header, reader in _TABLES if is_header(headings))(table)
+def _is_via(header: list[str]) -> bool:
+    """VIA's table holds JSON in its cells, which no mapping can describe."""
+    return via.is_header(set(map(heading, header)))
 
 
 def _read_json(text: str, path: Path, frame_rate: float | None) -> LabelFile:
@@ -115,11 +142,13 @@ def read_with_mentions(
     """A file's segments, not fitted to any footage, each with what the file says about its video.
 
     The video is the one that the file names, or else the file's own stem. Points stay without length, and
-    `point_events` keeps those that egoview wrote as such. A row that cannot be used is an error.
+    `point_events` keeps those that the file calls point events. A row that cannot be used is an error.
     """
     found = read(path, frame_rate=frame_rate)
-    if found.frames is not None:
-        raise FrameRateNeeded(f"{path} has a label per frame and does not say at what rate. Give its frame rate.")
+    if found.frames is not None or found.unit == "frames":
+        raise FrameRateNeeded(f"{path} counts frames and does not say at what rate. Give its frame rate.")
+    if found.unit == "clock":
+        raise FormatError(f"{path} has times of day, which need the footage. Import it into a project.")
     if found.problems:
         raise FormatError(f"{path} cannot be used as it is: {found.problems[0]}.")
     return [

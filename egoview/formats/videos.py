@@ -15,6 +15,7 @@ from egoview.formats.names import folded, video_stems, without_suffix
 
 # ActivityNet puts v_ before its ids, and Label Studio puts a random one before an uploaded file's name.
 _TOOL_PREFIX = re.compile(r"^(v_|[0-9a-f]{8}-)")
+_VIDEO_FILE = re.compile(r".+\.(mp4|m4v|mov|avi|mkv|webm|wmv|mpe?g|m2?ts|3gp|flv|insv|360)", re.IGNORECASE)
 _UPLOAD = re.compile(r"[0-9a-f]{8}-")
 # A path or URL, as opposed to a video's name, whose folders were chosen to tell it apart.
 _PATH = re.compile(r"[/\\]|\.\.?[/\\]|\w+:")
@@ -98,6 +99,10 @@ class VideoFinder:
         return len(folders) > 1 or not any(
             _ORDINAL.sub("", folders[0]) == parent or folders[0] == _ORDINAL.sub("", parent) for parent in parents
         )
+
+
+def looks_like_video(text: str) -> bool:
+    return bool(_VIDEO_FILE.fullmatch(text))
 
 
 def file_part(name: str) -> str:

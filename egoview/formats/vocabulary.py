@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,12 +11,25 @@ from egoview.formats import xlsx
 from egoview.formats.folders import Exporter
 from egoview.formats.loading import decoded, load_bytes, reading, split_lines
 from egoview.formats.model import Unreadable
-from egoview.formats.table import Table, dump_table, find_table
+from egoview.formats.schemes import merged_modifiers
+from egoview.formats.table import Table, dump_table, heading
+from egoview.formats.tables.columns import LABELS
+from egoview.formats.tables.finding import split_records, table_in_sheet, table_in_text, within_limit
 from egoview.formats.values import as_class
 from egoview.labels import LabelClass, Modifier, Track
 
 MAX_CLASSES = 10_000
-_HEADER = ("label", "kind", "key", "colour", "definition", "values", "asked of")
+_NAMES = ("label", "labels", "label name", "class name", "behavior code", "behaviour code", "name", *LABELS)
+_COLUMNS = {
+    "kind": ("kind", "behavior type", "behaviour type", "type"),
+    "key": ("key", "shortcut", "hotkey"),
+    "colour": ("colour", "color"),
+    "definition": ("definition", "description", "meaning", "explanation", "definitions", "notes", "comment"),
+    "values": ("values",),
+    "asked of": ("asked of",),
+}
+"""Each with the headings that it may have."""
+_HEADER = ("label", *_COLUMNS)
 _NO_LABEL = "(none)"
 
 
@@ -37,39 +51,71 @@ def write_scheme(track: Track, path: Path) -> None:
 
 def read_scheme(path: Path) -> Track:
     with reading(path):
-        data = load_bytes(path)
-        if data.startswith(xlsx.SIGNATURE):
-            table = next(iter(xlsx.find_tables(data, _is_header).values()), None)
-            scheme = _from_table(table) if table else Track("")
-        elif table := find_table(text := decoded(data), _is_header):
-            scheme = _from_table(table)
-        else:
-            lines = (line.strip().partition("\t") for line in split_lines(text))
-            listed: dict[str, str] = {}
-            for name, _, rest in lines:
-                listed.setdefault(name.strip(), rest.strip())
-            scheme = Track("", tuple(LabelClass(name, definition=listed[name]) for name in listed if name))
-        if len(scheme.classes) > MAX_CLASSES:
+        table = _table_of(load_bytes(path), sheet=path.suffix.lower() in (".csv", ".tsv"))
+        if len(table.records) > MAX_CLASSES:
             raise Unreadable(f"it lists more than {MAX_CLASSES:,} labels, which is the limit")
+        if table.problems:
+            raise Unreadable(table.problems[0])
+        scheme = _from_table(table)
         if not (scheme.classes or scheme.modifiers):
             raise Unreadable("it lists no labels")
     return scheme
 
 
-def _is_header(headings: set[str]) -> bool:
-    return "label" in headings and not headings.isdisjoint(_HEADER[1:])
+def _table_of(data: bytes, *, sheet: bool) -> Table:
+    """Without a header, a row is a label and its definition. In plain text, only a tab divides the two."""
+    problems: list[str] = []
+    if data.startswith(xlsx.SIGNATURE):
+        sheets, sheet = [rows for rows in xlsx.sheets(data).values() if rows], True
+        table = next(filter(None, (table_in_sheet(rows, _is_header, timed=False) for rows in sheets)), None)
+        records = next(iter(sheets), [])
+    else:
+        text = decoded(data)
+        if "\0" in text or text.lstrip().startswith(("<?xml", '{"', "{\n")):
+            raise Unreadable("it is neither a sheet nor a list of labels. To take a label file's scheme, import it")
+        table, lines = table_in_text(text, _is_header, timed=False), split_lines(text)
+        records = [(f"line {number}", line.strip().split("\t", 1)) for number, line in enumerate(lines, 1)]
+        if sheet and not table:
+            splits = {d: list(split_records(lines[:200], d, [])) for d in "\t;,"}
+            delimiter = max(splits, key=lambda d: sum(len(cells) > 1 for _, cells in splits[d]))
+            records = list(split_records([f"{line}\n" for line in lines], delimiter, problems))
+    if table:
+        return table
+    records = within_limit(records)
+    if sheet and records and list(filter(None, map(heading, records[0][1]))) in ([name] for name in _NAMES):
+        del records[0]
+    rows = [[cell.strip() for cell in cells if cell.strip()] for _, cells in records]
+    # MS-TCN's mapping, and lists like it, number their labels upwards from 0.
+    numbered = [re.fullmatch(r"(\d{1,6})[ \t]+(\S+)", "\t".join(cells)) for cells in rows]
+    numbers = [int(match[1]) for match in numbered if match]
+    if len(numbers) == len(rows) > 1 and numbers == sorted(numbers) and numbers[0] == 0:
+        rows = [[match[2]] for match in numbered if match]
+    listed = [(where, [*cells, ""][:2]) for (where, _), cells in zip(records, rows, strict=True)]
+    return Table(["label", "definition"], listed, problems=problems)
+
+
+def _is_header(cells: list[str]) -> bool:
+    headings = set(map(heading, cells))
+    further = {name for names in _COLUMNS.values() for name in names} | {"id", "index", "number", "class id"}
+    return not headings.isdisjoint(_NAMES) and len(headings & {*_NAMES, *further}) > 1
 
 
 def _from_table(table: Table) -> Track:
-    name, kind, key, colour, definition, values, asked = map(table.getter, _HEADER)
-    classes, modifiers = [], []
-    for _, cells in table.records:
-        if kind(cells).lower() == "modifier":
+    name = table.getter(*_NAMES)
+    kind, key, colour, definition, values, asked = (table.getter(*names) for names in _COLUMNS.values())
+    classes: dict[str, LabelClass] = {}
+    modifiers = []
+    for where, cells in table.records:
+        word = next(iter(heading(kind(cells)).split()), "")
+        if word not in ("", "state", "point", "modifier") and "kind" in table.headings:
+            raise Unreadable(f"{where} has the kind {kind(cells)!r:.60}, which is not state, point or modifier")
+        if word == "modifier":
             labels = () if asked(cells) == _NO_LABEL else _split(asked(cells)) or None
             modifiers.append(Modifier(name(cells), _split(values(cells)), labels))
         elif name(cells):
-            classes.append(as_class(name(cells), colour(cells), key(cells), definition(cells), kind(cells).lower()))
-    return Track("", tuple(classes), modifiers=tuple(modifiers))
+            shade = f"#{colour(cells).removeprefix('#')}"
+            classes.setdefault(name(cells), as_class(name(cells), shade, key(cells), definition(cells), word))
+    return Track("", tuple(classes.values()), modifiers=merged_modifiers(modifiers))
 
 
 def _joined(items: Iterable[str]) -> str:

@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from datetime import time, timedelta
 from pathlib import Path
@@ -12,7 +12,8 @@ from pathlib import Path
 from egoview.formats import plain_csv
 from egoview.formats.loading import MAX_BYTES, TOO_LARGE
 from egoview.formats.model import LabelSet, Unreadable
-from egoview.formats.table import FORMULA, Table, table_in
+from egoview.formats.table import FORMULA, Record
+from egoview.formats.tables.finding import within_limit
 
 SIGNATURE = b"PK\x03\x04"
 # A workbook spells a character that XML cannot hold as _x0007_, so text of that shape needs an escape too.
@@ -53,8 +54,8 @@ def dump_workbook(title: str, header: Sequence[str], rows: Iterable[Sequence[obj
     return data.getvalue()
 
 
-def find_tables(data: bytes, is_header: Callable[[set[str]], bool]) -> dict[str, Table]:
-    """The table of each sheet that has one, by the sheet's name. Formulas give the value that Excel last showed."""
+def sheets(data: bytes) -> dict[str, list[Record]]:
+    """The filled rows of each sheet, by its name. Formulas give the value that Excel last showed."""
     from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape
 
@@ -72,18 +73,22 @@ def find_tables(data: bytes, is_header: Callable[[set[str]], bool]) -> dict[str,
                 sheet.reset_dimensions()
                 rows = enumerate(sheet.iter_rows(values_only=True), 1)
                 records = ((f"row {number}", [unescape(_text(cell)) for cell in row]) for number, row in rows)
-                if table := table_in(records, is_header):
-                    tables[sheet.title] = table
+                tables[sheet.title] = within_limit(records)
     except (Unreadable, MemoryError):
         raise
     except Exception as error:  # Damage surfaces as any of the errors of zipfile, zlib, XML and openpyxl.
-        raise Unreadable(f"it is not an Excel workbook (.xlsx), or is damaged ({error})") from error
+        raise Unreadable(
+            f"it is not an Excel workbook (.xlsx) or a Datavyu project, or is damaged ({error}). "
+            "Save other spreadsheets as .xlsx or CSV"
+        ) from error
     return tables
 
 
 def _text(value: object) -> str:
     if isinstance(value, timedelta):
-        return str(value.total_seconds())
+        # As a clock, so that no unit of the column's applies to it.
+        minutes, seconds = divmod(abs(value.total_seconds()), 60)
+        return f"{'-' * (value < timedelta())}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
     if isinstance(value, time):
         return value.isoformat()
     return "" if value is None else str(value)

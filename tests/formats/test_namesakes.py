@@ -76,16 +76,16 @@ def test_a_videos_very_name_keeps_it_from_a_similar_one(tmp_path):
 def test_two_names_in_a_folder_of_files_never_share_a_video(tmp_path):
     for number, name in enumerate(BY_ORDER):
         (tmp_path / f"{number}.csv").write_text(table(name))
-    result = plan(tmp_path, PROJECTS["one"])
-    assert (landed(result), len(result.problems)) == ([], 3)
+    with pytest.raises(FormatError, match="cannot be told from"):
+        plan(tmp_path, PROJECTS["one"])
 
 
 @pytest.mark.parametrize("prefix", ["", "kitchen."])
 def test_subtitles_of_several_namesakes_do_not_land_on_the_only_one(tmp_path, prefix):
     for stem in ("GH010001", "100GOPRO_GH010001"):
         (tmp_path / f"{prefix}{stem}.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\ntake\n")
-    result = plan(tmp_path, PROJECTS["one"])
-    assert (landed(result), len(result.problems)) == ([], 2)
+    with pytest.raises(FormatError, match="no labels for any video"):
+        plan(tmp_path, PROJECTS["one"])
 
 
 def test_a_file_that_names_no_video_is_not_taken_for_another_persons(tmp_path):

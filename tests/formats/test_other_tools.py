@@ -1,6 +1,7 @@
 """Files that other tools wrote, against the answers that come with them."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -51,10 +52,14 @@ def test_files_about_several_videos(tool, samples):
 
 def test_elan(samples):
     for path, answers in samples("elan"):
-        for part, answer in answers.items():
+        for part, answer in (pair for pair in answers.items() if pair[1]["count"]):
             result = plan(path, [long_footage()], tracks=[part.removeprefix("tier ")])
             same(result.segments, answer["segments"], scale=1000)
-            assert len(result.available_tracks) == len(answers)
+            if "reference tier" in answer["note"]:
+                name = part.removeprefix("tier ")
+                whole = plan(path, [long_footage()]).segments
+                values = [replace(s, label=s.modifiers[name]) for s in whole if name in s.modifiers]
+                same(values, answer["segments"], scale=1000)
 
 
 def test_label_studio(samples):

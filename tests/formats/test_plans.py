@@ -5,6 +5,7 @@ import pytest
 
 from egoview.errors import FormatError, InputError
 from egoview.formats import FrameRateNeeded
+from egoview.labels import LabelClass, Track
 from tests.formats.samples import footage, plan_text, spans
 
 TEA, JAM = footage("tea.mp4", 100, 10), footage("jam.mp4", 100, 10)
@@ -34,9 +35,11 @@ def test_overlaps_go_to_a_further_track_with_a_free_name(tmp_path):
     assert "go to the track action 3" in result.describe()
 
 
-def test_points_become_the_frame_that_they_fall_in(tmp_path):
-    result = plan_text(tmp_path, "time,event\n1.27,a\n10,b", [TEA])
-    assert spans(result) == [(1.2, 1.3, "a"), (9.9, 10, "b")]
+def test_an_instant_of_a_state_becomes_the_frame_that_it_falls_in(tmp_path):
+    result = plan_text(
+        tmp_path, "time,event\n1.27,a\n10,a\n10.1,a\n3,b", [TEA], schemes=[Track("action", (LabelClass("a"),))]
+    )
+    assert spans(result) == [(1.2, 1.3, "a"), (3, 3, "b"), (9.9, 10, "a")]
 
 
 def test_rows_that_do_not_fit_are_reported(tmp_path):
@@ -44,7 +47,7 @@ def test_rows_that_do_not_fit_are_reported(tmp_path):
     result = plan_text(tmp_path, text, [TEA])
     assert spans(result) == [(0, 1, "a"), (9, 10, "b")]
     assert len(result.problems) == 6
-    for words in ("line 2", "line 3", "line 4", "line 5", "other.mp4", "name no video", "2 segments in 1 video"):
+    for words in ("line 2", "line 3", "line 4", "line 5", "other.mp4", "name no video", "2 actions in 1 video"):
         assert words in result.describe()
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from egoview.formats import FORMATS, write
+from egoview.formats import FORMATS, read, write
 from egoview.labels import LabelClass, Segment
 from tests.formats.samples import (
     READABLE,
@@ -103,8 +103,9 @@ def test_many_videos_and_tracks(format, into_folder, tmp_path):
 
 
 @each_format
-def test_a_project_without_labels_exports_and_imports(format, tmp_path):
-    assert plan(export(format, tmp_path, [footage()], [])).segments == ()
+def test_a_project_without_labels_exports_a_file_without_actions(format, tmp_path):
+    found = read(export(format, tmp_path, [footage()], []))
+    assert (found.rows, found.problems) == ([], [])
 
 
 @each_format

@@ -51,33 +51,47 @@ def test_grouped_thousands_are_read_where_they_are_plain(row, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("row", "message"),
     [
-        ("start,end,label\n1,2,a\n\nsoon,3,b", "line 4 has 'soon' where a time belongs"),
-        ("start,end,label\n1,nan,a", "line 2 has 'nan'"),
-        ("start,end,label\n1,1e999,a", "line 2 has"),
-        ("start,end,label\n1,1:75,a", "line 2 has '1:75'"),
-        ("start,end,label\n1,00:00:02:15,a", "line 2 has '00:00:02:15'"),
-        ('start,end,label\n1,2,"a\nb"\n5,4,b', "line 4 ends at 4 s, before"),
-        ("start,end,label\n1,5,2,5,a", "line 2 has more cells"),
-        ('start,end,label\n1,2,"a\n3,4,b\n', "line 2 has a quote"),
-        ('start,end,label\n1,"1,250",a', "line 2 has the time 1,250.*decimals or thousands"),
-        ("start;end;label\n1,5;1.250;a", "line 2 has the time 1.250.*decimals or thousands"),
-        ("start,end,label,Label\n1,2,a,b", 'two columns called "label"'),
-        ("start_frame,end_frame,label\n1,2,a", "columns start, end and label, in seconds"),
-        ("1,2,a\n", "columns start, end and label"),
-        ("", "it is empty"),
+        ("soon,3,b", "line 3 has 'soon' where a time belongs"),
+        ("1,nan,b", "line 3 has 'nan'"),
+        ("1,1e999,b", "line 3 has"),
+        ("1,1:75,b", "line 3 has '1:75'"),
+        ("5,4,b", "line 3 ends at 4, before"),
+        ("1,5,2,5,b", "line 3 has more cells"),
+        ('1,2,"b', "line 3 has a quote"),
+        ("1,2,", "line 3 has no label"),
     ],
 )
-def test_a_bad_csv_gets_its_line_and_cause(text, message, tmp_path):
-    with pytest.raises(FormatError, match=rf"labels\.csv.*{message}"):
-        plan_text(tmp_path, text, VIDEOS)
+def test_a_bad_row_is_listed_and_alone_it_is_an_error(row, message, tmp_path):
+    result = plan_text(tmp_path, f"start,end,label\n7,8,a\n{row}\n8,9,c", VIDEOS)
+    [problem] = result.problems
+    assert (spans(result), message in problem) == ([(7, 8, "a"), (8, 9, "c")], True)
+    with pytest.raises(FormatError, match=f"Nothing can be imported.*{message}"):
+        plan_text(tmp_path, f"start,end,label\n\n{row}", VIDEOS)
 
 
-def test_another_encoding_is_named_as_the_cause(tmp_path):
-    (tmp_path / "a.csv").write_bytes("start,end,label\n1,2,café".encode("cp1252"))
-    with pytest.raises(FormatError, match="line 2 is not UTF-8"):
-        read_segments(tmp_path / "a.csv")
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("label", ["café", "niño à 5°", "don’t", "ÃÂ", "€"])
+def test_text_reads_as_windows_programs_save_it(encoding, label, tmp_path):
+    (tmp_path / "a.csv").write_bytes(f"start\tend\tlabel\r\n1\t2\t{label}".encode(encoding))
+    result = plan(tmp_path / "a.csv", VIDEOS)
+    assert (spans(result), len(result.problems)) == ([(1, 2, label)], encoding == "cp1252")
+
+
+def test_another_code_page_can_be_named(tmp_path):
+    (tmp_path / "a.csv").write_bytes("start,end,label\n1,2,мешать".encode("cp1251"))
+    assert '"encoding"' in plan(tmp_path / "a.csv").problems[0]
+    assert plan(tmp_path / "a.csv", mapping={"encoding": "windows-1251"}).segments[0].label == "мешать"
+
+
+@pytest.mark.parametrize(
+    "data", [b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(range(256)), b"Dear all,\nsee you at 3.\nBye"]
+)
+def test_a_file_in_another_format_is_told_so(data, tmp_path):
+    (tmp_path / "a.xls").write_bytes(data)
+    with pytest.raises(FormatError, match="no label format that egoview reads"):
+        plan(tmp_path / "a.xls")
 
 
 def test_other_columns_become_attributes(tmp_path):
@@ -121,11 +135,18 @@ def test_a_workbook_as_people_type_it(tmp_path):
     assert "tuesday is left out" in problem
 
 
+def test_sheets_that_are_called_after_videos_go_to_those(tmp_path):
+    path = workbook(tmp_path, tea=[[1, 2, "a"]], jam=[["Begin", "End", "Code"], [3, 4, "b"]], extra=[[5, 6, "c"]])
+    videos = [footage("tea.mp4", rate=10), footage("jam.mp4", rate=10)]
+    assert [(s.video, s.label) for s in plan(path, videos).segments] == [("jam.mp4", "b"), ("tea.mp4", "a")]
+    assert spans(plan(path, videos, mapping={"sheet": "extra"}, video="tea.mp4")) == [(5, 6, "c")]
+
+
 def test_a_bad_workbook_gets_its_row_or_cause(tmp_path):
     with pytest.raises(FormatError, match="row 3 has 'soon'"):
         plan(workbook(tmp_path, labels=[["start", "end", "label"], [], ["soon", 2, "a"]]))
-    with pytest.raises(FormatError, match="no sheet has a header"):
-        plan(workbook(tmp_path, labels=[[1, 2, "a"]]))
+    with pytest.raises(FormatError, match="no sheet has a table"):
+        plan(workbook(tmp_path, labels=[["a", "b"]]))
     for size, message in ((1, "not an Excel workbook"), (MAX_BYTES + 1, "larger than")):
         with ZipFile(tmp_path / "other.zip", "w", ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr("part", bytes(size))

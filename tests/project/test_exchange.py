@@ -51,7 +51,7 @@ def test_an_imported_suggestion_stays_a_suggestion(numbered, tmp_path):
 
 def test_a_damaged_file_leaves_the_project_as_it_was(numbered, tmp_path):
     before = numbered.snapshot
-    (tmp_path / "bad.csv").write_text("start,end,label\n0,1,take\n1,soon,pour\n")
+    (tmp_path / "bad.csv").write_text("start,end,label\n\n1,soon,pour\n")
     with pytest.raises(FormatError, match="ine 3"):
         numbered.import_labels(tmp_path / "bad.csv")
     assert numbered.snapshot is before
@@ -193,5 +193,5 @@ def test_an_import_says_what_it_replaces_and_which_files_it_does_not_read(projec
     (tmp_path / "in" / "labels.csv").write_text(f"video,start,end,label\n{video},1.6,3,pour\n")
     (tmp_path / "in" / "more.ods").write_text("a workbook")
     told = project.plan_import(tmp_path / "in").describe()
-    assert "Replaces 1 segment" in told
+    assert "Covers 1 checked action" in told
     assert "more.ods" in told

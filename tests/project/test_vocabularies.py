@@ -57,6 +57,39 @@ def test_a_text_file_has_a_label_on_each_line(blank, tmp_path):
     assert list(definitions(blank).items()) == [("take", "Pick it up"), ("cut, finely", "")]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("v.csv", "Our scheme;\n\nNo.;Behaviour;Description\n1;rühren;Round, slowly\n2;pour;\n"),
+        ("v.csv", 'rühren,"Round, slowly"\npour\n'),
+        ("v.txt", "Label\tDefinition\nrühren\tRound, slowly\npour\n"),
+        ("v.tsv", "Behavior code\tBehavior type\tDescription\nrühren\tState event\tRound, slowly\npour\tPoint event\t"),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_vocabulary_reads_as_people_save_it(blank, tmp_path, name, text, encoding):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    blank.load_vocabulary(tmp_path / name)
+    assert definitions(blank) == {"rühren": "Round, slowly", "pour": ""}
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [("0 cut\n1 mix\n1 toss\n", ["cut", "mix", "toss"]), ("1 hand\n2 hands\n", ["1 hand", "2 hands"])],
+)
+def test_numbers_are_ids_only_if_they_count_from_0(blank, tmp_path, text, labels):
+    (tmp_path / "mapping.txt").write_text(text)
+    blank.load_vocabulary(tmp_path / "mapping.txt")
+    assert list(definitions(blank)) == labels
+
+
+def test_a_label_that_looks_like_one_of_the_scheme_is_that_one(blank, tmp_path):
+    blank.add_class("sauté it")
+    (tmp_path / "v.txt").write_text("saute\u0301\xa0it\tIn the pan", encoding="utf-8")
+    blank.load_vocabulary(tmp_path / "v.txt")
+    assert definitions(blank) == {"sauté it": "In the pan"}
+
+
 def test_a_scheme_is_saved_only_as_a_sheet(blank, tmp_path):
     with pytest.raises(InputError, match=r"\.xlsx or \.csv"):
         blank.save_vocabulary(tmp_path / "scheme.pdf")

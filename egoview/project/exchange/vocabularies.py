@@ -21,8 +21,9 @@ class Vocabularies:
         Labels that the scheme has take the keys, colours and definitions that the file gives. Nothing is deleted.
         """
         from egoview.formats import read_scheme
+        from egoview.formats.spelling import respelled
 
-        scheme = read_scheme(Path(path))
+        scheme = respelled(read_scheme(Path(path)), self._history.snapshot.track(track))
         with self._history.step("Load vocabulary") as edit:
             _put_classes(edit, scheme.classes, track)
             for modifier in scheme.modifiers:
@@ -37,7 +38,7 @@ class Vocabularies:
 
 def _put_classes(edit: Transaction, classes: tuple[LabelClass, ...], track: str | None) -> None:
     edit.ensure_classes(classes, track)
-    given = {label.name: label for label in classes}
+    given = {label.name: label for label in reversed(classes)}
     owners = {label.key: label.name for label in reversed(classes) if label.key}
 
     def updated(old: LabelClass) -> LabelClass:

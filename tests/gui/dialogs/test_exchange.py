@@ -116,7 +116,7 @@ def test_import_shows_its_plan_takes_chosen_tracks_and_undoes_in_one_step(user, 
     (path := tmp_path / "theirs.csv").write_text("\n".join(["video,start,end,label,track", *rows]))
     user.drop(path)
     dialog = user.dialog
-    assert "2 segments" in dialog.preview.toPlainText()
+    assert "2 actions" in dialog.preview.toPlainText()
     assert "to check" in dialog.preview.toPlainText()
     assert user.stored() == []
     dialog.tracks.item(1).setCheckState(Qt.CheckState.Unchecked)
