@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from egoview.errors import InputError
 from egoview.evaluation.steps import UNLABELLED, Labels
@@ -57,6 +56,8 @@ def greedy_pairs(counts: NDArray[np.int64]) -> Pairs:
 
 def match(true: Labels, clusters: Labels, matching: Matching = "hungarian") -> dict[Any, Any]:
     """The class that each cluster stands for, one to one. Clusters beyond the number of classes get none."""
+    from scipy.optimize import linear_sum_assignment
+
     if matching not in ("hungarian", "greedy"):
         raise InputError(f"The matching must be hungarian or greedy, not {matching!r}.")
     table = confusion(true, clusters)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from sklearn.metrics import homogeneity_completeness_v_measure
 
 from egoview.evaluation.matching import Matching, confusion, f1_table, match, numbered, renamed
 from egoview.evaluation.segmental import edit_score, segmental_f1
@@ -85,6 +84,8 @@ def name_clusters(truth: Steps, clusters: Steps, matching: Matching = "hungarian
 
 
 def _score_clusterer(truth: Steps, cluster: Callable[[int, Steps], Steps], matching: Matching) -> ClusterScores:
+    from sklearn.metrics import homogeneity_completeness_v_measure
+
     right = {}
     for video, labels in truth.items():
         alone = {video: labels}

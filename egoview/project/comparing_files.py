@@ -42,7 +42,7 @@ def compare(
 ) -> Agreement:
     """`out` is a folder for the tables and figures. `suggested` adds a project's suggestions to its coding."""
     comparison = None
-    if first == second and is_project(first):
+    if first == second and second_track and is_project(first):
         comparison = _second_coding(first, track, second_track, suggested, tolerance)
     if comparison is None:
         one, other = _coding(first, track, suggested), _coding(second, second_track, suggested)
@@ -67,17 +67,12 @@ def compare(
     return comparison.agreement
 
 
-def _second_coding(
-    path: Path, track: str | None, second: str | None, suggested: bool, tolerance: float
-) -> Comparison | None:
-    """None for two tracks that do not share a scheme."""
+def _second_coding(path: Path, track: str | None, second: str, suggested: bool, tolerance: float) -> Comparison | None:
+    """None unless the tracks are two codings of one scheme."""
     with Project.open(path, read_only=True) as project:
         state = project.snapshot
-        if (
-            second
-            and state.track(second) not in state.codings(track)
-            and (track or not state.track(second).first_coding)
-        ):
+        first = state.track(track) if track else state.codings(second)[0]
+        if first is state.track(second) or first.scheme_id != state.track(second).scheme_id:
             return None
         pair = observing.pair_of(state, track, second)
         return observing.compare(

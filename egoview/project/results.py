@@ -178,8 +178,6 @@ class Results:
             except NothingInCommon:
                 problems.append(f"{second.name} has no video in common with {track}, so there is no agreement.")
         answers = [answer for answer in state.answers if answer.track == track]
-        if not shown and any(answer.label for answer in answers):
-            problems.append(f"Suggestions are left out of {track}, so spot checks cannot correct its shares.")
         estimate = self._suggester.estimate(track) if shown else None
         checks = self._spot_checks(state, track, shown)
         return Findings(observed, checks, self._map(observed), comparisons, answers, estimate, shown, problems)

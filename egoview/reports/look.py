@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from egoview.errors import InputError
+
 FigureKind = Literal["time-budget", "transitions", "ethogram", "map", "confusion", "codings"]
 FIGURE_FORMATS = ("pdf", "svg", "png")
 ONE_COLUMN, TWO_COLUMNS = 85.0, 175.0
@@ -21,3 +23,7 @@ class Look:
     paper: str = "#ffffff"
     height_mm: float | None = None
     """The room on a screen. A figure fills it where it can, and is taller where its rows need it."""
+
+    def __post_init__(self) -> None:
+        if self.width_mm is not None and not 60 <= self.width_mm <= 5000:
+            raise InputError(f"A figure is from 60 to 5000 mm wide, not {self.width_mm}.")

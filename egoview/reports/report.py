@@ -84,13 +84,14 @@ def warnings_of(findings: Sequence[Findings]) -> Iterator[str]:
     """What whoever wrote the report should know before they use it."""
     for own in findings:
         yield from own.problems
-        for row in time_budget(own.observed, None, None, own.checks):
-            if row.basis == "too few spot checks":
-                yield (
-                    f"The shares of {row.track} are an uncorrected draft. Correcting them takes {FEWEST_CHECKS} spot "
-                    f"checks in unchecked time, and it has {row.spot_checks}."
-                )
-                break
+        name = own.observed.track.name
+        if not own.observed.actions:
+            yield f"{name} has no actions there, so it has no figures."
+        bare = next((row for row in time_budget(own.observed, None, None, own.checks) if row.low is None), None)
+        if bare:
+            lacking = f"{FEWEST_CHECKS} spot checks in unchecked time, and it has {bare.spot_checks}"
+            needed = lacking if own.checks else "suggestions and spot checks"
+            yield f"The shares of {name} are an uncorrected draft. Correcting them takes {needed}."
 
 
 def _with_videos(found: Findings, modifier: str | None = None) -> list[BudgetRow]:

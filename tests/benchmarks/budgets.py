@@ -1,6 +1,6 @@
 """How often the time budget's 90% intervals hold the true share, and how wide they are beside the checks' own.
 
-    python -m tests.benchmarks.budgets LABELLED WORK [--trials 12]
+    python -m tests.benchmarks.budgets LABELLED WORK [--trials 24] [--hours 10]
 
 LABELLED holds a folder per set: videos, each with its true labels in NAME.csv. Analysed projects are kept in WORK.
 A simulated user answers 100 spot checks. Every trial is printed.
@@ -9,6 +9,9 @@ The baseline is Wilson's interval from the same checks.
 
 import argparse
 from collections import Counter
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +21,9 @@ from egoview import NOTHING
 from egoview.formats import read_truth
 from egoview.labels.lanes import segment_at
 from egoview.labels.selecting import by_video
-from tests.benchmarks.answers import CHECKS, analysed, copy_of
+from egoview.reports.correction import FEWEST_CHECKS
+from tests.benchmarks.answers import CHECKS, analysed, copy_of, timed
+from tests.benchmarks.projects import generated_classes, long_project
 
 PLANS = ("checks alone", "answers, then checks", "checks, then answers", "checks, then videos finished")
 COLUMNS = "held", "baseline held", "width", "baseline width", "error", "baseline error", "draft's error"
@@ -67,6 +72,29 @@ def trial(project, track, truth, plan):
     return rows
 
 
+def long(work, hours):
+    classes = generated_classes(18_000)
+    with copy_of(long_project(work, hours, 2000 * hours, pictures=False)) as project:
+        second = project.add_second_coding("B")
+        with project.step("Code"):
+            for label, own in groupby(sorted(project.labels(), key=attrgetter("label")), attrgetter("label")):
+                project.label_spans([(s.video, s.start + 0.2, s.end) for s in own], label, track=second)
+            pending = []
+            while len(pending) < FEWEST_CHECKS:
+                pending.append(project.next_question(spot_check=True, avoid=pending))
+            for question in pending:
+                project.answer(question, f"action {classes[int(question.time * 5)]}")
+        first, other, *_ = project.agreement(suggested=True).disagreements
+        for name, call in {
+            "corrected budget": partial(project.time_budget, suggested=True),
+            "agreement": partial(project.agreement, suggested=True),
+            "report": partial(project.report, project.path.parent / "report", suggested=True),
+            "first settling": partial(project.settle, first, first.second, suggested=True),
+            "next settling": partial(project.settle, other, other.second, suggested=True),
+        }.items():
+            print(f"{hours} hours, {name}: {timed(call):.2f} s", flush=True)
+
+
 def show(title, rows):
     cells = (f"{name} {value:.3f}" for name, value in zip(COLUMNS, np.mean(rows, axis=0), strict=True))
     print(f"{title:44}{len(rows):4} shares: {', '.join(cells)}", flush=True)
@@ -76,8 +104,13 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("labelled", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--trials", type=int, default=12)
+    parser.add_argument("--trials", type=int, default=24)
+    parser.add_argument("--hours", type=int, help="time the results on this much generated footage instead")
     arguments, every = parser.parse_args(), []
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    if arguments.hours:
+        long(arguments.work, arguments.hours)
+        return
     for footage in sorted(folder for folder in arguments.labelled.iterdir() if folder.is_dir()):
         with copy_of(analysed(footage, arguments.work, 0)) as project:
             truth, rows = by_video(read_truth(footage, project.videos)), []

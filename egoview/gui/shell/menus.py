@@ -144,7 +144,8 @@ def _finish(space: Workspace) -> list[Command]:
         step("check back", "Back to the action before", guided.go_back, "Up Backspace Shift+Tab"),
         step("check skip", "Skip this action", guided.skip, "Down Tab"),
         step("check stop", "Stop checking", guided.stop, "Esc"),
-        item("end blind", "End blind coding…", space.end_blind_coding, divided=True),
+        item("blind", "Code blind…", steps.entering(steps.results, steps.results.begin_blind_coding), divided=True),
+        item("end blind", "End blind coding…", space.end_blind_coding),
     ]
 
 
