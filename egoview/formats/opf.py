@@ -14,7 +14,7 @@ from typing import Any
 
 from egoview.formats.details import ATTRIBUTE, MODIFIER, read_details
 from egoview.formats.loading import MAX_BYTES, TOO_LARGE, decoded, parse_json, split_lines
-from egoview.formats.model import MAX_SEGMENTS, MILLISECOND, TOO_MANY, LabelFile, Row, Unreadable
+from egoview.formats.model import MAX_SEGMENTS, MILLISECOND, TOO_MANY, LabelFile, Playback, Played, Row, Unreadable
 from egoview.formats.schemes import read_schemes
 from egoview.formats.values import as_fingerprint, as_number, as_text
 
@@ -79,12 +79,15 @@ def read(data: bytes) -> LabelFile:
         found.remarks.append(f"the hidden column {OWN_COLUMN} was changed, so the columns and codes keep their names")
     read_schemes(found, ours.get("schemes", ()))
     (video, begins), *others = videos or [("", 0.0)]
-    if others and not ours:
-        found.remarks.append(f"it plays {len(videos)} files together, and its cells are timed for the first, {video}")
+    # Each file has a player of its own. In egoview's projects, those are the chapters of one video.
+    cameras = (
+        Playback(tuple((Played(file, start - begins),) for file, start in videos)) if others and not ours else None
+    )
     for column in (column for column in columns if column is not own):
         for row in _rows(column, ours.get("columns", {}).get(column.name), found):
             row.start, row.end = row.start - begins, row.end - begins
             row.media, row.fingerprint = (video,) if video else (), as_fingerprint(ours.get("fingerprint"))
+            row.playback = cameras
             found.add(row)
     return found
 

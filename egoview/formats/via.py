@@ -9,7 +9,7 @@ from typing import Any
 from egoview.formats.details import ATTRIBUTE, MODIFIER, detail_columns
 from egoview.formats.drafts import CHECKSUM, STATUSES, dump_checksum
 from egoview.formats.loading import parse_json
-from egoview.formats.model import LabelFile, LabelSet, Row, Unreadable
+from egoview.formats.model import Ambiguous, LabelFile, LabelSet, Row, Unreadable
 from egoview.formats.schemes import dump_schemes, read_schemes
 from egoview.formats.table import Table
 from egoview.formats.values import SOURCES, as_fingerprint, as_number, as_source, as_text, dump_fingerprint, dump_json
@@ -120,9 +120,18 @@ def read_table(table: Table) -> LabelFile:
     attributes: Any = next((parse_json(value) for key, _, value in comments if key.strip() == "# ATTRIBUTE"), {})
     found, modifiers = LabelFile("via-table"), _with_options(attributes)
     for where, cells in table.records:
-        times = [seconds(end(cells), where) for end in ends if end(cells)] or _cell(coordinates(cells) or "[]", where)
-        values = [_named(attributes, key, value) for key, value in _cell(metadata(cells), where).items()]
-        _add(found, where, _cell(files(cells), where)[0], times, values, modifiers=modifiers)
+        try:
+            times = [seconds(end(cells), where) for end in ends if end(cells)] or _cell(
+                coordinates(cells) or "[]", where
+            )
+            values = [_named(attributes, key, value) for key, value in _cell(metadata(cells), where).items()]
+            video = _cell(files(cells), where)[0]
+        except Ambiguous:
+            raise
+        except Unreadable as error:
+            found.leave_out(where, str(error).replace(where, "it", 1))
+        else:
+            _add(found, where, video, times, values, modifiers=modifiers)
     return found
 
 
@@ -162,7 +171,11 @@ def _add(
     (track, labels), *others = [pair for pair in values if pair[1]] or [("", [""])]
     if others and labels[0] in _FIRST_TIMELINES and (track == _UNNAMED or labels[0] == _FIRST_TIMELINES[0]):
         (track, labels), *others = others
-    start, end = (as_number(time, where) for time in times)
+    try:
+        start, end = (as_number(time, "it") for time in times)
+    except Unreadable as error:
+        found.leave_out(where, str(error))
+        return
     row = Row(where, start, end, "", (as_text(video),), "" if track == _UNNAMED else track, fingerprint=fingerprint)
     row.attributes = {name: ", ".join(own) for name, own in others}
     row.note = row.attributes.pop("note", "")

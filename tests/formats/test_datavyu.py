@@ -152,3 +152,12 @@ def test_drafts_stay_drafts_without_the_hidden_column(cut, tmp_path):
     path = export("opf", tmp_path, [footage(rate=10)], [draft])
     path.write_bytes(zipped(db=members_of(path)["db"].partition(cut)[0] + "oops)" * (cut == "eyJ")))
     assert plan(path, [footage(rate=10)]).segments == (draft,)
+
+
+@pytest.mark.parametrize(("camera", "span"), [("tea.mp4", (2, 3.5)), ("head.mp4", (0.5, 2))])
+def test_cells_go_to_the_camera_that_the_project_has(camera, span, tmp_path):
+    second = "- !vs\n  feed: /lab/head.mp4\n  settingsId: '2'\n"
+    data = zipped(project=PROJECT + second, db=REACH, **{"1": "offset=1000", "2": "startTime=2500"})
+    (tmp_path / "visit.opf").write_bytes(data)
+    [segment] = plan(tmp_path / "visit.opf", [footage(camera, rate=10), footage("jam.mp4")]).segments
+    assert (segment.video, (segment.start, segment.end)) == (camera, span)

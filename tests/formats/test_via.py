@@ -35,3 +35,10 @@ def test_a_further_attribute_is_a_modifier_if_it_has_options(tmp_path):
 def test_each_ticked_box_is_a_label(tmp_path):
     segments = imported(tmp_path, [HANDS], ["1"], ["0,1"], [""])
     assert sorted((s.start, s.label) for s in segments) == [(0, "right"), (1, "left"), (1, "right")]
+
+
+def test_a_bad_row_of_a_table_is_listed_and_the_others_are_read(tmp_path):
+    header = "# CSV_HEADER = metadata_id,file_list,temporal_segment_start,temporal_segment_end,metadata\n"
+    rows = "".join(f'x,"[""tea.mp4""]",{start},2,"{{""step"":""dry""}}"\n' for start in ("soon", 1))
+    result = plan_text(tmp_path, f"{header}{rows}Total,,,,")
+    assert (len(result.segments), [problem.count("left out") for problem in result.problems]) == (1, [1, 1])

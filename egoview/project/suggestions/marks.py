@@ -9,7 +9,6 @@ import numpy as np
 
 from egoview.assist import NONE
 from egoview.assist.arrays import Classes, Floats, Rows
-from egoview.clip import MOMENT_RATE
 from egoview.labels import Segment, Track
 from egoview.labels.draft import Evidence
 from egoview.labels.sampling import covering
@@ -94,8 +93,8 @@ def rows_at(moments: Moments, points: Iterable[tuple[str, float]]) -> Rows:
 def _offsets(moments: Moments, rows: slice, checked: Sequence[Segment]) -> Floats:
     edges, starts = np.array([time for s in checked for time in (s.start, s.end)]), moments.start[rows]
     places = np.minimum(moments.time[rows].searchsorted(edges), len(starts) - 1)
-    offsets = np.zeros(len(starts), np.float32)
-    offsets[places] = ((edges - starts[places]) * MOMENT_RATE).clip(-0.5, 0.5)
+    offsets, lengths = np.zeros(len(starts), np.float32), moments.end[rows] - starts
+    offsets[places] = ((edges - starts[places]) / lengths[places].clip(1e-6)).clip(-0.5, 0.5)
     return offsets
 
 
