@@ -1,6 +1,7 @@
 """Which label lies on each moment, and so on each cluster."""
 
-from typing import NamedTuple
+import weakref
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,8 +33,19 @@ class ClusterCover(NamedTuple):
 class Coverage:
     """Reads the session when asked, and works only on the videos that changed since."""
 
+    _shared: ClassVar[weakref.WeakKeyDictionary[Session, "Coverage"]] = weakref.WeakKeyDictionary()
+
+    @classmethod
+    def of(cls, session: Session) -> "Coverage":
+        """The one that all views of a session share, so that each change is worked through once."""
+        if session not in cls._shared:
+            cls._shared[session] = cls(weakref.proxy(session))
+        return cls._shared[session]
+
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._covers: tuple[NDArray[np.int16], dict[int, ClusterCover]] | None = None
+        """With the cluster numbers that they are of. None once a label has changed."""
         self._moments: Moments | None = None
         self._classes: tuple[LabelClass, ...] = ()
         self._rows: dict[str, ShownLane] = {}
@@ -46,14 +58,15 @@ class Coverage:
         assert session.analysis is not None
         moments, classes = session.analysis.moments, session.classes()
         if moments is not self._moments or classes != self._classes:
-            self._moments, self._classes, self._rows = moments, classes, {}
+            self._moments, self._classes, self._rows, self._covers = moments, classes, {}, None
             self._labels, self._seconds = np.zeros(len(moments), np.int32), moments.end - moments.start
         numbers = {label_class.name: number for number, label_class in enumerate(classes, 1)}
         for video in session.snapshot.videos:
             row, own = session.row(video.name), moments.rows(video.name)
             if self._rows.get(video.name) is not row:
-                self._rows[video.name] = row
-                shown, given = (_labels_at(lane, moments.time[own], numbers) for lane in (row, row.plain))
+                self._rows[video.name], self._covers = row, None
+                given = _labels_at(row.plain, moments.time[own], numbers)
+                shown = given if row is row.plain else _labels_at(row, moments.time[own], numbers)
                 self._labels[own] = np.where(given, given, -shown)
         return self._labels
 
@@ -63,7 +76,12 @@ class Coverage:
 
     def clusters(self) -> dict[int, ClusterCover]:
         """By number, for the clusters that have visible time."""
-        labels, numbers = np.maximum(self.labels(), 0), self._session.clusters.numbers
+        labels, numbers = self.labels(), self._session.clusters.numbers
+        if self._covers is None or self._covers[0] is not numbers:
+            self._covers = numbers, self._count(np.maximum(labels, 0), numbers)
+        return self._covers[1]
+
+    def _count(self, labels: NDArray[np.int32], numbers: NDArray[np.int16]) -> dict[int, ClusterCover]:
         names = ["", *(label_class.name for label_class in self._classes)]
         shape = int(numbers.max(initial=0)) + 1, len(names)
         cells = numbers.astype(np.intp) * len(names) + labels

@@ -53,7 +53,9 @@ class Members:
         chosen: list[int] = []
         # First one piece from each video, then one from each run, then any.
         for owners in (self.analysis.moments.video[pieces.first], pieces.run, pieces.first):
-            left = ranked[~np.isin(owners[ranked], owners[chosen])]
+            left = ranked
+            for index in chosen:
+                left = left[owners[left] != owners[index]]
             while len(left) and len(chosen) < count:
                 chosen.append(int(left[0]))
                 left = left[owners[left] != owners[left[0]]]

@@ -38,10 +38,13 @@ class Selection:
         self._set(segments=tuple(dict.fromkeys(segments)))
 
     def select_moments(self, rows: Iterable[int] | NDArray[np.intp]) -> None:
-        self._set(rows=np.unique(rows if isinstance(rows, np.ndarray) else list(rows)).astype(np.intp))
+        # Counting sorts the rows of a large lasso faster than `np.unique`.
+        self._set(
+            rows=np.flatnonzero(np.bincount(rows if isinstance(rows, np.ndarray) else np.fromiter(rows, np.intp)))
+        )
 
     def add_moments(self, rows: NDArray[np.intp]) -> None:
-        self._set(rows=np.flatnonzero(np.bincount(np.concatenate([self.rows, rows]))))
+        self.select_moments(np.concatenate([self.rows, rows]))
 
     def remove_moments(self, rows: NDArray[np.intp]) -> None:
         self._set(rows=self.rows[~np.isin(self.rows, rows)])

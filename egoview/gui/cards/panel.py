@@ -34,7 +34,7 @@ class ClusterPanel(Panel):
         """The clusters' numbers, in the order of their cards."""
         self._current = 0
         self._at_playhead = 0
-        self._coverage = Coverage(session)
+        self._coverage = Coverage.of(session)
         self._covers: dict[int, ClusterCover] = {}
         self._members: Members | None = None
         self._key = ""

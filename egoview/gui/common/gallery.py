@@ -40,7 +40,7 @@ class Gallery(QListView):
         self.setAccessibleName("Clips")
         self.loops: list[Loop] = []
         self.ticks: NDArray[np.bool_] = np.zeros(0, bool)
-        self.coverage = Coverage(session)
+        self.coverage = Coverage.of(session)
         self._session = session
         self._dims_unticked = dims_unticked
         self._anchor = 0

@@ -10,7 +10,7 @@ from egoview.session.editing import Editing
 from egoview.session.members import sample_of
 from egoview.wording import counted, length
 
-MOST_CLIPS = 240
+MOST_CLIPS = 120
 
 
 class CatchPanel(Panel):
@@ -74,7 +74,8 @@ class CatchPanel(Panel):
         self._take_selection()
 
     def _on_ticked(self) -> None:
-        kept = self._caught[~np.isin(self._caught, self.gallery.rows(ticked=False))]
+        left_out = self.gallery.rows(ticked=False)
+        kept = self._caught[~np.isin(self._caught, left_out)] if len(left_out) else self._caught
         if not np.array_equal(kept, self._kept):
             self._kept = kept
             self.session.selection.select_moments(kept)

@@ -49,7 +49,7 @@ class MapPlot(pg.GraphicsWidget):  # type: ignore[misc]
         super().__init__()
         self.view = MapView(self)
         self._session = session
-        self._coverage = Coverage(session)
+        self._coverage = Coverage.of(session)
         self._scheme: Scheme = by_cluster
         self._dots: Dots | None = None
         self._colouring: Colouring | None = None

@@ -91,7 +91,7 @@ class Bands(QObject):
         self._tracks: dict[str, Band] = {}
         self._row_colours: dict[tuple[str, str], tuple[ShownLane, object, NDArray[np.uint32]]] = {}
         self._checked: dict[str, tuple[Lane, Band]] = {}
-        self._coverage = Coverage(session)
+        self._coverage = Coverage.of(session)
         session.clusters.changed.connect(self._on_clusters)
         session.labels_changed.connect(self._on_labels)
         session.selection.changed.connect(self._follow)
