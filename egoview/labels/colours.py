@@ -20,7 +20,8 @@ def colour_at(index: int) -> str:
 
 def muted_colour_at(index: int) -> str:
     """For what is not a label, such as a cluster without a name. Each is greyer than any colour of `colour_at`."""
-    lightness, saturation = ((0.58, 0.21), (0.71, 0.29), (0.52, 0.17), (0.65, 0.25))[index % 4]
+    # Hues five, eight or thirteen steps apart are close, and a cycle of three gives those another lightness.
+    lightness, saturation = ((0.62, 0.23), (0.73, 0.30), (0.51, 0.17))[index % 3]
     return _hex(0.08 + index * _GOLDEN_TURN, lightness, saturation)
 
 

@@ -1,5 +1,7 @@
 """One cluster's card: its clips, mark, name and figures."""
 
+import math
+
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QEnterEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QToolTip, QWidget
@@ -16,6 +18,8 @@ PLAY_KEY, SPLIT_KEY, MEMBERS_KEY, ENLARGE_KEY = "Ctrl+P", "Ctrl+D", "Ctrl+B", "C
 TYPICAL_CLIPS = 3
 _PAD = 4
 _PIP = 5
+_SHORTEST_TURN = 24
+"""Beats. A shorter clip repeats before the next one starts."""
 
 
 class NameField(LabelField):
@@ -52,6 +56,8 @@ class Card(QWidget):
         self.current = self.at_playhead = self.enlarged = False
         self._session = session
         self._player = player
+        self._turns: list[int] = []
+        """How many beats each clip plays."""
         self._began = 0
         """The beat at which the first clip started."""
         self.field = NameField(session)
@@ -72,6 +78,7 @@ class Card(QWidget):
         loops = [*typical, *filter(None, [least_typical])]
         if loops != self.loops:
             self.loops, self._began = loops, self._player.beat.count
+            self._turns = [loop.beats * math.ceil(_SHORTEST_TURN / loop.beats) for loop in loops]
         self.least_typical = least_typical
 
     def show_cover(self, number: int, cover: ClusterCover, merged: list[int]) -> None:
@@ -105,7 +112,7 @@ class Card(QWidget):
 
     def turn_to(self, loop: Loop) -> None:
         """Play this clip next, from its start."""
-        self._began = self._player.beat.count - sum(each.beats for each in self.loops[: self.loops.index(loop)])
+        self._began = self._player.beat.count - sum(self._turns[: self.loops.index(loop)])
 
     def figures(self) -> str:
         cover = self.cover
@@ -199,9 +206,9 @@ class Card(QWidget):
 
     def _turn(self) -> tuple[int, int]:
         """Which clip plays now, and the beat within it."""
-        index, beat = 0, (self._player.beat.count - self._began) % sum(loop.beats for loop in self.loops)
-        while beat >= self.loops[index].beats:
-            index, beat = index + 1, beat - self.loops[index].beats
+        index, beat = 0, (self._player.beat.count - self._began) % sum(self._turns)
+        while beat >= self._turns[index]:
+            index, beat = index + 1, beat - self._turns[index]
         return index, beat
 
     def _foot(self) -> QRect:

@@ -7,9 +7,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from egoview.gui.cards.card import Card
+from egoview.gui.common.loop_player import columns_in
 from egoview.gui.common.widgets import GAP
-
-_NARROWEST = 200
 
 
 class CardGrid(QScrollArea):
@@ -20,7 +19,6 @@ class CardGrid(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setMinimumWidth(_NARROWEST + 2 * GAP)
         self.cards: dict[int, Card] = {}
         self.enlarged = False
         """Whether one card fills the view."""
@@ -34,7 +32,7 @@ class CardGrid(QScrollArea):
 
     @property
     def columns(self) -> int:
-        return 1 if self.enlarged else max((self.viewport().width() + GAP) // (_NARROWEST + GAP), 1)
+        return 1 if self.enlarged else columns_in(self.viewport().width())
 
     def reset(self, count: int) -> None:
         """Show this many cards, and fill each again."""

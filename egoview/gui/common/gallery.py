@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListView, QStyle, QWidget
 
 from egoview.gui.common import painting
 from egoview.gui.common.keys import bind
-from egoview.gui.common.loop_player import LoopPlayer
+from egoview.gui.common.loop_player import LoopPlayer, columns_in
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import ink_on, theme
 from egoview.gui.common.widgets import Delegate
@@ -19,7 +19,6 @@ from egoview.session.coverage import Coverage
 from egoview.session.loop import Loop
 from egoview.wording import length, timecode
 
-_NARROWEST = 200
 _PAD = 3
 
 
@@ -69,7 +68,7 @@ class Gallery(QListView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         room = self.viewport().width() - 2
-        width = room // max(room // _NARROWEST, 1)
+        width = room // columns_in(room)
         self.setGridSize(QSize(width, (width - 2 * _PAD) * 9 // 16 + 2 * _PAD + self.fontMetrics().height()))
         self.verticalScrollBar().setSingleStep(self.gridSize().height() // 3)
         super().resizeEvent(event)

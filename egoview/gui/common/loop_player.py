@@ -22,12 +22,21 @@ from egoview.project import Project
 from egoview.session.loop import Loop
 from egoview.video.pixels import Size, fit
 
-_KEPT_BYTES = 48_000_000
+_NARROWEST = 200
+"""Pixels across a clip, below which it is hard to tell what a hand does."""
+_MOST_COLUMNS = 4
+"""On a larger screen the clips grow, since each further one must be decoded."""
+_KEPT_BYTES = 80_000_000
 _SIZE_STEP = 32
 """Sizes are rounded up to this many pixels, so that a small change of layout decodes nothing again."""
 _PATIENCE_BEATS = 5
 """A loop that has not been drawn for this long is out of sight."""
 _JPEG_OPTIONS = (cv2.IMWRITE_JPEG_QUALITY, 90)
+
+
+def columns_in(width: int) -> int:
+    """How many clips go side by side in that many pixels."""
+    return min(max(width // _NARROWEST, 1), _MOST_COLUMNS)
 
 
 class _Clip(NamedTuple):

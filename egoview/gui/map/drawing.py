@@ -1,7 +1,7 @@
 """Painting the map's dots, tags and legend."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from egoview.gui.common import painting, theme
@@ -34,7 +34,12 @@ def draw_dots(painter: QPainter, area: QRectF, dots: Dots, colouring: Colouring,
 def lay_out_tags(painter: QPainter, dots: Dots, colouring: Colouring) -> list[Tag]:
     if not colouring.tags:
         return []
-    anchors = [each for each in dots.densest(colouring.groups_of(dots.drawn)) if each[0] in colouring.tags]
+    # Clusters of one name share a colour, so the largest of them speaks for all.
+    first: dict[str, tuple[int, QPointF]] = {}
+    for group, anchor in dots.densest(colouring.groups_of(dots.drawn)):
+        if group in colouring.tags:
+            first.setdefault(colouring.tags[group], (group, anchor))
+    anchors = list(first.values())
     sizes = {group: painting.tag_size(painter, colouring.tags[group], _WIDEST_NAME) for group, _ in anchors}
     return place_tags(anchors, sizes, dots.covered)
 

@@ -1,7 +1,7 @@
 """The Explore step: the map over a small player, beside the cards, a lasso's catch or similar moments."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from egoview.gui.cards.panel import ClusterPanel
 from egoview.gui.cards.slider import ClusterSlider
@@ -26,8 +26,13 @@ class ExploreStep(QWidget):
         self.tabs.setCornerWidget(self.slider)
         stand = QWidget()
         self.player_slot = widgets.column_in(stand)
-        left = _splitter(Qt.Orientation.Vertical, {self.map: 62, stand: 38})
-        widgets.column_in(self, _splitter(Qt.Orientation.Horizontal, {left: 41, self.tabs: 59}))
+        self.player_slot.setContentsMargins(widgets.MARGIN, 0, widgets.MARGIN, widgets.MARGIN // 2)
+        self.rows = widgets.splitter(Qt.Orientation.Vertical, {self.map: 1, stand: 1})
+        self.columns = widgets.splitter(Qt.Orientation.Horizontal, {self.rows: 1, self.tabs: 1})
+        # Sizes beyond the room that there is are scaled down together.
+        self.rows.setSizes([6400, 3600])
+        self.columns.setSizes([4100, 5900])
+        widgets.column_in(self, self.columns)
         self.setFocusProxy(self.cards)
         self.tabs.currentChanged.connect(lambda index: self.setFocusProxy(self.tabs.widget(index) or self.cards))
         self.cards.hovered.connect(self.map.canvas.plot.single_out)
@@ -53,12 +58,3 @@ class ExploreStep(QWidget):
             if self.catch.isAncestorOf(self.focusWidget() or self):
                 self.map.setFocus()
             self.tabs.setCurrentWidget(self.cards)
-
-
-def _splitter(orientation: Qt.Orientation, percentages: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=widgets.GAP, childrenCollapsible=False)
-    for part in percentages:
-        splitter.addWidget(part)
-    # Sizes beyond the room that there is are scaled down together.
-    splitter.setSizes([100 * share for share in percentages.values()])
-    return splitter

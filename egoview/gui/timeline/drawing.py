@@ -16,13 +16,14 @@ from egoview.gui.timeline.waveform import Waveform
 from egoview.labels import NOTHING, Segment
 from egoview.labels.lanes import overlapping
 from egoview.project import Analysis, VideoEntry
+from egoview.session.playhead import INSTANT
 from egoview.wording import timecode
 
 _STEPS = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 18000, 36000, 360000)
 _TICK_PIXELS = 86
 _FRAME_PIXELS = 7
 _MOST_OUTLINES = 300
-CONCEALED = "Hidden during the spot check, so that nothing sways your answer."
+_CONCEALED = "Hidden during the spot check, so that nothing sways your answer."
 
 
 class Drawing:
@@ -48,7 +49,7 @@ class Drawing:
         for video in self._videos:
             self._ruler(video, self._strips[0])
         if self._session.concealed:
-            self._hint(self._area(self._strips[1]), CONCEALED)
+            self._hint(self._area(self._strips[1]), _CONCEALED)
             return
         for strip in self._strips[1:]:
             area = self._area(strip)
@@ -115,8 +116,14 @@ class Drawing:
         width = round(area.height() * 16 / 9)
         step = view.seconds_in(width)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        first, last = (
+            axis.offsets[self._videos[0].name],
+            axis.offsets[self._videos[-1].name] + self._videos[-1].duration,
+        )
         for count in range(math.floor(view.start / step), math.ceil(view.end / step)):
-            rows = (analysis.moment_at(*axis.locate((count + part) * step)) for part in (0.5, 0.05, 0.95))
+            # A tile that is cut off by the view shows a video that is in the view.
+            positions = (min(max((count + part) * step, first + INSTANT), last - INSTANT) for part in (0.5, 0.05, 0.95))
+            rows = (analysis.moment_at(*axis.locate(position)) for position in positions)
             row = next((row for row in rows if row is not None), None)
             if row is not None and (picture := self._session.thumbnails.get(row)):
                 tile = QRectF(round(view.x_of(count * step)), area.top(), width - 1, area.height())

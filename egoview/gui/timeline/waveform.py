@@ -17,6 +17,8 @@ _WIDEST_VIEW_SECONDS = 2 * 3600
 """A wider view reads nothing, as that would take every byte of every video from the disk."""
 _SMEAR_SECONDS = 0.075
 """Compressed sound spills this far out of an excluded span."""
+_QUIETEST_FULL_HEIGHT = 48
+"""A quiet recording is magnified, but not until its hiss fills the row."""
 _CHANNEL = "waveform"
 Levels = NDArray[np.uint8]
 """The square root of the peak amplitude, which lets quiet sounds show, scaled to 255."""
@@ -27,6 +29,7 @@ class _Sound:
         self.video = video
         self.levels: Levels = np.zeros(math.ceil(video.duration * _BIN_RATE), np.uint8)
         self.unread = set(range(math.ceil(video.duration / _TILE_SECONDS)))
+        self.loudest = _QUIETEST_FULL_HEIGHT
         self.problem = ""
 
 
@@ -49,7 +52,7 @@ class Waveform(QObject):
         self.changed.emit()
 
     def columns(self, count: int) -> Levels:
-        """(count,): the loudest level in each equal part of the view."""
+        """(count,): the loudest level in each equal part of the view. 255 is the loudest yet of that video."""
         view, axis, columns = self._view, self._bands.axis, np.zeros(count, np.uint8)
         edges = np.linspace(view.start, view.end, count + 1)
         for video in axis.between(view.start, view.end):
@@ -57,7 +60,8 @@ class Waveform(QObject):
                 bins = np.floor((edges - axis.offsets[video.name]) * _BIN_RATE).astype(np.intp)
                 first, stop = np.searchsorted(bins[:-1], [0, len(sound.levels)])
                 if first < stop:
-                    columns[first:stop] = np.maximum.reduceat(sound.levels[: bins[stop] + 1], bins[first:stop])
+                    levels = np.maximum.reduceat(sound.levels[: bins[stop] + 1], bins[first:stop])
+                    columns[first:stop] = levels * (255 / sound.loudest)
         return columns
 
     def remark(self) -> str:
@@ -96,6 +100,7 @@ class Waveform(QObject):
             return
         room = sound.levels[tile * _TILE_SECONDS * _BIN_RATE :][: len(levels)]
         room[:] = levels[: len(room)]
+        sound.loudest = int(levels.max(initial=sound.loudest))
         sound.unread.discard(tile)
         self._go_on()
 

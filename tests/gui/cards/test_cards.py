@@ -166,7 +166,7 @@ def test_six_cards_show_whole_with_clips_of_200_pixels(user, cards):
 def test_a_card_plays_its_clips_in_turn(user, cards):
     card, shown = cards.card(1), []
     user.click(card, QPoint(20, 60))
-    for _ in range(sum(loop.beats for loop in card.loops)):
+    for _ in range(200):
         cards.player.beat.count += 1
         shown += [loop for loop, _ in card.clip_areas()]
     assert len(card.loops) > 1 and set(shown) == set(card.loops)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint, QPointF
 
 from egoview.labels.colours import muted_colour_at
-from tests.gui.acting import colours_in, edit
+from tests.gui.acting import colours_in
 
 CLUSTER_COLOURS = set(map(muted_colour_at, range(100)))
 
@@ -35,7 +35,6 @@ def test_a_blind_coder_sees_their_own_row_and_the_time_that_is_theirs(user):
 
 def test_a_spot_check_hides_labels_clusters_and_film_and_takes_no_click(user):
     user.given((2, 8, "take"), (10, 12, "pour"))
-    edit(user, lambda project: project.set_suggestions(True))
     before = user.timeline.grab().toImage()
     user.session.conceal(True)
     user.settle()

@@ -41,6 +41,12 @@ def test_several_events_are_relabelled_by_typing_and_stay_selected(marked):
     assert [action.label for action in marked.session.selection.segments] == ["cough"] * 2
 
 
+def test_a_point_labels_key_relabels_the_selected_event(marked):
+    marked.click(marked.timeline, diamond(marked, 4))
+    marked.press(marked.session.snapshot.label_class("spill").key)
+    assert marked.stored() == [(2, 8, "take"), (4, 4, "spill"), (12, 12, "spill")]
+
+
 @pytest.mark.parametrize(("to", "lands"), [(6.01, 6), (30, 23.933)])
 def test_a_drag_moves_an_event_to_a_frame_in_one_step(marked, to, lands):
     before = marked.stored()
