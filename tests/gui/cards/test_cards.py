@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from egoview.labels.colours import muted_colour_at
+from egoview.session.members import Members
 from tests.gui.acting import colours_in, edit, on_disk, playhead_row
 from tests.gui.driving import LEFT, NONE
 
@@ -76,7 +77,9 @@ def test_only_cards_in_view_are_made(user, cards):
 
 def test_clips_move_the_playhead_whose_card_is_marked(user, cards):
     user.press("Ctrl+G")
-    card = cards.card(2)
+    card, clusters = cards.card(2), user.session.clusters
+    ranked = Members(user.session.analysis, clusters.numbers, user.session.analysis.typicality(4)).examples(2, 3)
+    user.wait(lambda: card.loops == [*ranked[0], ranked[1]])
     loop, area = card.clip_areas()[-1]
     user.click(card, area.center().toPoint())
     assert playhead_row(user) == loop.middle
@@ -203,8 +206,8 @@ def test_a_named_cluster_wears_its_labels_colour_on_card_map_and_timeline(user, 
 def test_the_mouse_on_a_card_offers_its_buttons_and_picks_its_cluster_out_on_the_map(user, cards):
     card, canvas, handle = cards.card(2), user.space.steps.explore.map.canvas, user.window.windowHandle()
     canvas.plot.colouring.tags.clear()
-    for x in (25, 30):
-        QTest.mouseMove(handle, card.mapTo(user.window, QPoint(x, 60)))
+    QTest.mouseClick(handle, LEFT, NONE, canvas.mapTo(user.window, QPoint(2, 2)))
+    QTest.mouseMove(handle, card.mapTo(user.window, QPoint(30, 60)))
     assert card.play_button.isVisible() and not cards.card(1).play_button.isVisible()
     assert {muted_colour_at(0), muted_colour_at(1)} & colours_in(canvas.grab()) == {muted_colour_at(1)}
     QTest.mouseMove(handle, QPoint(5, 300))
