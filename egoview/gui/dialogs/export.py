@@ -89,6 +89,9 @@ class ExportDialog(JobForm):
         known = FORMATS.get(self.format.currentData())
         self.fields.setRowVisible(self.bin_seconds, bool(known and known.binned))
         self.fields.setRowVisible(self.features, bool(known and known.with_features and self._analysed))
+        # A window's minimum size ignores wrapped text, which would then be cut off.
+        self.fields.activate()
+        self.resize(self.width(), self.heightForWidth(self.width()))
 
     def _browse(self) -> None:
         if suffix := self._suffix():
