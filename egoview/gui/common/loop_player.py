@@ -8,8 +8,6 @@ from functools import partial
 from typing import NamedTuple
 
 import cv2
-import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QObject, QRectF
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
@@ -20,7 +18,8 @@ from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.widgets import Beat
 from egoview.project import Project
 from egoview.session.loop import Loop
-from egoview.video.pixels import Size, fit
+from egoview.session.pictures import read_pictures
+from egoview.video.pixels import Size
 
 _NARROWEST = 200
 """Pixels across a clip, below which it is hard to tell what a hand does."""
@@ -86,13 +85,12 @@ class LoopPlayer(QObject):
         if self._reading or not self._wanted or session.analysis is None:
             return
         loop, (box, _) = next(iter(self._wanted.items()))
-        video, times = (
-            session.analysis.moments.videos[session.analysis.moments.video[loop.first]],
-            loop.times(session.analysis),
-        )
-        read = partial(
-            _read, name=video, times=times, box=box, wanted=lambda: loop in self._wanted and not session.closed
-        )
+        moments, times = session.analysis.moments, loop.times(session.analysis).tolist()
+
+        def read(project: Project) -> list[bytes] | None:
+            video = moments.videos[moments.video[loop.first]]
+            return _read(project, video, times, box, lambda: loop in self._wanted and not session.closed)
+
         self._reading = True
         session.query(self._channel, read, partial(self._keep, loop, box), lambda _: self._keep(loop, box, []))
 
@@ -115,18 +113,12 @@ class LoopPlayer(QObject):
         self._clips = OrderedDict((loop, clip) for loop, clip in self._clips.items() if clip.jpegs)
 
 
-def _read(
-    project: Project, name: str, times: NDArray[np.float64], box: Size, wanted: Callable[[], bool]
-) -> list[bytes] | None:
+def _read(project: Project, name: str, times: list[float], box: Size, wanted: Callable[[], bool]) -> list[bytes] | None:
     """A JPEG for each time, or none at all if a frame touches excluded time. None once it is no longer wanted."""
-    with project.open_video(name) as video:
-        indices, jpegs = video.table.indices_at(times).tolist(), []
-        private = [video.table.frames_touching(*span) for span in project.snapshot.video(name).excluded]
-        if any(index in span for span in private for index in indices):
-            return []
-        with closing(video.pictures(indices, min(fit(video.size, box), video.size))) as pictures:
-            for picture in pictures:
-                if not wanted():
-                    return None
-                jpegs.append(cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), _JPEG_OPTIONS)[1].tobytes())
-    return jpegs
+    jpegs = []
+    with closing(read_pictures(project, name, times, box)) as pictures:
+        for _, picture in pictures:
+            if not wanted():
+                return None
+            jpegs.append(cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), _JPEG_OPTIONS)[1].tobytes())
+    return jpegs if len(jpegs) == len(times) else []

@@ -112,7 +112,7 @@ def draw_waveform(painter: QPainter, area: QRectF, levels: NDArray[np.uint8]) ->
 
 def shade(painter: QPainter, band: Band, area: QRectF, start: float, end: float) -> None:
     """Push a band's time into the background."""
-    highlight(painter, band, area, start, end, painting.faded(theme.colours.line, 0.8))
+    highlight(painter, band, area, start, end, painting.faded(theme.colours.line, 0.7))
 
 
 def times_of(action: Segment) -> str:
