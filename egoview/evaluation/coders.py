@@ -137,7 +137,7 @@ def compare_coders(
         confusion=dict(nested),
         events=Events(len(sides[0]), len(sides[1]), sum(own.matched for own in events.values())),
         tolerance=tolerance,
-        draft_shares=(min(drafts[0] / seconds, 1), min(drafts[1] / seconds, 1)),
+        draft_shares=(round(drafts[0] / seconds, 6), round(drafts[1] / seconds, 6)),
     )
 
 
@@ -196,7 +196,9 @@ def _kappa(table: Confusion) -> tuple[float | None, float, float]:
     (rows, columns), seconds = _margins(table), sum(table.values())
     observed = 1 - sum(time for (one, other), time in table.items() if one != other) / seconds
     chance = sum(time * columns.get(label, 0) for label, time in rows.items()) / seconds**2
-    return (observed - chance) / (1 - chance) if len({*rows, *columns}) > 1 else None, observed, seconds
+    # Rounded, so that a kappa of nothing is not written as -0.00.
+    kappa = round((observed - chance) / (1 - chance), 10) + 0.0 if len({*rows, *columns}) > 1 else None
+    return kappa, observed, seconds
 
 
 def _events(first: Sequence[Segment], second: Sequence[Segment], tolerance: float) -> dict[str, Events]:

@@ -9,8 +9,8 @@ from egoview.evaluation import TOLERANCE, Agreement, compare_coders
 from egoview.evaluation.coders import NothingInCommon, coded_time
 from egoview.formats import Exporter, VideoIdentity
 from egoview.formats.matching import Mention, match_videos
-from egoview.formats.plan import SUFFIXES
 from egoview.formats.reading import read_with_mentions
+from egoview.formats.sources import SUFFIXES
 from egoview.labels import LabelClass, Segment, Span, Track
 from egoview.labels.selecting import by_video
 from egoview.labels.spans import intersect
@@ -124,7 +124,8 @@ def _label_files(path: Path) -> list[Path]:
         files = sorted(f for f in path.iterdir() if f.suffix.lower() in SUFFIXES and not f.name.startswith((".", "~$")))
     if not files:
         raise InputError(f"{path} is neither a project nor a folder with label files in it.")
-    return files
+    # Beside other label files, a text file is most likely a note.
+    return [file for file in files if file.suffix.lower() != ".txt"] or files
 
 
 def _named_like(coding: _Coding, model: _Coding) -> _Coding:

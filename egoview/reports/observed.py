@@ -49,7 +49,8 @@ class Observed:
     @property
     def draft_share(self) -> float:
         """How much of the observed time has a draft label."""
-        return sum(s.end - s.start for s in self.actions if not s.checked) / sum(video.seconds for video in self.videos)
+        draft = sum(s.end - s.start for s in self.actions if not s.checked)
+        return round(draft / sum(video.seconds for video in self.videos), 6)
 
 
 @dataclass(frozen=True)

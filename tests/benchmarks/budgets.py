@@ -78,7 +78,7 @@ def long(work, hours):
         second = project.add_second_coding("B")
         with project.step("Code"):
             for label, own in groupby(sorted(project.labels(), key=attrgetter("label")), attrgetter("label")):
-                project.label_spans([(s.video, s.start + 0.2, s.end) for s in own], label, track=second)
+                project.label_spans([(s.video, (3 * s.start + s.end) / 4, s.end) for s in own], label, track=second)
             pending = []
             while len(pending) < FEWEST_CHECKS:
                 pending.append(project.next_question(spot_check=True, avoid=pending))

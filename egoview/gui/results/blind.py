@@ -26,7 +26,7 @@ class BlindCodingForm(Form):
         self.carry_on = QCheckBox("Carry on with the footage that this coder was given")
         self.carry_on.setChecked(True)
         self.videos = VideoChecklist(session)
-        self.share = QSpinBox(minimum=1, maximum=100, suffix="% of these videos, drawn at random", singleStep=5)
+        self.share = QSpinBox(minimum=1, maximum=100, suffix="% of their time, drawn at random", singleStep=5)
         self.share.setValue(_USUAL_PERCENT)
         self.fields.add({"Coder": self.coder, "": self.carry_on, "Videos": self.videos, "Share": self.share})
         self.coder.textChanged.connect(self._follow)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 
 from egoview.labels import Track
@@ -18,7 +18,8 @@ from egoview.reports.transitions import Transition
 _MOST_LABELS = 30
 _MOST_IN_ONE_COLUMN = 12
 _SMALLEST_POINTS = 5
-_DARKEST = "#0b559f"
+_ON_LIGHT, _ON_DARK = ("#8fc1e3", "#0b559f"), ("#2a5f94", "#a9d3f5")
+"""The shades of a half and of the whole."""
 _BESIDE = 0.95
 """Inches for the axis's title and the colour bar."""
 
@@ -74,7 +75,8 @@ def _draw_matrix(
     texts = texts if size >= _SMALLEST_POINTS else {}
     note = sentences(f"Cells give {titles[3]}." * bool(texts), note, shown_of(len(names), len(totals), "labels"))
     figure = new_figure(look, width, height, note, tallest=square)
-    axes, shading = figure.subplots(), LinearSegmentedColormap.from_list("", ["#ffffff", "#8fc1e3", _DARKEST])
+    shades = look.paper, *(_ON_LIGHT if sum(to_rgb(look.paper)) > 1.5 else _ON_DARK)
+    axes, shading = figure.subplots(), LinearSegmentedColormap.from_list("", shades)
     edges = np.arange(len(names) + 1) - 0.5
     style = {"cmap": shading, "vmin": 0, "vmax": 100, "edgecolors": look.paper, "linewidth": 0.5}
     mesh = axes.pcolormesh(edges, edges, np.ma.masked_equal(shares, 0), **style)  # type: ignore[arg-type]
@@ -85,6 +87,6 @@ def _draw_matrix(
     axes.set_ylim(edges[-1], edges[0])
     axes.tick_params(length=0)
     for (r, c), text in texts.items():
-        ink = "white" if shares[r, c] > 70 else "black"
+        ink = look.paper if shares[r, c] > 70 else look.ink
         axes.text(c, r, text, ha="center", va="center", color=ink, fontsize=size, in_layout=False)
     return figure
