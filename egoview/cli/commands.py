@@ -117,8 +117,11 @@ def join(
     from egoview.wording import length
 
     with (Project.open_or_create if all(map(os.path.exists, videos)) else Project.open)(project) as opened:
-        with console.ticks() as tick:
+        with console.ticks() as tick, opened.step("Join videos"):
+            files = [video for video in videos if video not in opened.videos and os.path.lexists(video)]
+            told = [sentence for file in files for sentence in opened.add_videos(file, tick=tick).problems]
             name = opened.join_videos(videos, name=name, tick=tick)
+        console.warn(told)
         joined = opened.snapshot.video(name)
         print(f"{joined.name} now has {len(joined.files)} files, and lasts {length(joined.duration)}.")
 

@@ -1,15 +1,16 @@
 """Telling footage from the other files in folders and on cameras' cards."""
 
+import mimetypes
 import os
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from egoview.files import StrPath, real_path
 from egoview.video.chapters import PROXY_SUFFIXES, group_chapters, proxies_among
-from egoview.video.picture_names import is_picture, natural_order, sequence_of
+from egoview.video.picture_names import is_picture, natural_order, sequence_in, sequence_of
 
 VIDEO_SUFFIXES = frozenset(
     """.mp4 .m4v .mov .qt .3gp .3g2 .f4v .insv .360 .osv .mkv .webm .avi .divx .wmv .asf .flv .mxf .gxf .dv .ogv .nut
@@ -66,8 +67,8 @@ class _Search:
     def __init__(self, paths: Iterable[StrPath], report: Tell) -> None:
         self.named: set[Path] = set()
         """Files that were named outright, but for pictures."""
-        self.pictured: set[Path] = set()
-        """The folders of the pictures that were."""
+        self.pictured: defaultdict[Path, set[str]] = defaultdict(set)
+        """The pictures that were, by folder."""
         self.files: set[Path] = set()
         """Files in the folders, but for pictures."""
         self.pictures: dict[Path, list[str]] = {}
@@ -77,7 +78,7 @@ class _Search:
         self.roots = [path for path in given if path.is_dir()]
         for file in set(given).difference(self.roots):
             if is_picture(file.name) and file.is_file():
-                self.pictured.add(file.parent)
+                self.pictured[file.parent].add(file.name)
             else:
                 self.named.add(file)
         # Links come last, so that footage is known by its own path where it has one here.
@@ -112,7 +113,13 @@ class _Search:
 
 def _picture_folders(search: _Search, videos: set[Path], report: Tell) -> set[Path]:
     """Pictures that lie among videos are taken for photographs, unless one of them was named."""
-    folders, with_videos = set(search.pictured), {video.parent for video in videos}
+    folders, with_videos = set(), {video.parent for video in videos}
+    for folder, named in search.pictured.items():
+        with suppress(OSError):
+            if len(shown := sequence_in(folder).names) > 1 and not named.isdisjoint(shown):
+                folders.add(folder)
+        if folder not in folders:
+            report(f"{folder / min(named)} is no video, nor in its folder's series of numbered or dated pictures.")
     for folder, names in search.pictures.items():
         sequence, is_root = sequence_of(names), folder in search.roots
         least = _MIN_PICTURES if folder in with_videos or (videos and not is_root) else 2
@@ -139,8 +146,10 @@ def _looks_like_video(file: Path) -> bool:
     suffix = file.suffix.lower()
     if suffix in VIDEO_SUFFIXES or suffix in _UNREAD_SUFFIXES or suffix in PROXY_SUFFIXES:
         return True
+    # Documents of a known kind are not opened, since that would fetch each from a folder that is kept in a cloud.
+    kind = mimetypes.guess_type(f"file{suffix}")[0] or "video"
     with suppress(OSError):
-        if suffix not in _SOUND_SUFFIXES and file.is_file():
+        if kind.startswith(("video", "application/octet")) and suffix not in _SOUND_SUFFIXES and file.is_file():
             with file.open("rb") as opened:
                 return bool(_VIDEO_HEAD.match(opened.read(12)))
     return False

@@ -14,7 +14,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from egoview.errors import VideoError
 from egoview.progress import Report
-from egoview.video.picture_names import PictureSequence, sequence_in
+from egoview.video.picture_names import PictureSequence, microseconds, sequence_in
 from egoview.video.pixels import Geometry
 from egoview.video.source import EARLIEST_REAL_YEAR, Source, check_size, reading, unreadable
 from egoview.video.table import COUNTED, MAX_HOURS, UNTIMED, FrameTable
@@ -135,5 +135,5 @@ def _taken(path: Path) -> datetime | None:
         time = datetime.strptime(str(exif.get(ExifTags.Base.DateTimeOriginal)).strip("\0 "), "%Y:%m:%d %H:%M:%S")
         decimals = str(exif.get(ExifTags.Base.SubsecTimeOriginal, "")).strip("\0 ")
         if time.year >= EARLIEST_REAL_YEAR:
-            return time.replace(microsecond=int(decimals.ljust(6, "0")[:6]) if decimals.isdecimal() else 0)
+            return time.replace(microsecond=microseconds(decimals))
     return None

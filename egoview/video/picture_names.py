@@ -20,6 +20,10 @@ _DATE = re.compile(
     r"(?<!\d)((?:199|20\d)\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_ T]| at )?(\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)"
     r"(?:[-_.,]?(\d{3}|\d{6}|\d{9})|\.(\d{1,9}))?(?!\d)"
 )
+# Such as 2015-02-23_07-06, or 201502230706. Four digits by themselves after a date are more often a counter.
+_DATE_TO_MINUTE = re.compile(
+    r"(?<!\d)((?:199|20\d)\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_ T](?=\d\d\D))?(\d\d)[-_.:h]?(\d\d)(?!\d)"
+)
 # Unix time from 2001 to 2036, in seconds or in their thousandths, millionths or billionths.
 _UNIX_TIME = re.compile(r"(?<![\d.])((?:1\d|20)\d{8})(?:(\d{3}|\d{6}|\d{9})|\.(\d{1,9}))?(?!\d)")
 _TIME_OF_DAY = re.compile(r"([01]\d|2[0-3])([0-5]\d)([0-5]\d)")
@@ -75,7 +79,10 @@ def sequence_of(names: Iterable[str]) -> PictureSequence:
 @lru_cache(maxsize=4)
 def _sequence(listed: frozenset[str]) -> PictureSequence:
     pictures = sorted(filter(is_picture, listed), key=lambda name: (natural_order(name), name))
-    times = {name: found for name in pictures if (found := _time_in(name))}
+    # A counter after a date can pass for a time up to 000059, so a name has a time only if all its like have one.
+    found = {name: _time_in(name) for name in pictures}
+    undated = {_DIGITS.sub("/", name) for name, time in found.items() if time is None}
+    times = {name: time for name, time in found.items() if time and _DIGITS.sub("/", name) not in undated}
     groups: defaultdict[str, list[str]] = defaultdict(list)
     for name in filter(_DIGITS.search, pictures):
         pattern = name[: times[name][1]] + "/" + Path(name).suffix if name in times else name
@@ -92,17 +99,21 @@ def _sequence(listed: frozenset[str]) -> PictureSequence:
 def _time_in(name: str) -> tuple[datetime, int] | None:
     """The time in a name, and where in the name it starts."""
     try:
-        if found := _DATE.search(name):
-            year, month, day, hour, minute, second = map(int, found.groups()[:6])
-            time = datetime(year, month, day, hour, minute, second)
+        if found := _DATE.search(name) or _DATE_TO_MINUTE.search(name):
+            year, month, day, hour, minute, second = map(int, (*found.groups(), "0")[:6])
+            time, decimals = datetime(year, month, day, hour, minute, second), found.groups()[6:]
         elif found := _UNIX_TIME.search(name):
-            time = datetime.fromtimestamp(int(found[1]), UTC).replace(tzinfo=None)
+            time, decimals = datetime.fromtimestamp(int(found[1]), UTC).replace(tzinfo=None), found.groups()[1:]
         else:
             return None
     except ValueError:
         return None
-    decimals = found.groups()[-2] or found.groups()[-1] or ""
-    return time.replace(microsecond=int(decimals.ljust(6, "0")[:6])), found.start()
+    return time.replace(microsecond=microseconds("".join(filter(None, decimals)))), found.start()
+
+
+def microseconds(decimals: str) -> int:
+    """From the digits that follow the point in a number of seconds."""
+    return int(decimals.ljust(6, "0")[:6]) if decimals.isdecimal() else 0
 
 
 def _tell_time(times: Sequence[datetime]) -> bool:

@@ -130,3 +130,6 @@ def test_which_folders_of_pictures_are_videos(tmp_path):
     assert f"The 12 pictures in {tmp_path / 'card'} lie among videos" in search(tmp_path)[1]
     assert search(tmp_path / "figures") == ([["figures"]], "")
     assert search(tmp_path / "card" / "3.jpg", tmp_path / "card" / "4.jpg") == ([["card"]], "")
+    (tmp_path / "day1" / "cat.jpg").touch()
+    assert search(tmp_path / "day1" / "cat.jpg")[0] == []
+    assert "cat.jpg is no video" in search(tmp_path / "day1" / "cat.jpg")[1]

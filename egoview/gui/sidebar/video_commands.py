@@ -1,11 +1,13 @@
 """Adding, describing, finding and removing videos."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from egoview.errors import InputError
 from egoview.gui.common import QtSession, widgets
 from egoview.gui.common.files import VIDEO_KINDS, ask_folder, ask_open_paths
 from egoview.gui.dialogs.forms import Commands, Form, PairsBox, choice, confirm, text_box
@@ -108,9 +110,11 @@ class VideoDialog(Form):
         self.name = QLineEdit(video.name)
         self.fields.add({"Name": self.name, "Clock time at start": self.started, "Fields": self.free})
         rates = {own.name: rate for own in session.snapshot.videos if (rate := _assumed_rate(session, own))}
-        self.rate = QDoubleSpinBox(decimals=4, minimum=0.0003, maximum=1000, value=rates.get(video.name, 1))
+        own_rate = rates.get(video.name, Fraction(1))
+        self.rate = QLineEdit(f"{float(own_rate):g}" if own_rate >= 1 else str(own_rate))
+        self.rate.setPlaceholderText("Such as 25, or 1/30 for a picture every 30 seconds")
         self.for_all = QCheckBox(f"Use for all {len(rates)} videos that have no times")
-        shown_rate = self.rate.value()
+        shown_rate = self.rate.text()
         if video.name in rates:
             self.fields.addRow("Frames a second", self.rate)
             if len(rates) > 1:
@@ -122,8 +126,8 @@ class VideoDialog(Form):
 
         def submit() -> None:
             name, started, fields = self.name.text(), self.started.text().strip(), self.free.pairs()
-            changed = self.rate.value() != shown_rate
-            rate = self.rate.value() if changed else rates.get(video.name)
+            changed = self.rate.text() != shown_rate
+            rate = float(_parse_rate(self.rate.text()) if changed else own_rate)
             retimed = list(rates) if self.for_all.isChecked() else [video.name] * changed
 
             def change(project: Project) -> None:
@@ -139,9 +143,17 @@ class VideoDialog(Form):
         self.submit = submit
 
 
-def _assumed_rate(session: QtSession, video: VideoEntry) -> float:
+def _assumed_rate(session: QtSession, video: VideoEntry) -> Fraction | None:
     table = session.project.known_frame_table(video.name)
-    return float(table.assumed_rate or 0) if table else 0
+    return table.assumed_rate if table else None
+
+
+def _parse_rate(text: str) -> float:
+    frames, _, seconds = text.replace(",", ".").partition("/")
+    try:
+        return float(frames) / float(seconds or 1)
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f"“{text}” is not a frame rate such as 25, 29.97 or 1/30.") from None
 
 
 class PurgeDialog(Form):

@@ -28,9 +28,12 @@ def test_one_frame_rate_is_given_to_all_folders_of_pictures(user, tmp_path):
     dialog = user.dialog
     user.click(dialog.rate)
     user.press("Ctrl+A")
-    user.type("5")
+    user.enter("fast")
+    assert "is not a frame rate" in dialog.problem.text()
+    user.press("Ctrl+A")
+    user.type("1/30")
     dialog.for_all.setFocus()
     user.press("Space")
     user.click(dialog.ok)
-    assert [video.duration for video in user.project.snapshot.videos] == [24, 24, 6, 6]
-    assert user.playhead.duration == 6
+    assert [video.duration for video in user.project.snapshot.videos] == [24, 24, 900, 900]
+    assert user.playhead.duration == 900
