@@ -208,15 +208,13 @@ def _read_observation(name: str, entry: Any, behaviours: Any, spellings: Any, fo
         if entry["type"] == "MEDIA"
         else {}
     )
-    players = [
-        playlist(own, lengths, as_number(info.get("offset", {}).get(number, 0), "a player") if number != "1" else 0)
-        for number, own in files.items()
-    ]
+    starts = {"2": entry.get("time offset second player", 0), **info.get("offset", {}), "1": 0}
+    players = [playlist(own, lengths, as_number(starts.get(number, 0), "a player")) for number, own in files.items()]
     if players and entry.get("media_creation_date_as_offset"):
         # BORIS adds the creation time of the file that is playing to the time in the whole queue.
         created = [as_number(info.get("media_creation_time", {}).get(file.name), "its media") for file in players[0]]
-        starts = accumulate((file.length or 0 for file in players[0]), initial=0.0)
-        queue = zip(players[0], starts, created, strict=False)
+        begins = accumulate((file.length or 0 for file in players[0]), initial=0.0)
+        queue = zip(players[0], begins, created, strict=False)
         players[0] = tuple(file._replace(start=start + time - created[0]) for file, start, time in queue)
         offset += created[0]
     variables = as_attributes(entry.get("independent_variables", {}))

@@ -52,7 +52,10 @@ class ImportPlan:
         kind = FORMATS[self.format].description if self.format in FORMATS else _IMPORT_ONLY[self.format]
         per_track = Counter(segment.track for segment in self.segments)
         per_video = Counter(segment.video for segment in self.segments)
-        lines = [f"Format: {kind}", f"{counted(len(self.segments), 'action')} in {counted(len(per_video), 'video')}"]
+        lines = [f"{counted(len(self.segments), 'action')} in {counted(len(per_video), 'video')}. Format: {kind}"]
+        if self.problems:
+            lines += [f"{counted(len(self.problems), 'thing')} to check", *_listed(self.problems)]
+        lines += [counted(len(per_video), "video")]
         lines += _listed([f"{video}: {counted(number, 'action')}" for video, number in per_video.items()])
         lines += [counted(len(self.tracks), "track")]
         coders = {name: f", as a second coding by {coder}" for name, (_, coder) in self.second_codings.items()}
@@ -69,8 +72,6 @@ class ImportPlan:
             lines += [f"Covers {counted(self.covered, 'checked action')} that the project has, in whole or in part"]
         if self.covered_drafts:
             lines += [f"Covers {counted(self.covered_drafts, 'draft')} that the project has"]
-        if self.problems:
-            lines += [f"{counted(len(self.problems), 'thing')} to check", *_listed(self.problems)]
         return "\n".join(lines)
 
 

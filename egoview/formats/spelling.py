@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from egoview.formats.model import LabelFile
 from egoview.labels import Track
@@ -18,13 +19,20 @@ def plain(name: str) -> str:
     return unicodedata.normalize("NFC", _SPACES.sub(" ", _INVISIBLE.sub("", name))).strip() or name.strip()
 
 
+def _spaced(name: str) -> str:
+    return re.sub(" +", " ", plain(name))
+
+
+@lru_cache(4096)
+def likeness(name: str) -> str:
+    """Equal for names that differ only in spacing, Unicode form, case or the width of their letters."""
+    return unicodedata.normalize("NFKC", _spaced(name)).casefold()
+
+
 def spellings(names: Iterable[str], known: Collection[str], *, any_case: bool = False) -> dict[str, str]:
     """How to spell each name: as the `known` one that looks like it, or else as the commonest of those that do."""
 
-    def key(name: str) -> str:
-        spaced = re.sub(" +", " ", plain(name))
-        return spaced.casefold() if any_case else spaced
-
+    key = likeness if any_case else _spaced
     counts, chosen = Counter(names), {key(name): name for name in reversed(list(known))}
     for name, _ in counts.most_common():
         chosen.setdefault(key(name), plain(name))

@@ -1,6 +1,7 @@
 """Times as people and programs write them in a table's cells."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 
@@ -70,6 +71,8 @@ def time_reader(
         return found and as_number(text.replace(found["group"], "").replace(",", "."), where)
 
     def seconds(cell: str, where: str) -> float:
+        # Keyboards for East Asian languages type digits and signs in full width.
+        cell = cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
         if (value := number(cell, where)) is not None:
             return value / per_second
         if (found := _SUFFIX.fullmatch(cell)) and (value := number(found[1], where)) is not None:

@@ -30,6 +30,7 @@ _COLUMNS = {
 }
 """Each with the headings that it may have."""
 _HEADER = ("label", *_COLUMNS)
+_FURTHER = {name for names in _COLUMNS.values() for name in names} | {"id", "index", "no", "number", "class id"}
 _NO_LABEL = "(none)"
 
 
@@ -85,10 +86,12 @@ def _table_of(data: bytes, *, sheet: bool) -> Table:
     if sheet and records and list(filter(None, map(heading, records[0][1]))) in ([name] for name in _NAMES):
         del records[0]
     rows = [[cell.strip() for cell in cells if cell.strip()] for _, cells in records]
-    # MS-TCN's mapping, and lists like it, number their labels upwards from 0.
+    if rows and len(set(map(heading, rows[0])) & _FURTHER) > 1:
+        raise Unreadable('its header has no column called "label"')
+    # MS-TCN's mapping numbers its labels upwards. Before a tab, though, a 1 is more likely a label with its definition.
     numbered = [re.fullmatch(r"(\d{1,6})[ \t]+(\S+)", "\t".join(cells)) for cells in rows]
     numbers = [int(match[1]) for match in numbered if match]
-    if len(numbers) == len(rows) > 1 and numbers == sorted(numbers) and numbers[0] == 0:
+    if len(numbers) == len(rows) > 1 and numbers == sorted(numbers) and numbers[0] <= (len(rows[0]) == 1):
         rows = [[match[2]] for match in numbered if match]
     listed = [(where, [*cells, ""][:2]) for (where, _), cells in zip(records, rows, strict=True)]
     return Table(["label", "definition"], listed, problems=problems)
@@ -96,8 +99,7 @@ def _table_of(data: bytes, *, sheet: bool) -> Table:
 
 def _is_header(cells: list[str]) -> bool:
     headings = set(map(heading, cells))
-    further = {name for names in _COLUMNS.values() for name in names} | {"id", "index", "number", "class id"}
-    return not headings.isdisjoint(_NAMES) and len(headings & {*_NAMES, *further}) > 1
+    return not headings.isdisjoint(_NAMES) and len(headings & {*_NAMES, *_FURTHER}) > 1
 
 
 def _from_table(table: Table) -> Track:
@@ -109,6 +111,8 @@ def _from_table(table: Table) -> Track:
         word = next(iter(heading(kind(cells)).split()), "")
         if word not in ("", "state", "point", "modifier") and "kind" in table.headings:
             raise Unreadable(f"{where} has the kind {kind(cells)!r:.60}, which is not state, point or modifier")
+        if word and not name(cells):
+            raise Unreadable(f"{where} has a kind, but no name")
         if word == "modifier":
             labels = () if asked(cells) == _NO_LABEL else _split(asked(cells)) or None
             modifiers.append(Modifier(name(cells), _split(values(cells)), labels))

@@ -13,6 +13,7 @@ LAYOUTS = {
     "no header": ("csv", "1.5,4,cut\n6,62.5,mix"),
     "no header, with decimal commas": ("csv", "cut;1,5;4\nmix;6;62,5"),
     "no header, with spaces": ("csv", "1.5 4 cut \n6 62.5 mix "),
+    "no header, with a short first row": ("csv", "1.5,4,cut\n6,62.5,mix,0.9\n70,80,,0.5"),
     "odd headings": ("csv", "Studie;7\n\nNr;Los;Schluss;Tätigkeit\n1;1,5;4;cut\n2;6;1:02,5;mix"),
     "odd headings and a length": ("csv", "a,b,c,what\n1.5,4,2.5,cut\n6,62.5,56.5,mix"),
     "joined words": ("csv", "segmentStartMs,segmentEndMs,actionLabel,x\n1500,4000,cut,a\n6000,62500,mix,b"),
@@ -20,7 +21,7 @@ LAYOUTS = {
     "two units": ("csv", "Start (s),Duration (ms),Code\n1.5,2500,cut\n6,56500,mix"),
     "units in the cells": ("csv", "start,end,label\n1500 ms,4 s,cut\n6s,1 min 2.5 s,mix"),
     "frames that follow on": ("csv", "Start frame,End frame,label\n0,14,\n15,39,cut\n40,59,\n60,624,mix"),
-    "events": ("csv", "Zeit,What,Which\n1.5,cut,on\n4,cut,off\n6,mix,On\n62.5,mix,OFF"),
+    "events": ("csv", "Zeit,What,Which\n1.5,cut,on\n4,Cut,off\n6,mix,On\n62.5,mix,OFF"),
     "a status that is no event": ("csv", "Subject,Start,Stop,Behavior,Status\nP1,1.5,4,cut,done\nP1,6,62.5,mix,done"),
     "samples": (
         "csv",
@@ -121,6 +122,7 @@ def test_minutes_that_excel_took_for_hours(tmp_path):
     [
         "take,start,end,label\ntea.mp4,1,2,a\nother.mp4,3,4,b",
         "participant,start,end,label\ntea,1,2,a\nother,3,4,b",
+        "Time,Subject,Behavior,Status,Clip\n1,,a,START,tea\n1.5,,a,START,other\n2,,a,STOP,tea\n4,,a,STOP,other",
         "tea\t1\t2\ta\nother\t3\t4\tb",
         "video,start,end,label\nother,0,1,x\n,3,4,b\ntea,,,\n,1,2,a",
     ],

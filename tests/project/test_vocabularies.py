@@ -75,9 +75,9 @@ def test_a_vocabulary_reads_as_people_save_it(blank, tmp_path, name, text, encod
 
 @pytest.mark.parametrize(
     ("text", "labels"),
-    [("0 cut\n1 mix\n1 toss\n", ["cut", "mix", "toss"]), ("1 hand\n2 hands\n", ["1 hand", "2 hands"])],
+    [("0 cut\n1 mix\n1 toss\n", ["cut", "mix", "toss"]), ("1\tlow\n2\thigh\n", ["1", "2"])],
 )
-def test_numbers_are_ids_only_if_they_count_from_0(blank, tmp_path, text, labels):
+def test_numbers_are_ids_only_in_a_mapping(blank, tmp_path, text, labels):
     (tmp_path / "mapping.txt").write_text(text)
     blank.load_vocabulary(tmp_path / "mapping.txt")
     assert list(definitions(blank)) == labels

@@ -8,9 +8,10 @@ from contextlib import suppress
 from egoview.formats.boris import NO_VALUE, Observation, observed_rows, playlist
 from egoview.formats.model import LabelFile, Playback, Row, Unreadable
 from egoview.formats.table import Table, heading
-from egoview.formats.tables.columns import Columns, event_kind
+from egoview.formats.tables.columns import Columns
 from egoview.formats.tables.mapping import TableMapping
 from egoview.formats.tables.rows import Entry
+from egoview.formats.videos import looks_like_video
 
 _MEDIA = ("media file name", "media file path", "media file")
 _COMMENTS = ("comment", "comment start", "comment stop")
@@ -19,7 +20,8 @@ _RESTATED = (
     *("observation type", "image index", "image index start", "image index stop", "coding duration", "fps frame"),
     *("observation duration by subject by observation", *_MEDIA, *_COMMENTS),
 )
-_PLAYER = re.compile(r"player #\d: ?")
+_PLAYER = re.compile(r"player #\d: ?", re.IGNORECASE)
+_KINDS = re.compile("START|STOP|POINT|STATE", re.IGNORECASE)
 
 
 def mapping(columns: Columns) -> TableMapping | None:
@@ -31,10 +33,10 @@ def mapping(columns: Columns) -> TableMapping | None:
     kind, start, stop = last("behavior type", "status"), last("start"), last("stop")
     tabular = not (start and stop and columns.names.index(start) > columns.names.index(kind or start) - 1)
     start = last("time") if tabular else start
-    if not (start and kind and last("subject") and last("behavior") and columns.mostly(kind, event_kind)):
+    if not (start and kind and last("subject") and last("behavior") and columns.mostly(kind, _KINDS.fullmatch)):
         return None
     return TableMapping(
-        video="",
+        video="" if columns.called("observation id", *_MEDIA) else None,
         track=last("subject"),
         label=(last("behavior"),),
         start=start,
@@ -68,7 +70,9 @@ def gather(table: Table, entries: list[Entry], found: LabelFile) -> list[Row]:
     observations = []
     for title, own in groups.items():
         first = own[0].cells
-        files = [part.strip("| ").split(";") for part in _PLAYER.split(source(first))[1:]]
+        files = [part.strip("| ").split(";") for part in _PLAYER.split(source(first))]
+        # Some versions name the player only if there are several.
+        files = files[1:] or [own for own in files if all(map(looks_like_video, own))]
         listed = _PLAYER.sub("", lengths(first)).partition("|")[0].split(";")
         known = dict(zip(files[0], map(number, listed), strict=False)) if files else {}
         files = files or [[value for key, value in above if key == "player 1" and value]]

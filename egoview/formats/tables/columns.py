@@ -48,7 +48,7 @@ class TimeHeading(NamedTuple):
 
 
 def time_heading(cell: str) -> TimeHeading:
-    words = re.findall(r"[^\W_]+", _JOINT.sub(" ", cell).casefold())
+    words = re.findall(r"[^\W_]+(?:['’]s)?", _JOINT.sub(" ", cell).casefold())
     unit = next((unit for unit, names in _UNITS.items() if not set(words).isdisjoint(names)), None)
     rest = [
         w for w, after in zip(words, [*words[1:], ""], strict=False) if w not in _FILLERS and not (w == "in" and after)
@@ -63,7 +63,9 @@ def is_header(cells: list[str]) -> bool:
     """Whether a row names a start or a time, and a label or an end."""
     roles = {found.role for found in map(time_heading, filter(None, cells)) if found.exact}
     labelled = not set(map(heading, cells)).isdisjoint(LABELS)
-    return ("start" in roles and (labelled or "end" in roles)) or ("time" in roles and labelled)
+    if roles >= {"start", "end"}:
+        return True
+    return labelled and not roles.isdisjoint(("start", "time")) and not any(is_time(cell.strip()) for cell in cells)
 
 
 def event_kind(cell: str) -> EventKind | None:

@@ -65,7 +65,7 @@ def split_records(lines: list[str], delimiter: str, problems: list[str], done: i
         reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
-                yield f"line {done + 1}", list(map(unguarded, cells))
+                yield f"line {done + 1}", list(map(unguarded, cells)) if "'" in "".join(cells) else cells
                 done = skipped + reader.line_num
         except csv.Error as error:
             done += 1
@@ -81,7 +81,8 @@ def within_limit(rows: Iterable[Record]) -> list[Record]:
     records: list[Record] = []
     width = 1
     for where, cells in rows:
-        if "".join(cells).strip():
+        # Text that was pasted from a chat or a wiki has a line of backticks above and below it.
+        if (text := "".join(cells).strip()) and not text.startswith("```"):
             width = max(width, len(cells))
             # An action may take two rows, its start and its stop.
             if len(records) >= (most := min(2 * MAX_SEGMENTS, _MAX_CELLS // width)):
@@ -110,7 +111,8 @@ def _by_times(top: Sequence[Record]) -> tuple[int, bool] | None:
     first = shapes.index(usual)
     if sum(bool(shape & usual) for shape in shapes[first:]) * 3 < len(shapes) - first:
         return None
-    while first and shapes[first - 1] & usual and len(rows[first - 1][1]) >= len(rows[first][1]):
+    # A title may hold a number, but is shorter than the rows.
+    while first and len(shapes[first - 1] & usual) > (len(rows[first - 1][1]) < len(rows[first][1])):
         first -= 1
     above = rows[first - 1][1] if first else []
     headed = sum(map(bool, above)) > 1 and all(column < len(above) and above[column] for column in usual)
@@ -140,16 +142,18 @@ def _table(above: Sequence[Record], rows: Iterator[Record], headed: bool) -> Tab
 
 def _refuse_long_rows(table: Table) -> None:
     """A delimiter too many has shifted such a row's cells, so its times cannot be trusted."""
-    long = {where for where, cells in table.records if "".join(cells[len(table.header) :]).strip()}
+    width = len(table.header)
+    long = {where for where, cells in table.records if len(cells) > width and "".join(cells[width:]).strip()}
     advice = f"Put quotes around a cell that holds {table.delimiter!r}"
     table.problems += [
         f"{where} has more cells than the header. {advice}" for where, _ in table.records if where in long
     ]
-    table.records = [(where, cells[: len(table.header)]) for where, cells in table.records if where not in long]
+    table.records = [(where, cells[:width]) for where, cells in table.records if where not in long]
 
 
 def _widened(table: Table) -> Table:
-    width = max([len(table.header), *(len(cells) for _, cells in table.records)])
+    width = max([1, len(table.header), *(len(cells) for _, cells in table.records)])
     table.header = table.header + [""] * (width - len(table.header))
-    table.records = within_limit((where, cells + [""] * (width - len(cells))) for where, cells in table.records)
+    if any(len(cells) < width for _, cells in table.records):
+        table.records = within_limit((where, cells + [""] * (width - len(cells))) for where, cells in table.records)
     return table

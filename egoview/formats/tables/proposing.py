@@ -89,8 +89,11 @@ def _unnamed_times(mapping: TableMapping, columns: Columns) -> TableMapping:
         return TableMapping()
     names = _free(columns.times, mapping)
     if len(names) > 2:
-        counting = [str(number) for number in range(len(columns.table.records) + 1)]
-        names = [name for name in names if columns.cells(name) not in (counting[1:], counting[:-1])]
+        names = [name for name in names if not _is_running_number(columns.cells(name))]
+    if len(names) > 2:
+        # A number that stands apart from the times, such as a score after the label, is none of them.
+        beside = {name for pair in pairwise(columns.names) if set(pair) <= set(names) for name in pair}
+        names = [name for name in names if name in beside]
     if len(names) == 1:
         return TableMapping(start=names[0])
     rows = _seconds(columns, *names) if len(names) in (2, 3) and not (mapping.end or mapping.duration) else []
@@ -98,6 +101,11 @@ def _unnamed_times(mapping: TableMapping, columns: Columns) -> TableMapping:
     if rows and fitting >= 0.8 * len(rows):
         return TableMapping(start=names[0], end=names[1], ignore=tuple(names[2:]))
     return TableMapping()
+
+
+def _is_running_number(cells: list[str]) -> bool:
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
+    return len(numbers) > 1 and numbers[0] < 2 and all(b == a + 1 or b == numbers[0] for a, b in pairwise(numbers))
 
 
 def _video(mapping: TableMapping, columns: Columns) -> TableMapping:

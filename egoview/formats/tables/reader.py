@@ -59,7 +59,7 @@ def read(
             found.add(replace(row, rounding=0.5 / rate) if rate and mapping.unit == "frames" else row)
         units = {None: "unstated", "clock": "clock", "frames": "seconds" if rate else "frames"}
         found.unit = units.get(mapping.unit, "seconds")
-        if mapping.rows == "points" and not given.rows:
+        if mapping.rows == "points" and not given.rows and found.rows:
             found.remarks.append('its rows are point events. If each lasts until the next, set "rows" to "changes"')
     if not given.sheet:
         found.remarks += [

@@ -4,8 +4,16 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QSpinBox, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Signal
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QSizePolicy,
+    QSpinBox,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from egoview.formats import TableMapping, TablePreview
 from egoview.formats.tables.mapping import ROLES, SEVERAL
@@ -32,7 +40,7 @@ _OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "unit": (
         "Times are",
         {
-            "seconds": "Seconds or 1:02.5",
+            "seconds": "Seconds, 1:02.5",
             "milliseconds": "Milliseconds",
             "minutes": "Minutes",
             "frames": "Frames",
@@ -54,7 +62,7 @@ _OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     ),
 }
 _MAX_COLUMNS = 100
-_COLUMN_WIDTH = 128
+_COLUMN_WIDTH = 124
 
 
 class ColumnChoices(QWidget):
@@ -66,7 +74,8 @@ class ColumnChoices(QWidget):
         """The user's own choices. The rest are proposed anew each time."""
         self.roles: dict[str, QComboBox] = {}
         self._preview: TablePreview | None = None
-        self.table = widgets.configure(QTableWidget(), minimumHeight=170, tabKeyNavigation=False, wordWrap=False)
+        self.table = widgets.configure(QTableWidget(), minimumHeight=140, tabKeyNavigation=False, wordWrap=False)
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.table.setAccessibleName("The file's first rows")
         self.table.setProperty("role", "boxed")
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -80,16 +89,15 @@ class ColumnChoices(QWidget):
         self.options = {name: choice(offered) for name, (_, offered) in _OPTIONS.items()}
         self._fields: dict[str, QWidget] = {}
         for name, box in self.options.items():
-            box.setPlaceholderText("Choose…")
+            widgets.configure(box, placeholderText="Choose…", minimumContentsLength=12)
             box.activated.connect(lambda _, name=name, box=box: self._choose(name, box.currentData()))
             self._fields[name] = _captioned(_OPTIONS[name][0], box)
         self._fields["header"] = _captioned("Header row", self.header)
-        self._row = widgets.row_of(*self._fields.values(), None, spacing=10)
-        widgets.column_in(self, self.table, self._row, stretch=self.table)
-
-    def add_buttons(self, *buttons: QWidget) -> None:
-        for button in buttons:
-            self._row.addWidget(button, alignment=Qt.AlignmentFlag.AlignBottom)
+        for field in self._fields.values():
+            field.hide()
+        widgets.column_in(
+            self, self.table, widgets.row_of(*self._fields.values(), None, spacing=10), stretch=self.table
+        )
 
     def take(self, mapping: TableMapping) -> None:
         self.given = mapping.choices()
@@ -98,7 +106,6 @@ class ColumnChoices(QWidget):
     def show_table(self, preview: TablePreview | None, asked: str) -> None:
         """`asked` is the choice that the import waits for, if any."""
         old, self._preview = self._preview, preview
-        self.setVisible(bool(preview or asked or "encoding" in self.given))
         self.table.setVisible(preview is not None)
         if preview and not (old and (old.columns, old.rows) == (preview.columns, preview.rows)):
             self._fill(preview)
@@ -118,6 +125,13 @@ class ColumnChoices(QWidget):
             field.setVisible(name == asked or name in self.given or bool(preview and shown.get(name)))
         for name, box in self.options.items():
             box.setCurrentIndex(-1 if name == asked or name not in chosen else box.findData(chosen[name]))
+        self.setVisible(bool(preview or asked or "encoding" in self.given))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The wheel scrolls the rows, and must not change the choice that passes under the pointer."""
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+        return event.type() == QEvent.Type.Wheel
 
     def _fill(self, preview: TablePreview) -> None:
         columns = preview.columns[:_MAX_COLUMNS]
@@ -128,6 +142,7 @@ class ColumnChoices(QWidget):
         self.roles = {column: widgets.configure(choice(_ROLES), accessibleName=column) for column in columns}
         for place, (column, box) in enumerate(self.roles.items()):
             box.activated.connect(lambda _, column=column, box=box: self._assign(column, box.currentData()))
+            box.installEventFilter(self)
             self.table.setCellWidget(0, place, box)
             for row, cells in enumerate(preview.rows, 1):
                 self.table.setItem(row, place, QTableWidgetItem(" ".join(cells[place][:200].split())))

@@ -19,7 +19,7 @@ from egoview.project import Project
 from egoview.wording import timecode
 
 _HEIGHT = 62
-_NAMES = 170
+_NAMES = 190
 """Pixels for the video's and the track's name."""
 
 
@@ -63,7 +63,7 @@ def _points_last(segments: list[Segment]) -> list[Segment]:
 class ImportTimeline(QListView):
     def __init__(self) -> None:
         super().__init__(uniformItemSizes=True)
-        widgets.configure(self, accessibleName="The result on the timeline", minimumHeight=2 * _HEIGHT + 6)
+        widgets.configure(self, accessibleName="The result on the timeline", minimumHeight=_HEIGHT + 6)
         self.setProperty("role", "boxed")
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

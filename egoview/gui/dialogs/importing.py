@@ -41,14 +41,13 @@ class _Outcome:
 
 class ImportDialog(Form):
     def __init__(self, parent: QWidget, session: QtSession, path: Path) -> None:
-        intro = f"{path.name}: nothing is stored until you import it, and Undo takes it back."
-        super().__init__(parent, "Import labels", "Import", intro, width=940)
+        super().__init__(parent, "Import labels", "Import", width=1060)
         self._session, self._path = session, path
         self._plan: ImportPlan | None = None
         self._asked_where = self._planned = False
         self.columns = ColumnChoices()
         self.video = choice({"": "As the file names them", **{name: name for name in session.project.videos}})
-        self.video_start = QLineEdit(placeholderText="Such as 12.5 or 14:03:20, if not at 0")
+        self.video_start = QLineEdit(placeholderText="0, or such as 12.5 or 14:03:20")
         self.frame_rate = QDoubleSpinBox(maximum=10000, decimals=3)
         widgets.configure(self.frame_rate, specialValueText="Not given", keyboardTracking=False)
         self.tracks = widgets.configure(QListWidget(), maximumHeight=72)
@@ -60,7 +59,7 @@ class ImportDialog(Form):
         self.new_track = QLineEdit(path.stem)
         self.merge_case = QCheckBox("Merge labels that differ only in case")
         self.question = widgets.text_label(role="warning", wrap=True)
-        self.preview = widgets.configure(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, minimumHeight=110)
+        self.preview = widgets.configure(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, fixedHeight=104)
         self.timeline = ImportTimeline()
         self.load = widgets.button("Load a mapping…", self._load_mapping)
         self.keep = widgets.button("Save the mapping…", self._save_mapping)
@@ -76,7 +75,7 @@ class ImportDialog(Form):
         self._make_plan()
 
     def _arrange(self) -> None:
-        self._options = Fields(options := widgets.configure(QWidget(), minimumWidth=400))
+        self._options = Fields(options := widgets.configure(QWidget(), fixedWidth=370))
         self._options.add(
             {
                 **{"Video": self.video, "Video starts at": self.video_start, "Frames a second": self.frame_rate},
@@ -86,13 +85,22 @@ class ImportDialog(Form):
         )
         for optional in (self.frame_rate, self.tracks, self.merge_case):
             self._options.setRowVisible(optional, False)
-        self.columns.add_buttons(self.load, self.keep)
-        self.fields.addRow(self.columns)
-        self.fields.addRow(widgets.row_of(options, self.preview, spacing=16, stretch=self.preview))
-        for wide in (self.question, self.timeline):
-            self.fields.addRow(wide)
-        for later in (self.columns, self.question):
+        intro = widgets.ElidedLabel()
+        intro.setText(f"{self._path.name}: nothing is stored until you import it, and Undo takes it back.")
+        widgets.column_in(result := QWidget(), self.timeline, self.preview).setStretch(0, 1)
+        self.body.hide()
+        self.column.insertWidget(0, page := QWidget(), 1)
+        below = widgets.row_of(options, result, spacing=16, stretch=result)
+        rows = widgets.column_in(page, widgets.row_of(intro, self.load, self.keep), self.columns, below, self.question)
+        rows.setSpacing(10)
+        rows.setStretch(1, 4)
+        rows.setStretch(2, 5)
+        for later in (self.columns, self.question, self.load, self.keep):
             later.hide()
+        self.resize(self.minimumWidth(), 660)
+
+    def open(self) -> None:
+        super().open()
         self.video.setFocus()
 
     def _chosen(self) -> ImportOptions:
@@ -142,7 +150,8 @@ class ImportDialog(Form):
         plan, error, table = outcome.plan, outcome.error, outcome.table
         asked = error if isinstance(error, MappingNeeded) else None
         self.columns.show_table(table, asked.choice if asked else "")
-        self.keep.setEnabled(plan is not None)
+        self.load.setVisible(table is not None)
+        widgets.configure(self.keep, visible=table is not None, enabled=plan is not None)
         counts_frames = (table and table.mapping.unit == "frames") or (plan and plan.format == "label-studio")
         if isinstance(error, FrameRateNeeded) or counts_frames:
             self._options.setRowVisible(self.frame_rate, True)

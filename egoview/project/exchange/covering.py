@@ -10,8 +10,8 @@ from egoview.labels import Segment
 from egoview.labels.lanes import Lane, erase, overlapping
 from egoview.project.snapshot import Snapshot
 
-_SAME_SECONDS = 0.0011
-"""Exports round times to milliseconds, so an edge comes back up to this far from where it is stored."""
+_SAME_SECONDS = 0.0051
+"""A spreadsheet may round times to hundredths, so an edge comes back up to this far from where it is stored."""
 
 
 class Covering:

@@ -10,6 +10,9 @@ from egoview.project.snapshot import Snapshot, VideoEntry
 if TYPE_CHECKING:
     from egoview.formats import VideoIdentity, VideoInfo
 
+_DELAYS: dict[str, tuple[float, ...]] = {}
+"""By content, so that an import which is planned again and again opens each video once."""
+
 
 def video_infos(state: Snapshot, library: Footage) -> list["VideoInfo"]:
     from egoview.formats import VideoInfo
@@ -24,9 +27,6 @@ def video_infos(state: Snapshot, library: Footage) -> list["VideoInfo"]:
                 raise
             continue
         starts = table.edges[table.chapters[:, 0]].tolist()
-        delays: list[float] = []
-        with suppress(VideoError), library.open_video(video.name) as opened:
-            delays = [source.picture_delay for source in opened.sources]
         footage.append(
             VideoInfo(
                 video.name,
@@ -36,13 +36,21 @@ def video_infos(state: Snapshot, library: Footage) -> list["VideoInfo"]:
                 video.fields,
                 video.excluded,
                 starts,
-                picture_delays=delays,
+                picture_delays=_picture_delays(video, library),
                 started=video.started,
                 fingerprint=video.content,
                 former_fingerprints=video.former_contents,
             )
         )
     return footage
+
+
+def _picture_delays(video: VideoEntry, library: Footage) -> tuple[float, ...]:
+    """Only the files tell, so they are unknown for footage that is away."""
+    if video.content not in _DELAYS:
+        with suppress(VideoError), library.open_video(video.name) as opened:
+            _DELAYS[video.content] = tuple(source.picture_delay for source in opened.sources)
+    return _DELAYS.get(video.content, ())
 
 
 def identity_of(video: VideoEntry) -> "VideoIdentity":

@@ -16,7 +16,7 @@ def pick(user, box, value):
 
 def test_a_sheet_with_odd_headings_is_mapped_by_hand_and_the_mapping_is_used_again(user, sample, tmp_path):
     path = tmp_path / f"{sample[0].stem}.csv"
-    path.write_text("Los;Schluss;Wer;Was\n1000;2000;P1;take\n3000;4500;P1;pour\n")
+    path.write_text("Los geht's;Schluss;Wer;Was\n1000;2000;P1;take\n3000;4500;P1;pour\n")
     user.drop(path)
     dialog = user.dialog
     assert (dialog.columns.table.item(2, 3).text(), dialog.ok.isEnabled()) == ("pour", False)
