@@ -16,7 +16,6 @@ from egoview.session.runtime import Timer
 from egoview.session.session import Session
 from egoview.session.signals import Signal
 from egoview.session.watching import Watching
-from egoview.video import FrameTable
 
 _INSERTED_SECONDS = 1.0
 _STEP_SECONDS = 0.2
@@ -79,6 +78,10 @@ class GuidedPass:
         modifier = self.unasked[0]
         return list(dict.fromkeys([*self._values.get(modifier.name, []), *modifier.values]))
 
+    def likeliest_values(self) -> list[str]:
+        """What Enter would give each modifier of the action's label."""
+        return [] if self.confirming else [values[0] for values in self._values.values() if values]
+
     def resume(self) -> None:
         self._start(lambda: self._agenda.first_from(*self._session.left_off or ("", 0.0)))
 
@@ -119,8 +122,10 @@ class GuidedPass:
             self._correct(replace(action, start=onset))
 
     def move_onset(self, frames: int) -> None:
-        if (table := self._session.playhead.table) is not None:
-            self.set_onset(float(table.edges[min(max(self._onset_frame(table) + frames, 0), len(table))]))
+        playhead = self._session.playhead
+        if self.action and playhead.table is not None:
+            time = playhead.frame_from(self.action.start, frames)
+            self.set_onset(time if time is not None else playhead.duration if frames > 0 else 0)
 
     def nudge_onset(self, steps: int) -> None:
         self.move_onset(steps * self.step_frames())
@@ -129,12 +134,6 @@ class GuidedPass:
         """The frames in one step of the onset, and so between two pictures of the strip."""
         table = self._session.playhead.table
         return 1 if table is None else max(round(_STEP_SECONDS * len(table) / float(table.edges[-1])), 1)
-
-    def frame_time(self, offset: int) -> float | None:
-        """When a frame starts, counted from the action's first. None outside the video."""
-        table = self._session.playhead.table
-        index = -1 if table is None else self._onset_frame(table) + offset
-        return float(table.edges[index]) if table and 0 <= index < len(table) else None
 
     def split(self) -> None:
         """End the action at the playhead. The rest is offered next, with another label."""
@@ -220,9 +219,6 @@ class GuidedPass:
             self._queued = []
             self._offer(_Offer(earlier))
 
-    def _onset_frame(self, table: FrameTable) -> int:
-        return table.index_at(self._session.playhead.nearest_edge(self.action.start if self.action else 0) + INSTANT)
-
     def _in_hand(self) -> Segment | None:
         return self.action if self.takes_keys else None
 
@@ -301,6 +297,7 @@ class GuidedPass:
         # The values' keys must not change under the user's finger.
         if not self.unasked:
             self._values = values
+            self.changed.emit()
 
     def _store_if_due(self) -> None:
         if self.confirming and not self.unasked and self.watching.complete:
@@ -314,8 +311,11 @@ class GuidedPass:
         def go_on(_: None) -> None:
             if session.snapshot is not before:
                 self._stored.append((before, offered))
+            if self.before is None and offered.start < action.start:
+                # No action before it has taken the time that the onset was moved past.
+                self._queued.insert(0, _Offer(_part(action, offered.start, action.start), [action.label]))
             self._agenda.pass_over(action)
-            self._go_on(lambda: self._agenda.first_from(action.video, min(offered.start, action.start)))
+            self._go_on(lambda: self._agenda.first_from(action.video, action.start))
 
         def refused(problem: str) -> None:
             self._offered = offered if self.active else None

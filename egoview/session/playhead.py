@@ -96,6 +96,11 @@ class Playhead:
         index = self.table.index_at(time)
         return float(min(self.table.edges[index : index + 2], key=lambda edge: abs(edge - time)))
 
+    def frame_from(self, time: float, frames: int) -> float | None:
+        """The start of the frame that lies so many frames from the edge nearest to a time. None outside the video."""
+        index = self.table.index_at(self.nearest_edge(time) + INSTANT) + frames if self.table else -1
+        return float(self.table.edges[index]) if self.table and 0 <= index < len(self.table) else None
+
     def seek_within(self, video: str, start: float, end: float) -> None:
         """Show a span's first frame, also where an imported span starts between two."""
         self.seek(video, start)

@@ -8,7 +8,7 @@ from egoview.session.signals import Signal
 LEAD_SECONDS = 1.0
 """A clip starts this long before its onset, and so also shows the end of the action before."""
 _SURE = 0.8
-_LEAST_PLAYING_SECONDS = 3.0
+_LEAST_PLAYING_SECONDS = 5.0
 
 
 class Watching:

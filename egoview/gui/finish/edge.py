@@ -1,5 +1,6 @@
 """The frames on both sides of an action's onset, above a strip of those around it."""
 
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -80,7 +81,7 @@ class EdgeView(QWidget):
             painting.fill(painter, seam, theme.colours.line if self._guided.merging else theme.colours.accent, 1.5)
 
     def _draw(self, painter: QPainter, tile: Tile, action: Segment, owner: Segment | None) -> None:
-        time, area = self._guided.frame_time(tile.offset), tile.area.adjusted(0, 0, 0, 0 if tile.large else -_UNDERLINE)
+        time, area = self._session.playhead.frame_from(action.start, tile.offset), tile.area.adjusted(0, 0, 0, 0 if tile.large else -_UNDERLINE)
         painting.fill(painter, area, theme.colours.sunken, 0)
         if time is None:
             if tile.large:
@@ -103,6 +104,7 @@ class EdgeView(QWidget):
         step, reach = self._guided.step_frames(), _TILES + _AHEAD
         ahead = [place * step + side for place in range(-reach, reach) for side in (-1, 0)]
         offsets = [tile.offset for tile in tiles], ahead
-        times = ([time for time in map(self._guided.frame_time, own) if time is not None] for own in offsets)
+        time_of = partial(self._session.playhead.frame_from, action.start)
+        times = ([time for time in map(time_of, own) if time is not None] for own in offsets)
         box = (tiles[0].area.size() * self.devicePixelRatioF()).toSize()
         self.stills.want([(action.video, own) for own in times], (box.width(), box.height()))

@@ -47,6 +47,7 @@ class Prompt(QWidget):
             return
         name = "Nothing to code" if action.label == NOTHING else action.label
         given = [value for own, value in action.modifiers.items() if value and own != asked]
+        given = given or [f"{value}?" for value in guided.likeliest_values()]
         self.heading.setText(" · ".join([name, *given]) + (f": which {asked}?" if asked else ""))
         self.about.setText(self._describe(action))
         if asked:

@@ -46,7 +46,8 @@ def _scores(action: Segment, name: str, known: list[Segment], analysis: Analysis
         if first.video == second.video and second.label == action.label
     ]
     earlier = [other for other in known if other.video == action.video and other.start < action.start]
-    repeating = (sum(repeats) + 1) / (len(repeats) + 2) if earlier else 0
+    # Until the label's own record says otherwise, a value is taken to repeat more often than not.
+    repeating = (sum(repeats) + 0.6) / (len(repeats) + 1) if earlier else 0
     voters = sorted(known, key=lambda other: other.turn)[-_MOST_VOTERS:]
     look, votes = _look(action, analysis), Counter[str]()
     for voter in voters:

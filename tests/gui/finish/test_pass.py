@@ -73,7 +73,8 @@ def test_the_frames_beside_the_onset_are_the_right_ones_and_a_click_moves_it(ope
 
     def frames():
         shown(user)
-        return [number_in(edge.stills.images["numbered.mp4", guided.frame_time(tile.offset)]) for tile in edge.tiles()]
+        times = [user.playhead.frame_from(guided.action.start, tile.offset) for tile in edge.tiles()]
+        return [number_in(edge.stills.images["numbered.mp4", time]) for time in times]
 
     edge.setMinimumSize(800, 300)
     assert frames() == [59, 60, *range(30, 90, 6)]
@@ -108,6 +109,13 @@ def test_insert_fills_the_time_that_the_onset_was_moved_past(user, guided):
     assert confirm(user) == (2.6, 4, "pour")
     confirm(user)
     assert checked(user) == [(0, 2, "take"), (2, 2.6, "stir"), (2.6, 4, "pour")]
+
+
+def test_the_time_that_a_video_s_first_onset_was_moved_past_comes_next(user, guided):
+    user.press("Right Right")
+    assert confirm(user)[:2] == (0, 0.4)
+    user.press("Del")
+    assert confirm(user) == (2, 4, "pour") and checked(user) == [(0.4, 2, "take")]
 
 
 def test_delete_checks_the_time_as_blank(user, guided):
@@ -201,7 +209,9 @@ def test_modifiers_are_picked_in_the_same_pass_with_the_likeliest_first(user, gu
     shown(user), go_to(user, 3.9)
     user.press("Return")
     assert prompt.choices.offered[0].name == "tea"
-    user.press("Return")
+    user.press("Esc")
+    assert prompt.heading.text() == "pour · tea?"
+    user.press("Return Return")
     shown(user), confirm(user), go_to(user, 23.9)
     user.press("Return")
     user.enter("honey")
