@@ -1,6 +1,5 @@
 """The frames on both sides of an action's onset, above a strip of those around it."""
 
-from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -103,8 +102,9 @@ class EdgeView(QWidget):
             return
         step, reach = self._guided.step_frames(), _TILES + _AHEAD
         ahead = [place * step + side for place in range(-reach, reach) for side in (-1, 0)]
-        offsets = [tile.offset for tile in tiles], ahead
-        time_of = partial(self._session.playhead.frame_from, action.start)
-        times = ([time for time in map(time_of, own) if time is not None] for own in offsets)
+        shown, frame_from = [tile.offset for tile in tiles], self._session.playhead.frame_from
+        # This action's end will be the next one's onset.
+        batches = (action.start, shown), (action.start, ahead), (action.end, shown)
+        times = ([t for offset in own if (t := frame_from(edge, offset)) is not None] for edge, own in batches)
         box = (tiles[0].area.size() * self.devicePixelRatioF()).toSize()
         self.stills.want([(action.video, own) for own in times], (box.width(), box.height()))
