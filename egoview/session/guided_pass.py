@@ -249,7 +249,7 @@ class GuidedPass:
 
     def _offer(self, offer: _Offer) -> None:
         def consult(project: Project) -> tuple[Segment, dict[str, list[str]]]:
-            action = _judged(project, *offer, drafted)
+            action = _judged(project, *offer)
             return action, project.likely_values(action)
 
         def present(found: tuple[Segment, dict[str, list[str]]]) -> None:
@@ -275,7 +275,6 @@ class GuidedPass:
             self.stop()
             self._session.failed.emit(problem)
 
-        drafted = self._agenda.at(offer.action.video, (offer.action.start + offer.action.end) / 2)
         self._withdraw()
         self._session.query("pass", consult, self._this_turn(present), self._this_turn(fail))
 
@@ -356,16 +355,14 @@ def _part(action: Segment, start: float, end: float) -> Segment:
     return Segment(action.video, start, end, action.label, "suggested", action.track)
 
 
-def _judged(project: Project, action: Segment, unlike: Collection[str], drafted: Segment | None) -> Segment:
-    """With the model's label for a part that was split off, and its confidence in a gap.
-
-    The model is not asked about a moment that has an answer. There the label is that of `drafted`, the draft at the middle.
-    """
+def _judged(project: Project, action: Segment, unlike: Collection[str]) -> Segment:
+    """With the model's label for a part that was split off, and its confidence in a gap."""
     if action.checked or not (unlike or action.label == NOTHING):
         return action
-    question = project.reconsider(Question(action.video, (action.start + action.end) / 2, action.track))
-    likely = dict(question.likely if question else ())
+    # A moment that has an answer is no longer asked about, so there is more than one place to try.
+    times = (action.start + share * (action.end - action.start) for share in (0.5, 0.2, 0.8))
+    questions = (project.reconsider(Question(action.video, time, action.track)) for time in times)
+    likely = dict(next((question.likely for question in questions if question), ()))
     if not unlike:
         return replace(action, confidence=likely.get(NOTHING))
-    labels = list(likely) or [drafted.label if drafted else NOTHING]
-    return replace(action, label=next((label for label in labels if label not in unlike), NOTHING))
+    return replace(action, label=next((label for label in likely if label not in unlike), NOTHING))

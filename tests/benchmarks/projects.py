@@ -51,9 +51,10 @@ def long_project(folder, hours=10, segments=20_000, pictures=True):
         return path
     source = write_sample(folder / "source", videos=1, seconds=20, size=(128, 72))[0]
     files = [folder / f"hour{index:03}.mp4" for index in range(max(1, round(hours)))]
-    for file in files:
-        if not file.exists():
-            file.hardlink_to(files[0]) if files[0].exists() else repeat_video(source, file, min(hours, 1) * 3600)
+    repeat_video(source, files[0], min(hours, 1) * 3600)
+    for file in files[1:]:
+        # Equal content would count as one video, so each copy ends in a padding box of its own.
+        file.write_bytes(files[0].read_bytes() + b"\0\0\0\x0bfree" + file.stem[-3:].encode())
     scratch = path.with_suffix(".partial")
     with Project.create(scratch) as project:
         project.add_videos(files)

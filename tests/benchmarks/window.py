@@ -155,6 +155,19 @@ def on_long_project(window, path):
     stalls("until the first suggestions show", lambda: not session.busy)
     label(REPEATS)
     stalls("until suggestions follow an edit", lambda: not session.busy)
+    guided = space.guided
+    space.named["pass"].trigger()
+    stalls("until the guided pass shows its first action", lambda: guided.takes_keys)
+    measure("move an onset in the pass", lambda index: guided.nudge_onset(1 if index % 2 else -1))
+    measure("correct a label in the pass", lambda index: guided.set_label(session.classes()[index].name))
+    waits = []
+    for _ in range(10):
+        wait(lambda: guided.takes_keys and not session.busy)
+        shown, began = guided.action, time.perf_counter()
+        guided.confirm(), guided.confirm()
+        wait(lambda shown=shown: guided.action is not shown)
+        waits.append(1000 * (time.perf_counter() - began))
+    print(f"from Enter to the next action, redrafted: median {np.median(waits):.0f} ms, longest {max(waits):.0f} ms")
 
 
 def main():

@@ -1,7 +1,6 @@
 """Single frames of the footage, decoded in the background ahead of need."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from functools import partial
 
 import numpy as np
@@ -11,8 +10,8 @@ from PySide6.QtGui import QImage
 from egoview.gui.common import painting
 from egoview.gui.common.qt_session import QtSession
 from egoview.project import Project
-from egoview.session.playhead import INSTANT
-from egoview.video.pixels import Size, fit
+from egoview.session.pictures import read_pictures
+from egoview.video.pixels import Size
 
 Batch = tuple[str, Sequence[float]]
 """A video, and times in it that lie close enough together to be decoded in one pass."""
@@ -21,17 +20,9 @@ _KEPT = 80
 
 def read_stills(project: Project, video: str, times: Sequence[float], box: Size) -> dict[float, QImage | None]:
     """None for a frame that touches excluded time."""
-    found: dict[float, QImage | None] = dict.fromkeys(times)
-    with project.open_video(video) as footage:
-        table, size = footage.table, min(fit(footage.size, box), footage.size)
-        private = [table.frames_touching(*span) for span in project.snapshot.video(video).excluded]
-        indices = {time: table.index_at(time + INSTANT) for time in sorted(times)}
-        shown = {time: index for time, index in indices.items() if not any(index in span for span in private)}
-        if shown:
-            with closing(footage.pictures(list(shown.values()), size)) as pictures:
-                for time, picture in zip(shown, pictures, strict=True):
-                    found[time] = painting.to_qimage(np.ascontiguousarray(picture))
-    return found
+    pictures = read_pictures(project, video, sorted(times), box)
+    found = {time: painting.to_qimage(np.ascontiguousarray(picture)) for time, picture in pictures}
+    return {time: found.get(time) for time in times}
 
 
 class Stills(QObject):

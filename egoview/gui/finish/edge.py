@@ -80,7 +80,10 @@ class EdgeView(QWidget):
             painting.fill(painter, seam, theme.colours.line if self._guided.merging else theme.colours.accent, 1.5)
 
     def _draw(self, painter: QPainter, tile: Tile, action: Segment, owner: Segment | None) -> None:
-        time, area = self._session.playhead.frame_from(action.start, tile.offset), tile.area.adjusted(0, 0, 0, 0 if tile.large else -_UNDERLINE)
+        time, area = (
+            self._session.playhead.frame_from(action.start, tile.offset),
+            tile.area.adjusted(0, 0, 0, 0 if tile.large else -_UNDERLINE),
+        )
         painting.fill(painter, area, theme.colours.sunken, 0)
         if time is None:
             if tile.large:

@@ -30,8 +30,6 @@ class ExploreStep(QWidget):
         self.rows = widgets.splitter(Qt.Orientation.Vertical, {self.map: 1, stand: 1})
         self.columns = widgets.splitter(Qt.Orientation.Horizontal, {self.rows: 1, self.tabs: 1})
         # Sizes beyond the room that there is are scaled down together.
-        self.rows.setSizes([6400, 3600])
-        self.columns.setSizes([4100, 5900])
         widgets.column_in(self, self.columns)
         self.setFocusProxy(self.cards)
         self.tabs.currentChanged.connect(lambda index: self.setFocusProxy(self.tabs.widget(index) or self.cards))

@@ -7,11 +7,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from egoview.gui.common import Command, Keys, QtSession, files, preferences, widgets
-from egoview.gui.common.theme import application
 from egoview.gui.dialogs.forms import confirm
 from egoview.gui.player.panel import PlayerPanel
 from egoview.gui.player.playback import Playback
 from egoview.gui.shell.file_commands import FileCommands
+from egoview.gui.shell.pass_mode import PassMode
 from egoview.gui.shell.shortcuts import Shortcuts
 from egoview.gui.shell.span_typing import SpanTyping
 from egoview.gui.shell.status import StatusLine
@@ -31,9 +31,15 @@ from egoview.session.guided_pass import GuidedPass
 from egoview.session.label_keys import LabelKeys
 from egoview.session.moving import Moving
 
-_SIZES = {"rows": [540, 150], "sidebar": [200, 1150], "lists": [210, 330], "finish": [830, 310]}
+_SIZES = {
+    "rows": [540, 150],
+    "sidebar": [200, 1150],
+    "lists": [210, 330],
+    "finish": [830, 310],
+    "explore": [4100, 5900],
+    "map": [6400, 3600],
+}
 _PICTURE_SCALE = 2
-_PASS_SECONDS = 90
 
 
 class Workspace(QWidget):
@@ -62,8 +68,6 @@ class Workspace(QWidget):
         self.steps = Steps(session, self.guided, self.player, lambda: self.named["export"].trigger())
         self.strips = TimelinePanel(self.context)
         self.status = StatusLine(self.analyser, self.files.show_in_folder)
-        self._passing = False
-        self._passed_video: str | None = None
 
     def install(self, commands: list[Command]) -> None:
         """Make an action for each command, and lay the parts out with the buttons that trigger them."""
@@ -134,7 +138,14 @@ class Workspace(QWidget):
         lists = widgets.splitter(Qt.Orientation.Vertical, {self.videos: 1, self.labels: 1})
         columns = widgets.splitter(Qt.Orientation.Horizontal, {lists: 0, self.steps: 1})
         rows = widgets.splitter(Qt.Orientation.Vertical, {columns: 4, self.strips: 1})
-        self._splitters = {"rows": rows, "sidebar": columns, "lists": lists, "finish": self.steps.finish}
+        self._splitters = {
+            "rows": rows,
+            "sidebar": columns,
+            "lists": lists,
+            "finish": self.steps.finish,
+            "explore": self.steps.explore.columns,
+            "map": self.steps.explore.rows,
+        }
         widgets.column_in(self, rows, self.status, stretch=rows)
         self.reset_layout()
         for name, splitter in self._splitters.items():
@@ -162,25 +173,8 @@ class Workspace(QWidget):
         session.edited.connect(self._name_undo_steps)
         session.playhead.video_changed.connect(self._on_video_changed)
         session.concealment_changed.connect(self.strips.setHidden)
-        self.guided.changed.connect(self._follow_pass)
-        application().focusChanged.connect(self._on_focus)
+        PassMode(self.guided, self.steps, self.player, self.strips, self.context.view)
         self.strips.field.entered.connect(self._enter_label)
-
-    def _follow_pass(self) -> None:
-        """The timeline shows the action that is being checked among its neighbours."""
-        view, action = self.context.view, self.guided.action
-        if action is not None and action.video != self._passed_video:
-            view.fit_video()
-            view.zoom(max(view.span / _PASS_SECONDS, 1))
-        elif not self.guided.active and self._passing and not self.steps.table.isAncestorOf(self.focusWidget() or self):
-            self.strips.page.setFocus()
-        self.player.transport.setHidden(self.guided.active)
-        self._passing, self._passed_video = self.guided.active, action.video if action else None
-
-    def _on_focus(self, old: QWidget | None, new: QWidget | None) -> None:
-        """The table and the timeline have their own use for the pass's keys."""
-        if new is not None and any(part.isAncestorOf(new) for part in (self.steps.table, self.strips)):
-            self.guided.stop()
 
     def _on_video_changed(self) -> None:
         # A click on the timeline may be about to extend the selection into this video.

@@ -187,6 +187,11 @@ def test_it_resumes_where_it_was_left_after_reopening(user, guided, open_window)
     assert shown(again) == (4, 20, "stir")
 
 
+def test_after_esc_the_keys_are_the_timeline_s_again(user, guided):
+    user.press("Esc PgDown")
+    assert not guided.active and user.playhead.video == user.project.videos[1]
+
+
 def test_a_click_on_the_timeline_leaves_the_pass(user, guided):
     user.click_at(10)
     assert not guided.active and not user.playhead.looping and checked(user) == []
