@@ -12,7 +12,7 @@ from egoview.formats.model import FrameRateNeeded, LabelSet, MappingNeeded, Vide
 from egoview.formats.names import safe_names
 from egoview.formats.plan import ImportPlan, plan_import
 from egoview.formats.reading import read, read_truth
-from egoview.formats.sources import preview_table
+from egoview.formats.sources import SUFFIXES, preview_table
 from egoview.formats.tables.mapping import MappingSource, TableMapping
 from egoview.formats.tables.reader import TablePreview
 from egoview.formats.vocabulary import read_scheme, write_scheme
@@ -20,6 +20,7 @@ from egoview.formats.writing import write, write_table
 
 __all__ = [
     "FORMATS",
+    "SUFFIXES",
     "Exported",
     "Exporter",
     "FilesInTheWay",

@@ -31,7 +31,9 @@ _SPARE_FRAMES = 2
 _FAR = 2.5
 """Times this many videos long are more likely in another unit than made for a longer cut of the footage."""
 _DATED = 1000 * DAY
-SAY_START = "Give the time in the file at which the video starts, with --video-start, video_start= or that field."
+SAY_START = (
+    "Give the time in the file at which the video starts, with --video-start, video_start= or 'Video starts at'."
+)
 _CHOOSE = "Say which video it is for, with --video, video= or the Video list."
 _RENAME = (
     "To import such rows, give them a video's name in the file, or choose the video that has their name, "

@@ -1,7 +1,7 @@
 """Working out what an import will do, before anything is stored."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from egoview.formats.spelling import respell, spellings
 from egoview.formats.tables.mapping import MappingSource, TableMapping
 from egoview.formats.tables.presets import PRESETS
 from egoview.formats.times import time_reader
-from egoview.labels import Segment, Track
+from egoview.labels import LabelClass, Segment, Track
 from egoview.wording import counted
 
 MAX_TRACKS = 500
@@ -105,40 +105,20 @@ def plan_import(
     contents, known = list(files.values()), {track.name: track for track in schemes}
     wanted = None if tracks is None else list(tracks)
     available = _named_tracks(contents, wanted or [], default_track, known)
-    picked = {name: name for name in (available if wanted is None else wanted)}
-    if unknown := sorted(picked.keys() - set(available)):
-        raise InputError(f"{path} has no track called {unknown[0]!r}. It has {', '.join(available) or 'none'}.")
-    if len(picked) > MAX_TRACKS:
-        raise FormatError(f"{path} has more than {MAX_TRACKS} tracks, which is the limit.")
+    picked = _picked(path, available, available if wanted is None else wanted, into)
     if second and into is None and len(picked) == 1 and known.keys().isdisjoint(picked) and not content:
-        into = default_track
-    if into is not None:
-        if len(picked) > 1:
-            raise InputError(f"Only one track can go into {into!r}. Pick one of {', '.join(picked)}.")
-        picked = dict.fromkeys(picked, into)
+        picked = dict.fromkeys(picked, default_track)
     # The other tracks' rows stay, under no name, as they show which videos the file is about.
     _rename_tracks(contents, {name: picked.get(name, "") for name in available})
     lookalikes = tuple(respell(contents, known, merge_case=merge_case))
-    points = {(track, label.name): label.kind == "point" for track in known for label in known[track].classes}
-    states = {(r.track, r.label) for found in contents for r in found.rows if r.start < r.end and not r.point}
-    for found in contents:
-        settle_points(found, dict.fromkeys(states, False) | points)
+    _settle_kinds(contents, schemes)
 
     placer = Placer(files, videos, chosen, _seconds(video_start))
     placed = _placed(placer, set(picked.values()))
     taken = {*available, *picked.values()}
     segments, parents = without_overlaps(corrections_first(placed, placer.problems), taken, path)
-    moved = Counter(segment.track for segment in segments if segment.track in parents)
-    problems += placer.problems + [
-        f"Actions that overlap others in {parents[track]} ({number}) go to the track {track}."
-        for track, number in moved.items()
-    ]
-    if instants := sum(item.row.start == item.row.end and not item.row.point for item in placed):
-        problems.append(f"Rows without length ({instants}) become actions of one frame.")
-    if lookalikes:
-        pairs = "; ".join(f"{one} and {other}" for one, other in lookalikes[:3])
-        problems.append(f"Some labels differ only in case ({pairs}). They stay apart unless you merge them.")
-    stated = _tracks(segments, [_scheme(name, contents) for name in picked.values()], parents)
+    problems += [*placer.problems, *_changes(placed, segments, parents, lookalikes)]
+    stated = _tracks(segments, [_scheme(known.get(name, Track(name)), contents) for name in picked.values()], parents)
     if not segments and (not stated or any(found.problems or found.rows for found in contents if wanted is None)):
         why = " ".join(problems[:3]) or "It has no actions."
         raise FormatError(f"Nothing can be imported from {path}. {why}" + f" {SAY_START}" * bool(placer.outside))
@@ -173,6 +153,39 @@ def _named_tracks(files: list[LabelFile], wanted: list[str], default: str, known
     return list(dict.fromkeys(spelled.values()))
 
 
+def _picked(path: Path, available: list[str], wanted: list[str], into: str | None) -> dict[str, str]:
+    """The project's track for each of the file's that is wanted."""
+    picked = {name: into or name for name in wanted}
+    if unknown := sorted(picked.keys() - set(available)):
+        raise InputError(f"{path} has no track called {unknown[0]!r}. It has {', '.join(available) or 'none'}.")
+    if len(picked) > MAX_TRACKS:
+        raise FormatError(f"{path} has more than {MAX_TRACKS} tracks, which is the limit.")
+    if into and len(picked) > 1:
+        raise InputError(f"Only one track can go into {into!r}. Pick one of {', '.join(picked)}.")
+    return picked
+
+
+def _settle_kinds(files: list[LabelFile], schemes: Sequence[Track]) -> None:
+    """A label has the kind that the project gives it. A new one is a state if any of the files uses it as one."""
+    rows = (row for found in files for row in found.rows)
+    states = {(row.track, row.label): False for row in rows if row.start < row.end and not row.point}
+    known = {(track.name, label.name): label.kind == "point" for track in schemes for label in track.classes}
+    for found in files:
+        settle_points(found, states | known)
+
+
+def _changes(
+    placed: list[Placed], segments: list[Segment], parents: Mapping[str, str], lookalikes: Sequence[tuple[str, str]]
+) -> Iterator[str]:
+    for track, number in Counter(segment.track for segment in segments if segment.track in parents).items():
+        yield f"Actions that overlap others in {parents[track]} ({number}) go to the track {track}."
+    if instants := sum(item.row.start == item.row.end and not item.row.point for item in placed):
+        yield f"Rows without length ({instants}) become actions of one frame."
+    if lookalikes:
+        pairs = "; ".join(f"{one} and {other}" for one, other in lookalikes[:3])
+        yield f"Some labels differ only in case ({pairs}). They stay apart unless you merge them."
+
+
 def _rename_tracks(files: list[LabelFile], names: Mapping[str, str]) -> None:
     for found in files:
         for row in found.rows:
@@ -194,13 +207,16 @@ def _placed(placer: Placer, tracks: set[str]) -> list[Placed]:
     return placed
 
 
-def _scheme(track: str, files: list[LabelFile]) -> Track:
-    labels = [label for found in files for label in found.classes.get(track, ()) if label.name]
-    first = {label.name: label for label in reversed(labels)}
-    modifiers = merged_modifiers(own for found in files for own in found.modifiers.get(track, ()) if own.name.strip())
-    return Track(
-        track, tuple(first[name] for name in dict.fromkeys(label.name for label in labels)), modifiers=modifiers
-    )
+def _scheme(own: Track, files: list[LabelFile]) -> Track:
+    """What the files state of a track. New labels lose their colours if one would pass for a label of the project's."""
+    classes: dict[str, LabelClass] = {}
+    for label in (label for found in files for label in found.classes.get(own.name, ()) if label.name):
+        classes.setdefault(label.name, label)
+    used = {label.name: label.colour for label in own.classes}
+    if not set(used.values()).isdisjoint(label.colour for name, label in classes.items() if name not in used):
+        classes = {name: replace(label, colour="") for name, label in classes.items()}
+    modifiers = (modifier for found in files for modifier in found.modifiers.get(own.name, ()) if modifier.name.strip())
+    return Track(own.name, tuple(classes.values()), modifiers=merged_modifiers(modifiers))
 
 
 def _tracks(segments: list[Segment], stated: list[Track], parents: dict[str, str]) -> tuple[Track, ...]:

@@ -100,9 +100,11 @@ def test_a_colleagues_copy_is_a_source(mine, tmp_path):
         ben.rename_video(VIDEO, "kitchen.mp4")
         ben.set_label("kitchen.mp4", 2, 3, "stir", track=ben.add_second_coding("Cy"))
         ben.set_label("kitchen.mp4", 1, 2, "pour")
+    mine.add_class("wipe")
     with pytest.raises(InputError, match="1 checked action"):
         mine.import_labels(copy)
     mine.import_labels(copy, coder="Ben")
+    assert len({label.colour for label in mine.classes()}) == 4
     assert {track.name: coding(mine, track.name) for track in mine.snapshot.codings()} == {
         "action": [(0.51, 1.5, "take")],
         "action (Ben)": [(0.51, 1, "take"), (1, 2, "pour")],

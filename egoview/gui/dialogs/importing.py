@@ -91,6 +91,7 @@ class ImportDialog(Form):
         self.body.hide()
         self.column.insertWidget(0, page := QWidget(), 1)
         below = widgets.row_of(options, result, spacing=16, stretch=result)
+        below.setAlignment(options, Qt.AlignmentFlag.AlignTop)
         rows = widgets.column_in(page, widgets.row_of(intro, self.load, self.keep), self.columns, below, self.question)
         rows.setSpacing(10)
         rows.setStretch(1, 4)
