@@ -33,6 +33,7 @@ class FinishPanel(QWidget):
         super().__init__()
         self._session, self._guided = session, guided
         self._shown_active = False
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.player_slot = QVBoxLayout()
         self.edge = EdgeView(session, guided)
         self.prompt = Prompt(session, guided, self.edge)
@@ -74,6 +75,7 @@ class FinishPanel(QWidget):
         for part in (self.prompt, self.edge, self._tools):
             part.setVisible(active)
         self._idle.setVisible(not active)
+        self.setFocusProxy(self.edge if active else None)  # type: ignore[arg-type]
         if active and not self._shown_active:
             self.edge.setFocus()
         self._shown_active = active

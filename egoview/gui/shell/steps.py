@@ -37,6 +37,7 @@ class Steps(widgets.Surface):
         self.table = ActionTable(session, self)
         self.finish = widgets.splitter(Qt.Orientation.Horizontal, {self.checking: 3, self.table: 1})
         self.finish.setCollapsible(1, True)
+        self.finish.setFocusProxy(self.checking)
         self.results = ResultsPanel(session, self)
         self.bar = widgets.configure(QTabBar(), focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName="Steps")
         self._pages = QStackedWidget()
@@ -84,7 +85,7 @@ class Steps(widgets.Surface):
 
     def _follow_blind(self) -> None:
         finish = self._pages.indexOf(self.finish)
-        if self._session.blind:
-            self.bar.setCurrentIndex(finish)
+        if self._session.blind and self.bar.currentIndex() != finish:
+            self.enter(finish)
         for index in range(self.bar.count()):
             self.bar.setTabEnabled(index, index == finish or not self._session.blind)
