@@ -41,6 +41,7 @@ def match_videos(
     per_file = Counter(mention.file for mention in distinct)
     matches = {mention: _match(mention, finder, per_file[mention.file] == 1, videos) for mention in distinct}
     certain = {mention for mention in distinct if finder.by_fingerprint(mention.fingerprint)}
+    certain |= {mention for mention in distinct if finder.by_chapter(mention.fingerprint)}
     _doubt_namesakes(matches, certain)
     _doubt_namesake_files(matches, certain)
     _doubt_shared_places(matches, certain)
@@ -65,6 +66,8 @@ def _match(mention: Mention, finder: VideoFinder, whole_file: bool, videos: Sequ
             return Match(Place(twin)) if twin else named
         misnamed = named.place and named.place.video is not holders[0]
         return Match(Place(holders[0]), "has the fingerprint of another video" if misnamed else "")
+    if chapter := finder.by_chapter(mention.fingerprint):
+        return Match(chapter)
     if whole_file and named == Match():
         named = finder.by_label_file(mention.file)
         if named.place and mention.name:

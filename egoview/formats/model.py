@@ -58,6 +58,8 @@ class VideoIdentity:
     """A digest of its content; empty if that is unknown."""
     former_fingerprints: tuple[str, ...] = field(default=(), kw_only=True)
     """Those of the footage that it stands in for, such as the original of a converted copy."""
+    chapter_fingerprints: tuple[str, ...] = field(default=(), kw_only=True)
+    """Those that its files would have as videos of their own, as they were before a join."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -59,6 +59,11 @@ class VideoFinder:
         holders = [video for video in videos if video.fingerprint == fingerprint]
         return holders or [video for video in videos if fingerprint in video.former_fingerprints]
 
+    def by_chapter(self, fingerprint: str) -> Place | None:
+        """The place of a file that was a video of its own when its labels were exported."""
+        holders = (video for video in self._named.values() if fingerprint in video.chapter_fingerprints)
+        return next((Place(video, video.chapter_fingerprints.index(fingerprint)) for video in holders), None)
+
     def by_name(self, name: str, label_file: Path) -> Match:
         """By the video's name, then by a path to it, then by its file's name, then by that without its suffix."""
         if name in self._named and self._is_unambiguous(self._named[name]):

@@ -157,7 +157,7 @@ def test_features_hold_no_moment_of_a_frame_that_is_on_screen_in_excluded_time(t
         project.exclude("slow.mp4", 2.8, 4.2)
         features, times = map(np.load, project.export(tmp_path / "features", "npy"))
     assert not ((times[:, 0] < 5) & (times[:, 1] > 2)).any()
-    assert len(features) == len(times) == 9 * 5
+    assert len(features) == len(times) == 9
 
 
 def test_boris_is_told_which_videos_have_sound_and_needs_no_footage(tmp_path):

@@ -69,6 +69,15 @@ def test_answers_and_names_move_and_the_joined_video_is_analysed(analysed):
     assert [s.label for s in analysed.labels(suggested=True) if s.start <= answer.time < s.end] == ["pour"]
 
 
+def test_labels_exported_before_a_join_are_imported_at_their_new_times(study, tmp_path):
+    study.set_label("b.mp4", 1, 2, "stir")
+    study.set_label("a.mkv", 0.4, 1, "pour")
+    study.export(tmp_path / "labels.csv", "csv")
+    study.clear_spans([(study.join_videos(["b.mp4", "a.mkv"], name="day"), 0, 4)])
+    study.import_labels(tmp_path / "labels.csv")
+    assert rows(study) == [("day", 1, 2, "stir"), ("day", 2.4, 3, "pour")]
+
+
 def test_a_join_that_is_refused_changes_nothing(study, tmp_path):
     (tmp_path / "broken.mp4").write_text("no video")
     film(tmp_path / "c.mp4")

@@ -11,7 +11,7 @@ from egoview.gui.common.preferences import preferences
 from egoview.gui.common.qt_session import QtSession
 from egoview.gui.common.theme import icon
 from egoview.project import Project
-from egoview.video import VIDEO_SUFFIXES
+from egoview.video import PICTURE_SUFFIXES, VIDEO_SUFFIXES
 
 _TOOL_ICONS = {
     "backButton": "arrow-left",
@@ -21,8 +21,8 @@ _TOOL_ICONS = {
     "listModeButton": "view-list-outline",
     "detailModeButton": "table",
 }
-_PATTERNS = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(VIDEO_SUFFIXES))
-VIDEO_KINDS = f"Videos ({_PATTERNS});;All files (*)"
+_PATTERNS = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(VIDEO_SUFFIXES | PICTURE_SUFFIXES))
+VIDEO_KINDS = f"Videos and pictures ({_PATTERNS});;All files (*)"
 
 
 def ask_open_paths(parent: QWidget, title: str, kinds: str = "") -> list[Path]:

@@ -147,7 +147,8 @@ class DecodeThread(QThread):
 
     def _play(self, video: Video, reader: FrameReader, request: DecodeRequest, speed: float) -> None:
         """Play by the clock, which starts once the first frame is decoded and never waits for another."""
-        edges, frames = video.edges, request.frames
+        pace, frames = video.playing_pace, request.frames
+        edges = pace.paced(video.edges)
         reader.read(frames.start, give_up=self._interrupted)
         origin = time.monotonic() - edges[frames.start] / speed
         target, shown, deadline = frames.start, frames.start - 1, 0.0
@@ -161,7 +162,7 @@ class DecodeThread(QThread):
             in_time = decoded is not None or not give_up()
             if decoded := decoded or reader.latest_in(range(shown + 1, target)):
                 picture = self._picture(video, decoded, request)
-                due = origin + picture.time / speed
+                due = origin + edges[picture.index] / speed
                 if self._wait(due - time.monotonic()):
                     return
                 self._publish(request, picture, due)
@@ -170,7 +171,8 @@ class DecodeThread(QThread):
                 if not self._wait(origin + edges[frames.stop] / speed - time.monotonic()):
                     self.played_through.emit(request.number)
                 return
-            upcoming = video.index_at((time.monotonic() - origin + 1 / _MAX_PICTURES_A_SECOND) * speed)
+            soon = (time.monotonic() - origin + 1 / _MAX_PICTURES_A_SECOND) * speed
+            upcoming = video.index_at(float(pace.real(soon)))
             target = min(max(upcoming, target + in_time), frames[-1])
 
     def _picture(self, video: Video, decoded: Decoded, request: DecodeRequest) -> Picture:

@@ -155,6 +155,7 @@ def _project(space: Workspace) -> list[Command]:
         item("add videos", "Add videos…", footage.add_files, "Ctrl+Shift+A", "plus"),
         item("add folder", "Add a folder…", footage.add_folder, icon="folder-plus-outline"),
         item("details", "Video details…", footage.describe, icon="information-outline"),
+        item("join", "Join videos…", footage.join, icon="set-merge"),
         item("relink", "Relink moved footage…", footage.relink, icon="link-variant"),
         item("replace", "Replace this video’s footage…", footage.replace),
         item("remove", "Remove this video…", footage.remove, icon="minus"),

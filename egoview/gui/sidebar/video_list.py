@@ -30,7 +30,7 @@ class VideoList(widgets.Surface):
         self._fill()
 
     def arrange(self, actions: Mapping[str, QAction]) -> None:
-        names = ("add folder", "details", "relink", "replace", "remove", "purge")
+        names = ("add folder", "details", "join", "relink", "replace", "remove", "purge")
         heading = self.list.heading("More about videos", actions["add videos"], [actions[name] for name in names])
         widgets.pack(self.column, heading, self.list)
         self.list.itemDoubleClicked.connect(actions["details"].trigger)

@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from egoview.clip import MOMENT_RATE
 from egoview.formats import Exported, Exporter, LabelSet, VideoInfo, safe_names
 from egoview.formats.folders import Content, file_hash
 from egoview.formats.plain_csv import tabulate
@@ -66,9 +65,7 @@ def frame_features(analysis: Analysis, videos: Sequence[VideoInfo]) -> dict[str,
 def _kept_rows(analysis: Analysis, video: VideoInfo) -> NDArray[np.intp]:
     """The video's moments that hold no frame of excluded time."""
     moments, own = analysis.moments, analysis.moments.rows(video.name)
-    # A moment's times are rounded to frame edges, so it draws on both its own span and the rounded one.
-    first = np.minimum(moments.start[own], moments.number[own] / MOMENT_RATE)
-    last = np.maximum(moments.end[own], (moments.number[own] + 1) / MOMENT_RATE)
+    first, last = (times[own] for times in moments.reach)
     kept = analysis.visible[own].copy()
     for start, end in video.excluded_frames:
         kept &= (last <= start + 1e-6) | (first >= end - 1e-6)

@@ -117,7 +117,8 @@ class SavedModels:
             private |= video.keys if video.excluded else set(video.former_contents)
             if video.content not in training.sources:
                 private.add(video.id)
-        return not (private - present).isdisjoint(training.sources) or is_excluded(training.seen, state.videos)
+        videos = self._footage.with_whole_frames(state)
+        return not (private - present).isdisjoint(training.sources) or is_excluded(training.seen, videos)
 
     def apply_model(self, path: StrPath) -> None:
         """Take on a saved model and its options, and add its tracks and classes. Labels stay as they are.

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from egoview.errors import VideoError
 from egoview.project.footage.library import Footage
+from egoview.project.footage.recordings import Recording
 from egoview.project.snapshot import Snapshot, VideoEntry
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ def video_infos(state: Snapshot, library: Footage) -> list["VideoInfo"]:
                 started=video.started,
                 fingerprint=video.content,
                 former_fingerprints=video.former_contents,
+                chapter_fingerprints=tuple(Recording.of(video).chapters),
             )
         )
     return footage
