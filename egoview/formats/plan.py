@@ -11,7 +11,6 @@ from egoview.formats.model import LabelFile, Unreadable, VideoIdentity
 from egoview.formats.overlaps import corrections_first, without_overlaps
 from egoview.formats.placing import SAY_START, Placed, Placer
 from egoview.formats.schemes import completed, merged_modifiers, settle_points
-from egoview.formats.sources import SUFFIXES as SUFFIXES
 from egoview.formats.sources import read_sources
 from egoview.formats.spelling import respell, spellings
 from egoview.formats.tables.mapping import MappingSource, TableMapping

@@ -26,7 +26,7 @@ def _file(space: Workspace) -> list[Command]:
         item("copy", "Copy for a colleague…", files.copy, icon="content-copy"),
         item("show in folder", "Show in folder", files.show_in_folder, icon="folder-outline"),
         item("import", "Import labels…", files.import_file, "Ctrl+I", "tray-arrow-down", divided=True),
-        item("import folder", "Import a folder of labels…", files.import_folder),
+        item("import folder", "Import a folder or a colleague’s project…", files.import_folder),
         item("export", "Export…", files.export, "Ctrl+E", "tray-arrow-up"),
         item("save timeline", "Save timeline as picture…", space.save_timeline, icon="image-outline"),
         item("save map", "Save map as picture…", space.steps.explore.map.save_picture),

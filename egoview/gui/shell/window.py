@@ -264,6 +264,6 @@ class MainWindow(QMainWindow):
 
 
 def _holds_labels(path: Path) -> bool:
-    from egoview.formats.plan import SUFFIXES
+    from egoview.formats import SUFFIXES
 
-    return path.suffix.lower() in {*SUFFIXES, ".txt"}
+    return path.suffix.lower() in SUFFIXES
