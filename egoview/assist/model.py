@@ -101,7 +101,7 @@ class SuggestionModel:
 
     def suggest_at(self, rows: Rows) -> Predictions:
         """The likeliest class at a few visible moments."""
-        return Predictions(*self._best(self._chances_at(rows)))
+        return Predictions(*self._best(self.chances_at(rows)))
 
     def without(self, rows: Rows) -> "SuggestionModel":
         """The model fitted without the labels of these rows, and without any span drawn over them."""
@@ -114,7 +114,7 @@ class SuggestionModel:
 
     def ranking(self, row: int) -> list[tuple[int, float]]:
         """Each class that has evidence, with its probability at a visible moment, likeliest first."""
-        chances = self._chances_at(np.array([row]))[0]
+        chances = self.chances_at(np.array([row]))[0]
         return [(int(self.classes[state]), float(chances[state])) for state in np.argsort(-chances, kind="stable")]
 
     def _best(self, chances: Floats) -> tuple[Classes, Floats]:
@@ -123,7 +123,8 @@ class SuggestionModel:
         best = chances.argmax(axis=1)
         return self.classes[best], chances[np.arange(len(best)), best]
 
-    def _chances_at(self, rows: Rows) -> Floats:
+    def chances_at(self, rows: Rows) -> Floats:
+        """(rows, classes): the probability of each class that has evidence, at visible moments."""
         around = self.corpus.around(rows, 2 * self.reach)
         return self._chances(around)[np.searchsorted(around, rows)]
 

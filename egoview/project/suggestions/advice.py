@@ -101,7 +101,7 @@ class Advice:
 
     def estimate(self, state: Snapshot) -> Estimate | None:
         analysis, marks = self.analysis, self.marks
-        if not (checks := self._checks(state.answers)):
+        if not (checks := self.checks(state.answers)):
             return None
         numbers: dict[str | None, int] = {None: NONE, **{name: number for number, name in enumerate(self._names)}}
         rows = np.array(list(checks))
@@ -113,7 +113,7 @@ class Advice:
 
         seconds = (analysis.moments.end - analysis.moments.start) * analysis.visible
         doubts = assist.doubt_in(blind, given), assist.doubt_in(self._suggested, self._shown(state))
-        guessed, missed = seconds * self._guessed / seconds.sum(), self._missed(checks, state.answers)
+        guessed, missed = seconds * self._guessed / seconds.sum(), self.missed(checks, state.answers)
         found = assist.estimate_accuracy(rows, wrong, *doubts, guessed, unjudged=unjudged, missed=missed)
         kept = sum(
             end - start for video in state.videos for start, end in subtract((0, video.duration), video.excluded)
@@ -181,7 +181,7 @@ class Advice:
         """This track's answers and skips. A spot check whose label was deleted is neither, and is asked again."""
         return [a for a in answers if a.track == self.track.name and (a.label is not None or a.confidence is None)]
 
-    def _checks(self, answers: Sequence[Answer]) -> dict[int, Answer]:
+    def checks(self, answers: Sequence[Answer]) -> dict[int, Answer]:
         """The spot checks in visible time, by row. One without a label gives way to a later one."""
         checks: dict[int, Answer] = {}
         for answer in answers:
@@ -196,7 +196,7 @@ class Advice:
         moments = self.analysis.moments
         return float(moments.start[row] + 0.999 * place * (moments.end[row] - moments.start[row]))
 
-    def _missed(self, checks: dict[int, Answer], answers: Sequence[Answer]) -> int:
+    def missed(self, checks: dict[int, Answer], answers: Sequence[Answer]) -> int:
         """The checks that are due on time which has been added, or has lost the user's label, since these."""
         # Another time means that the rows or the seed have changed, and with them the order of drawing.
         times = [self._check_time(row, assist.check_place(row, self._check_seed)) for row in checks]

@@ -24,7 +24,7 @@ def spot_checks(advice: Advice, state: Snapshot) -> SpotChecks:
         own = moments.rows(video.name)
         if own.stop:
             seconds[own] *= classes_at(moments, own, state.lane(video.name, track.name, "checked"), numbers) == NONE
-    drawn = advice._checks(state.answers)
+    drawn = advice.checks(state.answers)
     checks = {row: check for row, check in drawn.items() if seconds[row]}
     rows, unchecked = np.array(list(checks), np.intp), np.flatnonzero(seconds)
     answers = np.array([numbers.get(check.label or "", SKIPPED) for check in checks.values()], np.intp)
@@ -40,7 +40,7 @@ def spot_checks(advice: Advice, state: Snapshot) -> SpotChecks:
                 chances, here = _probabilities(model, block, len(numbers)), fold[np.isin(rows[fold], block)]
                 probabilities[here] = chances[block.searchsorted(rows[here])]
                 np.add.at(sums, moments.video[block], chances * (seconds[block, None] * len(fold) / len(rows)))
-        unreached = unreached_share(rows, seconds, advice._missed(drawn, state.answers))
+        unreached = unreached_share(rows, seconds, advice.missed(drawn, state.answers))
     totals = np.bincount(moments.video, seconds, len(moments.videos))
     expected = {video: own / total for video, own, total in zip(moments.videos, sums, totals, strict=True) if total}
     videos = [check.video for check in checks.values()]
@@ -51,6 +51,6 @@ def _probabilities(model: SuggestionModel, rows: Rows, classes: int) -> Floats:
     """(rows, classes), each row summing to 1. A model without evidence gives all the time no label."""
     chances = np.zeros((len(rows), classes))
     chances[:, 0] = 1e-12
-    chances[:, model.classes] += model._chances_at(rows)
+    chances[:, model.classes] += model.chances_at(rows)
     chances /= chances.sum(axis=1, keepdims=True)
     return chances
