@@ -45,7 +45,7 @@ def test_the_export_is_what_shows_or_else_the_checked_actions_or_the_clusters(la
     for name, choices in {"plain": {"checked_only": True}, "more": {}, "clusters": {"content": "clusters"}}.items():
         export(labelled, tmp_path / f"{name}.csv", **choices)
     assert len(read_segments(tmp_path / "plain.csv")) == 2
-    more = read_segments(tmp_path / "more.csv")
+    more = sorted(read_segments(tmp_path / "more.csv"), key=lambda segment: segment.video)
     assert "suggested" in {segment.source for segment in more}
     assert [segment.label for segment in more] == [segment.label for segment in labelled.session.labels()]
     assert (
