@@ -71,7 +71,7 @@ class Project:
         self._suggester = Suggester(history, footage, runner)
         self._values = ValueSuggester(history, runner)
         self._coding = Coding(history, self._suggester, self._edits)
-        self._results = Results(history, footage, runner, self._suggester, self._coding)
+        self._results = Results(history, runner, self._suggester, self._coding)
         self._second = SecondCodings(history, self._schemes, self._edits, self._coding)
         self._models = SavedModels(history, footage, runner, self._suggester)
         self._location = ProjectLocation(history, runner, self._models)

@@ -20,7 +20,6 @@ from egoview.project import observing
 from egoview.project.analysis.runner import AnalysisRunner
 from egoview.project.coding import Coding
 from egoview.project.exchange.outputs import checked_output
-from egoview.project.footage.library import Footage
 from egoview.project.history import History
 from egoview.project.snapshot import Snapshot
 from egoview.project.suggestions.advice import Advice
@@ -40,9 +39,7 @@ if TYPE_CHECKING:
 class Results:
     """In every method, `suggested` is as for `labels`, and `videos` are the names of those to count, by default all."""
 
-    def __init__(
-        self, history: History, footage: Footage, runner: AnalysisRunner, suggester: Suggester, coding: Coding
-    ) -> None:
+    def __init__(self, history: History, runner: AnalysisRunner, suggester: Suggester, coding: Coding) -> None:
         self._history = history
         self._runner = runner
         self._suggester = suggester

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from egoview.labels.lanes import segment_at
 from egoview.project import Project, Question, Snapshot
 from egoview.session.playhead import Clip
@@ -12,6 +14,7 @@ from egoview.session.rounds import Questions
 from egoview.session.runtime import Timer
 from egoview.session.session import Session
 from egoview.session.signals import Signal
+from egoview.video.pace import Pace
 
 SEEING_MS = 250
 """Nobody reacts to a picture sooner than this, so an earlier key was meant for the question before."""
@@ -90,8 +93,13 @@ class ReviewFlow:
         """Loop the question's clip in the player."""
         if (question := self.question) is not None:
             reach, video = _REACHES[self._reach], self._session.snapshot.video(question.video)
-            span = max(question.time - reach, 0), min(question.time + reach, video.duration)
-            self._session.playhead.play_clip(Clip(video.name, *span, question.time), time)
+            table = self._session.project.known_frame_table(video.name)
+            # In time-lapse footage, a second either way would show no other picture.
+            pace = Pace.of(table.edges) if table else Pace()
+            start, end = (
+                pace.real(pace.paced(question.time) + np.array([-reach, reach])).clip(0, video.duration).tolist()
+            )
+            self._session.playhead.play_clip(Clip(video.name, start, end, question.time), time)
 
     def play_or_pause(self) -> None:
         playhead = self._session.playhead

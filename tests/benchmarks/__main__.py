@@ -10,7 +10,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-parts = [["analysis"], ["networks"], ["decoding"], ["window"], ["editing"], ["explore"], ["table"], ["label_files"]]
+parts = [
+    ["analysis"],
+    ["networks"],
+    ["decoding"],
+    ["window"],
+    ["editing"],
+    ["explore"],
+    ["table"],
+    ["label_files"],
+    ["time_lapse"],
+]
 if data := os.environ.get("EGOVIEW_TEST_DATA"):
     parts.append(["recipe", str(Path(data, "labelled", "gtea"))])
 for name, *arguments in parts:

@@ -150,3 +150,10 @@ def test_files_that_the_clock_joins_are_reported(tmp_path):
     with Project.create(tmp_path / "work.egoview") as project:
         added = project.add_videos(tmp_path)
     assert added.problems == ("00000.MTS runs on in 00001.MTS by the camera's clock, so they are one video.",)
+
+
+def test_a_blind_coder_keeps_their_time_through_a_join(study):
+    second = study.begin_blind_coding("B", videos=["a.mkv"])
+    study.join_videos(["b.mp4", "a.mkv"])
+    with Project.open(study.path, read_only=True) as reader:
+        assert reader.snapshot.assigned(second) == [(reader.videos[0], 2, 4)]

@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from egoview.labels import Answer, Segment, Span
+from egoview.labels.lanes import Lane
 from egoview.labels.spans import union
-from egoview.project.snapshot import LaneKey, Snapshot, VideoEntry
+from egoview.project.snapshot import Snapshot, VideoEntry
+
+L = TypeVar("L")
 
 
 class Move(NamedTuple):
@@ -33,18 +36,21 @@ def moved_into(state: Snapshot, moves: Sequence[Move], new: VideoEntry) -> Snaps
     return replace(
         state,
         videos=tuple(video for video in videos if video is new or video.name not in by_name),
-        lanes=_moved_lanes(state, by_name, new.name),
+        lanes=_moved_lanes(state.lanes, by_name, new.name),
+        comparisons=_moved_lanes(state.comparisons, by_name, new.name),
         answers=tuple(_moved_answer(a, by_name[a.video], new.name) if a.video in by_name else a for a in state.answers),
     )
 
 
-def _moved_lanes(state: Snapshot, moves: Mapping[str, Move], name: str) -> dict[LaneKey, tuple[Segment, ...]]:
-    lanes = {key: lane for key, lane in state.lanes.items() if key[0] not in moves}
-    gathered: defaultdict[LaneKey, list[Segment]] = defaultdict(list)
-    for video, track, layer in sorted(state.lanes.keys() - lanes.keys(), key=lambda key: moves[key[0]].offset):
+def _moved_lanes(
+    stored: Mapping[tuple[str, str, L], Lane], moves: Mapping[str, Move], name: str
+) -> dict[tuple[str, str, L], Lane]:
+    lanes = {key: lane for key, lane in stored.items() if key[0] not in moves}
+    gathered: defaultdict[tuple[str, str, L], list[Segment]] = defaultdict(list)
+    for video, track, layer in sorted(stored.keys() - lanes.keys(), key=lambda key: moves[key[0]].offset):
         move = moves[video]
         # A header may promise more footage than its file holds, and a label beyond the last frame is on none.
-        within = (segment for segment in state.lane(video, track, layer) if segment.start < move.video.duration)
+        within = (segment for segment in stored[video, track, layer] if segment.start < move.video.duration)
         gathered[name, track, layer] += (
             replace(segment, video=name, start=move.time(segment.start), end=move.time(segment.end))
             for segment in within
