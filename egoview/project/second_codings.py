@@ -10,7 +10,7 @@ from itertools import pairwise
 from egoview.errors import InputError
 from egoview.evaluation import Disagreement
 from egoview.labels import NOTHING, Segment, Span, Track
-from egoview.labels.lanes import new_id, paint, segment_at, spans_of
+from egoview.labels.lanes import erase, new_id, paint, segment_at, spans_of
 from egoview.labels.selecting import by_video, within
 from egoview.labels.spans import total_seconds, union
 from egoview.project import observing
@@ -85,9 +85,12 @@ class SecondCodings:
             present, theirs = (self._coding.of(state, own.name, suggested) for own in (first, other))
             _record_first_coding(edit, first, other, present, theirs)
 
-            said = edit.state.comparison(video, other.name, "compared") if label == disagreement.first else theirs
+            recorded = edit.state.comparison(video, other.name, "compared")
+            said = recorded if label == disagreement.first else theirs
             models = [s for s in said if (s.video, s.label) == (video, label) and s.start < end and start < s.end]
-            drafts = [replace(s, id="") for s in present if s.video == video and not s.checked]
+            # The drafts on record, since those that show change as the model learns from the settling.
+            unchecked = erase(recorded, spans_of(state.lane(video, first.name, "checked")))
+            drafts = [Segment(video, s.start, s.end, s.label, "accepted", first.name) for s in unchecked]
             settled = Segment(video, start, end, label, track=first.name)
             for model in [model for model in models if not model.is_point] or [settled]:
                 self._take_over(edit, settled, model, drafts)

@@ -13,7 +13,7 @@ from egoview.labels import Answer, LabelClass, Modifier, Segment, Span, Track
 from egoview.labels.coding import actions_of
 from egoview.labels.draft import NO_PREDICTION, Evidence, Prediction
 from egoview.labels.lanes import Lane, Layer, erase, holds, in_order, segment_at, spans_of
-from egoview.labels.spans import intersect, subtract
+from egoview.labels.spans import intersect, subtract, union
 
 LaneKey = tuple[str, str, Layer]
 """Video name, track name and layer."""
@@ -127,7 +127,7 @@ class Snapshot:
         return [
             (video.name, start, end)
             for video in self.videos
-            for start, end in intersect(spans_of(self.comparison(video.name, track, "assigned")), video.included)
+            for start, end in intersect(union(spans_of(self.comparison(video.name, track, "assigned"))), video.included)
         ]
 
     def answers_in(self, video: str, track: str) -> tuple[Answer, ...]:

@@ -115,3 +115,9 @@ def test_a_copy_for_a_colleague_has_no_excluded_time_of_the_coding_on_record(pro
     with Project.open(tmp_path / "copy.egoview") as copy:
         assert not copy.snapshot.comparison(video, second, "settled")
         assert all(s.label == NOTHING for s in copy.snapshot.comparison(video, second, "compared"))
+
+
+def test_joined_videos_keep_their_assigned_time(project):
+    second = project.begin_blind_coding("B")
+    project.join_videos(project.videos)
+    assert project.snapshot.assigned(second) == [(project.videos[0], 0, pytest.approx(48))]
