@@ -156,6 +156,8 @@ class Coder:
             self.press("I", "other")
             for _, end, label in truth:
                 self.session.finish_edits()
+                if self.session.selection.mark is None:
+                    break
                 if end - self.playhead.frame_end > TOLERANCE:
                     start, stop = self.playhead.time, min(end + self.lateness(), self.playhead.duration)
                     self.press("Space", "play and pause")
@@ -190,11 +192,15 @@ class Coder:
         self.window.close()
 
 
+WAYS = {"pass": (Coder.answer_questions, Coder.finish_draft), "hand": (Coder.mark_by_hand,)}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project", type=Path)
     parser.add_argument("truth", type=Path)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", choices=WAYS)
     given = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as scratch:
@@ -205,12 +211,9 @@ def main():
 
         application = QApplication([])
         theme.apply("light")
-        for title, jobs in {
-            "guided pass": (Coder.answer_questions, Coder.finish_draft),
-            "by hand": (Coder.mark_by_hand,),
-        }.items():
+        for title in [given.only] if given.only else WAYS:
             coder = Coder(shutil.copytree(given.project, Path(scratch) / title), given.truth, given.seed)
-            for job in jobs:
+            for job in WAYS[title]:
                 job(coder)
             coder.report(title)
         application.quit()
