@@ -67,6 +67,7 @@ def main() -> None:
         session.settle()
         space.moving.go_to(session.playhead.duration / 4)
         window.notice.hide()
+        space.status.place.hide()
         shown = QTimer(singleShot=True, interval=1500)
         shown.start()
         wait(lambda: not shown.isActive())

@@ -35,7 +35,7 @@ class Editing:
 
     def undo(self) -> None:
         """If an open span starts at the end of the undone segment, it moves back to that segment's start."""
-        title, mark = self._session.state.undo_title, self._selection.mark
+        title, mark = self._session.state.undo_title, None if self._selection.running else self._selection.mark
         last = segment_at(self._session.lane(mark[0]), mark[1] - INSTANT) if mark else None
 
         def finish(done: bool) -> None:

@@ -91,7 +91,7 @@ class ReviewFlow:
 
     def play(self, time: float = 0.0) -> None:
         """Loop the question's clip in the player."""
-        if (question := self.question) is not None:
+        if (question := self.question) and (question.video, question.track) in self._session.state.rows:
             reach, video = _REACHES[self._reach], self._session.snapshot.video(question.video)
             table = self._session.project.known_frame_table(video.name)
             # In time-lapse footage, a second either way would show no other picture.

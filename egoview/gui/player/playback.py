@@ -94,6 +94,7 @@ class Playback(QObject, Player):
         """Play only these spans, in order of time, until a pause or a seek outside them."""
         if self._thread is not None:
             self._spans, self._loop, self._index = sorted(spans), loop, 0
+            self.position = self._spans[0][0] if self._spans else self.position
             self._waiting.clear()
             self._set_playing(True)
             self._send()

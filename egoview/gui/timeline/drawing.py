@@ -59,7 +59,7 @@ class Drawing:
                 marked = [self._marks(video.name, strip.track, area) for video in self._videos]
                 if not (len(band.starts) or any(marked)) and strip.track == self._session.track:
                     self._hint(
-                        area, "Drag here to mark an action. Then press its label’s key, or Enter to type a name."
+                        area, "Drag here to mark an action. Then type its label, or press the label’s key."
                     )
             elif strip.kind == "clusters":
                 self._clusters(area)

@@ -57,6 +57,11 @@ def test_leaving_ends_the_running_action_where_it_had_got_to(user, playing, keys
     assert user.stored() == [(1, 4, "take")] and not user.session.selection.running
 
 
+def test_undo_takes_the_last_action_back_and_leaves_the_running_one(user, playing):
+    press_at(user, 1, "1"), press_at(user, 3, "2"), press_at(user, 4, "Ctrl+Z"), press_at(user, 5, "2")
+    assert user.stored() == [(3, 5, "pour")]
+
+
 def test_the_running_action_ends_with_the_video(user, playing):
     press_at(user, 23.4, "2")
     user.wait(lambda: not user.playhead.playing)

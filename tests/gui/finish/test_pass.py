@@ -187,6 +187,14 @@ def test_it_resumes_where_it_was_left_after_reopening(user, guided, open_window)
     assert shown(again) == (4, 20, "stir")
 
 
+def test_it_resumes_in_the_middle_of_another_video(user, guided):
+    first = user.playhead.video
+    confirm(user), confirm(user)
+    user.press("Esc PgDown P")
+    user.wait(lambda: user.space.player.view.picture and user.playhead.video == first)
+    assert shown(user) == (4, 20, "stir") and user.playhead.time >= 3
+
+
 def test_after_esc_the_keys_are_the_timeline_s_again(user, guided):
     user.press("Esc PgDown")
     assert not guided.active and user.playhead.video == user.project.videos[1]
