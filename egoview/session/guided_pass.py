@@ -1,15 +1,16 @@
 """The guided pass: the draft, one action at a time, until all of it is checked."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from egoview.labels import NOTHING, Modifier, Segment
 from egoview.labels.lanes import segment_at
-from egoview.project import Project, Question, Snapshot
+from egoview.project import Project, Snapshot
 from egoview.project.edits import checked_before
 from egoview.session.agenda import Agenda
+from egoview.session.offers import Offer
 from egoview.session.playhead import INSTANT
 from egoview.session.review import SEEING_MS
 from egoview.session.runtime import Timer
@@ -20,12 +21,6 @@ from egoview.session.watching import Watching
 _INSERTED_SECONDS = 1.0
 _STEP_SECONDS = 0.2
 """Neighbouring frames look alike, so the onset moves by this much unless single frames are asked for."""
-
-
-class _Offer(NamedTuple):
-    action: Segment
-    unlike: Collection[str] = ()
-    """If given, the action gets the likeliest label that is not one of these."""
 
 
 class GuidedPass:
@@ -55,7 +50,7 @@ class GuidedPass:
         self._offered: Segment | None = None
         """`action` before the corrections. None between two actions."""
         self._values: dict[str, list[str]] = {}
-        self._queued: list[_Offer] = []
+        self._queued: list[Offer] = []
         """Parts that a split or an insertion left for later."""
         self._stored: list[tuple[Snapshot, Segment]] = []
         """For each confirmed action, the project before it, by which its undo is recognised."""
@@ -144,7 +139,7 @@ class GuidedPass:
             self._session.told.emit("Split at the moment when the clip shows the next action beginning.")
             return
         confirming = self.confirming and not self.unasked
-        self._queued.insert(0, _Offer(_part(action, time, action.end), [action.label]))
+        self._queued.insert(0, Offer.part(action, time, action.end))
         self._correct(replace(action, end=time))
         if confirming:
             self.confirming = True
@@ -158,9 +153,8 @@ class GuidedPass:
         if onset == start:
             onset = self._session.playhead.nearest_edge(min(start + _INSERTED_SECONDS, (start + action.end) / 2))
         if start < onset < action.end:
-            self._queued.insert(0, _Offer(replace(action, start=onset)))
-            others = [action.label, *([self.before.label] if self.before else [])]
-            self._offer(_Offer(_part(action, start, onset), others))
+            self._queued.insert(0, Offer(replace(action, start=onset)))
+            self._offer(Offer.part(action, start, onset, *([self.before.label] if self.before else [])))
 
     def merge(self) -> None:
         """Confirm that the action before goes on through this time."""
@@ -217,7 +211,7 @@ class GuidedPass:
             return
         if earlier := self._agenda.at(own.video, (self.before.end if self.before else own.start) - 2 * INSTANT):
             self._queued = []
-            self._offer(_Offer(earlier))
+            self._offer(Offer(earlier))
 
     def _in_hand(self) -> Segment | None:
         return self.action if self.takes_keys else None
@@ -238,7 +232,7 @@ class GuidedPass:
             if self._queued:
                 self._offer(self._queued.pop(0))
             elif action := find():
-                self._offer(_Offer(action))
+                self._offer(Offer(action))
             else:
                 self.finished = True
                 self.stop()
@@ -247,9 +241,9 @@ class GuidedPass:
         self.changed.emit()
         self._session.when_drafted(self._this_turn(offer))
 
-    def _offer(self, offer: _Offer) -> None:
+    def _offer(self, offer: Offer) -> None:
         def consult(project: Project) -> tuple[Segment, dict[str, list[str]]]:
-            action = _judged(project, *offer)
+            action = offer.judged(project)
             return action, project.likely_values(action)
 
         def present(found: tuple[Segment, dict[str, list[str]]]) -> None:
@@ -313,7 +307,7 @@ class GuidedPass:
                 self._stored.append((before, offered))
             if self.before is None and offered.start < action.start:
                 # No action before it has taken the time that the onset was moved past.
-                self._queued.insert(0, _Offer(_part(action, offered.start, action.start), [action.label]))
+                self._queued.insert(0, Offer.part(action, offered.start, action.start))
             self._agenda.pass_over(action)
             self._go_on(lambda: self._agenda.first_from(action.video, action.start))
 
@@ -334,7 +328,7 @@ class GuidedPass:
             return
         if self._stored and self._stored[-1][0] is self._session.snapshot:
             self._queued, self._agenda = [], Agenda(self._session)
-            self._offer(_Offer(self._stored.pop()[1]))
+            self._offer(Offer(self._stored.pop()[1]))
         elif own := self._offered:
             now, then = self._session.snapshot, self._basis
             if now.videos != then.videos or now.lane(own.video, own.track, "checked") is not then.lane(
@@ -349,20 +343,3 @@ class GuidedPass:
         """Wrap a callback so that it is dropped if the pass has moved on meanwhile."""
         turn = self._turn
         return lambda *outcome: call(*outcome) if turn == self._turn else None
-
-
-def _part(action: Segment, start: float, end: float) -> Segment:
-    return Segment(action.video, start, end, action.label, "suggested", action.track)
-
-
-def _judged(project: Project, action: Segment, unlike: Collection[str]) -> Segment:
-    """With the model's label for a part that was split off, and its confidence in a gap."""
-    if action.checked or not (unlike or action.label == NOTHING):
-        return action
-    # A moment that has an answer is no longer asked about, so there is more than one place to try.
-    times = (action.start + share * (action.end - action.start) for share in (0.5, 0.2, 0.8))
-    questions = (project.reconsider(Question(action.video, time, action.track)) for time in times)
-    likely = dict(next((question.likely for question in questions if question), ()))
-    if not unlike:
-        return replace(action, confidence=likely.get(NOTHING))
-    return replace(action, label=next((label for label in likely if label not in unlike), NOTHING))

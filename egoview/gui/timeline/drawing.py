@@ -58,9 +58,7 @@ class Drawing:
                 blocks.draw_band(painter, band, area, view.start, view.end, blocks.action_block)
                 marked = [self._marks(video.name, strip.track, area) for video in self._videos]
                 if not (len(band.starts) or any(marked)) and strip.track == self._session.track:
-                    self._hint(
-                        area, "Drag here to mark an action. Then type its label, or press the label’s key."
-                    )
+                    self._hint(area, "Drag here to mark an action. Then type its label, or press the label’s key.")
             elif strip.kind == "clusters":
                 self._clusters(area)
             elif strip.kind == "sound":
