@@ -237,7 +237,8 @@ class LabelFile:
     frames: int | None = None
     """Set when the rows count the video's own frames, not seconds: how many the file covers."""
     unit: str = "seconds"
-    """Of a table's rows: "seconds", the video's "frames", the "clock" of the day, or "unstated" for bare numbers."""
+    """Of a table's rows: "seconds", the video's "frames", the "clock" of the day, "unstated" for bare numbers, or
+    "round" for times like 1:30:00 that all end in :00."""
     mapping: "TableMapping | None" = None
     """By which a table was read."""
     on_request: dict[str, list[Row]] = field(default_factory=dict)

@@ -1,7 +1,5 @@
 """Putting a file's rows on the frames of a project's videos."""
 
-import math
-import statistics
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +11,6 @@ from egoview.formats.matching import NO_SUCH_NAME, Mention, match_videos, mentio
 from egoview.formats.model import (
     FrameRateNeeded,
     LabelFile,
-    MappingNeeded,
     Playback,
     Played,
     Row,
@@ -23,13 +20,12 @@ from egoview.formats.model import (
 from egoview.formats.names import folded
 from egoview.formats.player_time import PLAYER_FORMATS
 from egoview.formats.times import DAY, written_seconds
+from egoview.formats.units import require_hours, require_seconds
 from egoview.formats.videos import Match, Place, VideoFinder, file_part
-from egoview.wording import clock_time, length
+from egoview.wording import clock_time
 
 _SPARE_FRAMES = 2
 """Decoders disagree by a frame or two on how many a video has."""
-_FAR = 2.5
-"""Times this many videos long are more likely in another unit than made for a longer cut of the footage."""
 _DATED = 1000 * DAY
 SAY_START = (
     "Give the time in the file at which the video starts, with --video-start, video_start= or 'Video starts at'."
@@ -111,7 +107,9 @@ class Placer:
                     (_in_seconds(row, found.frames, axes[key][0].video, path) if counts_frames else row, axes[key])
                 )
         if found.unit == "unstated":
-            _require_seconds(timed, path)
+            require_seconds(timed, path)
+        elif found.unit == "round":
+            require_hours(timed, path)
         return [placed for row, axis in timed for placed in self._fit(row, axis, path)]
 
     def _queue(self, playback: Playback, path: Path) -> tuple[tuple[Played, ...], int | None]:
@@ -188,21 +186,6 @@ class Placer:
                 f"{path.name}: {row.where} ({row.label!r:.60}, {row.start:.3f} to {row.end:.3f} s) {outcome} "
                 f"outside {last.name}, which lasts {last.duration:.3f} s."
             )
-
-
-def _require_seconds(rows: list[tuple[Row, list[Stretch]]], path: Path) -> None:
-    """Bare numbers are not taken for seconds if the middle row then ends far beyond its video."""
-    ends = (row.start if math.isinf(row.end) else row.end for row, _ in rows)
-    shares = [(end + axis[-1].shift) / axis[-1].video.duration for end, (_, axis) in zip(ends, rows, strict=True)]
-    if shares and statistics.median(shares) > _FAR:
-        row, axis = rows[shares.index(max(shares))]
-        raise MappingNeeded(
-            f"{path} needs a choice: its times have no unit. As seconds, {row.where} would lie far beyond "
-            f"{axis[-1].video.name}, which lasts {length(axis[-1].video.duration)}, so they may be "
-            "milliseconds or frames.",
-            "unit",
-            "milliseconds",
-        )
 
 
 def _described(mention: Mention, match: Match) -> str:

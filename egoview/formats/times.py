@@ -4,11 +4,16 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
+from functools import cache
 
 from egoview.formats.model import Ambiguous, FrameRateNeeded, Unreadable
 from egoview.formats.values import as_number, clock_seconds
 
 DAY = 86400
+PER_SECOND = {
+    **{"microseconds": 1e6, "milliseconds": 1000, "seconds": 1},
+    **{"minutes": 1 / 60, "hours": 1 / 3600, "days": 1 / DAY},
+}
 _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _PLAIN = re.compile(r"[-+]?(?=[.,]?\d)\d*(?:(?P<mark>[.,])\d*)?(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<group>[.,'’\s])\d{3}(?:(?P=group)\d{3})*(?:(?!(?P=group))(?P<mark>[.,])\d+)?")
@@ -16,6 +21,7 @@ _SUFFIX = re.compile(r"(.*\d)\s*(?:(?P<thousandths>ms|msec)|s|secs?|seconds?)", 
 _SPELLED = re.compile(r"(?=\d+ ?[hm])(?:(\d{1,6}) ?h ?)?(?:(\d{1,6}) ?m(?:in)? ?)?(?:(\d{1,6}(?:[.,]\d+)?) ?s(?:ec)?)?")
 _FOUR_PARTS = re.compile(r"(\d{1,6}:\d\d:\d\d)[:;](\d{2,3})")
 _TWELVE_HOURS = re.compile(r"(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)?\s?([ap])m", re.IGNORECASE)
+_WITH_DAYS = re.compile(r"(\d{1,3}) days?,? (.+)")
 _DATED = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:.+")
 
 
@@ -33,9 +39,11 @@ def is_time_of_day(cell: str) -> bool:
 
 
 def written_seconds(cell: str) -> float | None:
-    """For 1:02.5, 1 min 2.5 s and 2:03:21 pm. A date and time counts from 1970, whatever its zone."""
+    """For 1:02.5, 1 min 2.5 s, 2:03:21 pm and pandas' 0 days 00:01:02. A date counts from 1970, whatever its zone."""
     if (seconds := clock_seconds(cell.removeprefix("-"))) is not None:
         return -seconds if cell[0] == "-" else seconds
+    if (found := _WITH_DAYS.fullmatch(cell)) and (seconds := clock_seconds(found[2])) is not None:
+        return int(found[1]) * DAY + seconds
     if found := _SPELLED.fullmatch(cell):
         hours, minutes, rest = (float((part or "0").replace(",", ".")) for part in found.groups())
         return hours * 3600 + minutes * 60 + rest
@@ -55,12 +63,15 @@ def time_reader(
     What 1,250 means is settled by `decimal`, or by the other `cells`, or else by the `marks` that are likely to be
     decimal ones. `rate` is for time codes that end in a frame.
     """
-    numbers = (number for number in map(_number_in, set(cells)) if not _THOUSANDS_OR_DECIMAL.fullmatch(number))
-    seen = {found["mark"] for number in numbers if (found := _PLAIN.fullmatch(number) or _GROUPED.fullmatch(number))}
-    decimals = decimal or "".join(filter(None, seen)) or marks
+
+    @cache
+    def decimals() -> str:
+        numbers = (number for number in map(_number_in, set(cells)) if not _THOUSANDS_OR_DECIMAL.fullmatch(number))
+        forms = filter(None, (_PLAIN.fullmatch(number) or _GROUPED.fullmatch(number) for number in numbers))
+        return "".join({form["mark"] or "" for form in forms}) or marks
 
     def number(text: str, where: str) -> float | None:
-        if _THOUSANDS_OR_DECIMAL.fullmatch(text) and (mark := text[-4]) not in decimals:
+        if _THOUSANDS_OR_DECIMAL.fullmatch(text) and (mark := text[-4]) not in (decimal or decimals()):
             if not decimal:
                 question = f'{where} has the time {text}, where "{mark}" could mark decimals or thousands'
                 raise Ambiguous(question, "decimal", mark)
@@ -74,7 +85,7 @@ def time_reader(
         # Keyboards for East Asian languages type digits and signs in full width.
         cell = cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
         if (value := number(cell, where)) is not None:
-            return value / per_second
+            return value / per_second if per_second >= 1 else round(value / per_second, 9)
         if (found := _SUFFIX.fullmatch(cell)) and (value := number(found[1], where)) is not None:
             return value / 1000 if found["thousandths"] else value
         if (found := _FOUR_PARTS.fullmatch(cell)) and (value := clock_seconds(found[1])) is not None:

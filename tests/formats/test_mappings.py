@@ -8,6 +8,7 @@ from egoview.labels import LabelClass, Track
 from tests.formats.samples import footage, plan, plan_text, spans
 
 TEA, JAM = footage("tea.mp4", 1000, 10), footage("jam.mp4", 1000, 10)
+HOUR = footage("hour.mp4", 36000, 10)
 RIGHT = [(1.5, 4, "cut"), (6, 62.5, "mix")]
 LAYOUTS = {
     "no header": ("csv", "1.5,4,cut\n6,62.5,mix"),
@@ -34,6 +35,22 @@ LAYOUTS = {
     "a column for each label": (
         "csv",
         "time,cut,mix\n" + "".join(f"{t / 2},{3 <= t < 8:d},{t >= 12:d}\n" for t in range(125)),
+    ),
+    "minutes and seconds apart": ("csv", "label,from min,from sec,to min,to sec\ncut,0,1.5,,4\nmix,0,6,1,2.5"),
+    "minutes, and the same in seconds": ("csv", "start_min,start_s,end_s,label\n0.025,1.5,4,cut\n0.1,6,62.5,mix"),
+    "minutes before the point": ("csv", "Start (m.ss),End (m.ss),label\n0.01.5,0.04,cut\n0.06,1.02.5,mix"),
+    "microseconds": ("csv", "start_us,end_us,label\n1500000,4000000,cut\n6000000,62500000,mix"),
+    "pandas": ("csv", "start,end,label\n0 days 00:00:01.5,0 days 00:00:04,cut\n0 days 00:00:06,0 days 00:01:02.5,mix"),
+    "ranges": ("csv", "Time,Behaviour\n1.5-4,cut\n0:06 \u2013 1:02.5,mix"),
+    "events in the labels": ("csv", "time,marker\n1.5,cut_start\n4,cut_end\n6,begin mix\n62.5,end mix"),
+    "events by the clock": (
+        "observer",
+        "Time_Relative_hmsf,Behavior,Event_Type\n0:00:01.5,cut,State start\n0:00:04,cut,State stop\n"
+        "0:00:06,mix,State start\n0:01:02.5,mix,State stop",
+    ),
+    "ELAN in French": (
+        "elan-text",
+        "Départ - msec\tFin - msec\tDurée - msec\tmains\n1500\t4000\t2500\tcut\n6000\t62500\t56500\tmix",
     ),
     "Audacity": ("audacity", "1.500000\t4.000000\tcut\n\\\t90.000000\t800.000000\n6.000000\t62.500000\tmix\n"),
     "ELAN": (
@@ -91,6 +108,8 @@ def test_a_table_that_settles_its_own_meaning_needs_no_mapping(layout, tmp_path)
         ("start,end,who,what\n1.5,4,P1,cut\n6,62.5,P1,mix", {"label": "WHAT"}),
         ("start,end,label,Label\n1.5,4,x,cut\n6,62.5,y,mix", {"label": 4}),
         ("onset,code\n1.5,cut\n4,\n6,mix\n62.5,", {"rows": "changes"}),
+        ("session,start,end,label\ns1,1.5,4,cut\ns2,6,62.5,mix", {"video": ""}),
+        ("trial start,look start,end,label\n0,1.5,4,cut\n5,6,62.5,mix", {"start": "look start"}),
         ("9,1.5,4,cut\n2,6,62.5,mix", {"start": 2, "rows": "spans", "end": 3}),
     ],
 )
@@ -115,6 +134,61 @@ def test_frames_and_time_codes_take_a_frame_rate(tmp_path):
 def test_minutes_that_excel_took_for_hours(tmp_path):
     result = plan_text(tmp_path, "start,end,label\n00:06:00,01:02:30,mix", [TEA], mapping={"unit": "mm:ss"})
     assert spans(result) == RIGHT[1:]
+
+
+@pytest.mark.parametrize(
+    ("text", "mapping", "first"),
+    [
+        ("start,end,label\n400,1000,a\n2000,3000,b", {"unit": "milliseconds"}, (0.4, 1)),
+        ("start,end,label\n0,131,a\n131,207,b", {"unit": "frames"}, (0, 13.1)),
+        ("start,end,label\n0,131,a\n131,207,b", {"unit": "seconds"}, (0, 131)),
+        ("start,end,label\n0.000625,0.00125,a", {"unit": "days"}, (54, 108)),
+        ("start,end,label\n0:02:00,0:05:00,a\n1:02:00,1:15:00,b", {"unit": "mm:ss"}, (2, 5)),
+        (",label\n0,a\n1,a\n2,b\n3,b", {"unit": "frames"}, (0, 0.2)),
+    ],
+)
+def test_the_unit_is_asked_where_seconds_would_fit_a_long_video_but_are_doubtful(text, mapping, first, tmp_path):
+    with pytest.raises(MappingNeeded) as asked:
+        plan_text(tmp_path, text, [HOUR])
+    assert asked.value.choice == "unit"
+    assert spans(plan_text(tmp_path, text, [HOUR], mapping=mapping))[0] == (*first, "a")
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("start,end,label\n12,31,a\n62,75,b", (12, 31)),
+        ("start,end,label\n0,120,a\n130,300,b", (0, 120)),
+        ("start,end,label\n0,1312,a\n1312,3598,b", (0, 1312)),
+        ("start,end,label\n0.5,1312,a", (0.5, 1312)),
+        ("start (s),end (s),label\n400,1000,a", (400, 1000)),
+        ("start,end,label\n0:02:00,0:25:00,a", (120, 1500)),
+        ("start (hh:mm),end (hh:mm),label\n00:02,00:25,a", (120, 1500)),
+        ("start [h],end [h],label\n0.1,0.25,a", (360, 900)),
+        ("start,video duration,duration,label\n1,3600,2,a", (1, 3)),
+    ],
+)
+def test_ordinary_times_in_a_long_video_raise_no_question(text, first, tmp_path):
+    result = plan_text(tmp_path, text, [HOUR])
+    assert (spans(result)[0], result.problems) == ((*first, "a"), ())
+
+
+@pytest.mark.parametrize("text", ["start,video length,label\n1,100,a", "h\t\t2.0\t10.0\ta\nh\t\t20.0\t3.0\tb"])
+def test_a_column_that_may_be_no_end_is_not_taken_for_one(text, tmp_path):
+    with pytest.raises(MappingNeeded):
+        plan_text(tmp_path, text, [TEA])
+
+
+def test_labels_of_several_words_may_follow_times_and_spaces(tmp_path):
+    result = plan_text(tmp_path, "1.5 4 cut the bread\n0:06 - 1:02.5 mix it up\n", [TEA], "notes.txt")
+    assert spans(result) == [(1.5, 4, "cut the bread"), (6, 62.5, "mix it up")]
+
+
+def test_titles_name_the_video_of_the_rows_below_them(tmp_path):
+    text = "Video:,jam.mp4,\nstart,end,label\n1,2,a\n,,\ntea,,\nstart,end,label\n3,4,b\nother.mp4,,\n5,6,c"
+    result = plan_text(tmp_path, text, [TEA, JAM])
+    assert [(s.video, s.label) for s in result.segments] == [("jam.mp4", "a"), ("tea.mp4", "b")]
+    assert ["other.mp4" in problem for problem in result.problems] == [True]
 
 
 @pytest.mark.parametrize(
@@ -165,7 +239,7 @@ def test_columns_become_modifiers_attributes_or_nothing(tmp_path):
     ("mapping", "error", "message"),
     [
         ({"begin": "a"}, InputError, "no choice called 'begin'"),
-        ({"unit": "hours"}, InputError, "unit is one of"),
+        ({"unit": "weeks"}, InputError, "unit is one of"),
         ({"label": "verb"}, MappingNeeded, "no one column called 'verb'. It has start, end, label"),
         ({"header": 9}, FormatError, "row 9 cannot be the header"),
     ],

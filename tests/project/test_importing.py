@@ -1,6 +1,10 @@
 """Where imported labels go when the project has work of its own."""
 
+import re
+import sqlite3
+from contextlib import closing
 from fractions import Fraction
+from pathlib import Path
 
 import av
 import numpy as np
@@ -110,6 +114,21 @@ def test_a_colleagues_copy_is_a_source(mine, tmp_path):
         "action (Ben)": [(0.51, 1, "take"), (1, 2, "pour")],
         "action (Cy)": [(2, 3, "stir")],
     }
+
+
+def test_a_colleagues_project_of_format_1_is_a_source_and_stays_as_it_is(mine, tmp_path):
+    (old := tmp_path / "old.egoview").mkdir()
+    script = Path(__file__).with_name("format_1.sql").read_text(encoding="utf-8")
+    [theirs] = re.findall(r'"fingerprint": "(\w+)"', script)
+    with closing(sqlite3.connect(old / "project.sqlite")) as database:
+        database.executescript(script.replace(theirs, mine.snapshot.video(VIDEO).fingerprints[0]))
+    before = {file: file.read_bytes() for file in old.iterdir()}
+    mine.import_labels(old, coder="Ben")
+    assert [(s.start, round(s.end, 2), s.label, s.status) for s in mine.labels(track="action (Ben)")] == [
+        (0, 1, "take", "checked"),
+        (pytest.approx(1, abs=0.002), 2, "注ぐ", "draft"),
+    ]
+    assert {file: file.read_bytes() for file in old.iterdir()} == before
 
 
 def write_with_sound_first(path, source, delay):

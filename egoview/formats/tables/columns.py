@@ -15,23 +15,38 @@ LABELS = (
 )
 """Headings, the likeliest first."""
 _TIME_WORDS = {
-    "start": ("start", "begin", "onset", "from", "beginning", "started", "first", "in", "von", "début", "inicio"),
-    "end": ("end", "stop", "offset", "to", "finish", "until", "ended", "last", "out", "bis", "ende", "fin"),
-    "duration": ("duration", "dur", "length", "dauer", "durée", "duración", "duur", "durata"),
+    "start": (
+        *("start", "begin", "onset", "from", "beginning", "started", "first", "in"),
+        *("von", "beginn", "anfang", "anfangs", "début", "inicio", "início", "inizio"),
+    ),
+    "end": (
+        *("end", "stop", "offset", "to", "finish", "until", "ended", "last", "out"),
+        *("bis", "ende", "fin", "fim", "fine", "eind", "einde"),
+    ),
+    "duration": ("duration", "dur", "length", "dauer", "durée", "duración", "duração", "duur", "durata"),
 }
 _UNITS = {
-    "seconds": ("s", "sec", "secs", "second", "seconds", "ss", "mm", "sf", "hms", "hmsf"),
-    "milliseconds": ("ms", "msec", "msecs", "millis", "millisecond", "milliseconds"),
-    "minutes": ("min", "mins", "minute", "minutes"),
-    "frames": ("frame", "frames"),
+    "seconds": (
+        *("s", "sec", "secs", "second", "seconds", "ss", "sf", "hms", "hmsf"),
+        *("sek", "sekunde", "sekunden", "seconde", "secondes", "seg", "segundos"),
+    ),
+    "milliseconds": ("ms", "msec", "msecs", "millis", "millisecond", "milliseconds", "millisekunden"),
+    "microseconds": ("us", "\u03bcs", "usec", "microsecond", "microseconds"),
+    "hours": ("h", "hh", "hr", "hrs", "hour", "hours"),
+    "minutes": ("min", "mins", "minute", "minutes", "mm", "minuten", "minutos"),
+    "frames": ("frame", "frames", "bild", "bilder", "fotograma"),
 }
-_MEANS_TIME = ("time", "timestamp", "timecode", "t", "zeit")
-_FILLERS = {*_MEANS_TIME, "hh", "h", "ff", "at", "relative", "index", "idx", "number", "no", "id"}
+"""The first that a heading has is its unit, so hh:mm:ss is in seconds and hh:mm in hours."""
+_NO_TIME_ALONE = (None, "hours", "microseconds")
+_MINUTES_DOT_SECONDS = re.compile(r"\b(m|mm|min)[.,](s|ss|sec)\b", re.IGNORECASE)
+_OF_THE_FOOTAGE = {"video", "media", "file", "total", "recording", "observation", "session", "coding"}
+_MEANS_TIME = ("time", "timestamp", "timecode", "t", "zeit", "temps", "tiempo", "tempo", "tijd")
+_FILLERS = {*_MEANS_TIME, "ff", "at", "relative", "index", "idx", "number", "no", "id"}
 _FILLERS.update(*_UNITS.values())
-_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?i:(?<=[a-z])(?=(time|frame)\b))")
+_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?i:(?<=[a-z])(?=(time|frame|zeit|tijd|bild)\b))")
 _EVENTS: dict[str, EventKind] = {
-    **dict.fromkeys(("start", "begin", "on", "onset", "started", "state start"), "START"),
-    **dict.fromkeys(("stop", "end", "off", "offset", "stopped", "state stop"), "STOP"),
+    **dict.fromkeys(("start", "begin", "on", "onset", "started", "state start", "beginn", "début", "1"), "START"),
+    **dict.fromkeys(("stop", "end", "off", "offset", "stopped", "state stop", "ende", "fin", "0"), "STOP"),
     **dict.fromkeys(("point", "point event", "state point"), "POINT"),
     "state": "WHOLE",
 }
@@ -50,19 +65,23 @@ class TimeHeading(NamedTuple):
 def time_heading(cell: str) -> TimeHeading:
     words = re.findall(r"[^\W_]+(?:['’]s)?", _JOINT.sub(" ", cell).casefold())
     unit = next((unit for unit, names in _UNITS.items() if not set(words).isdisjoint(names)), None)
+    unit = "mm.ss" if _MINUTES_DOT_SECONDS.search(cell) and set(words).isdisjoint(_UNITS["hours"]) else unit
     rest = [
         w for w, after in zip(words, [*words[1:], ""], strict=False) if w not in _FILLERS and not (w == "in" and after)
     ]
     if not rest:
-        return TimeHeading("time" if unit or not set(words).isdisjoint(_MEANS_TIME) else "", unit, True)
+        timed = unit not in _NO_TIME_ALONE or not set(words).isdisjoint(_MEANS_TIME)
+        return TimeHeading("time" if timed else "", unit, True)
     role = next((role for role, names in _TIME_WORDS.items() if len(rest) < 3 and set(rest) & set(names)), "")
+    role = "" if role == "duration" and _OF_THE_FOOTAGE.intersection(rest) else role
     return TimeHeading(role, unit, len(rest) == 1)
 
 
 def is_header(cells: list[str]) -> bool:
     """Whether a row names a start or a time, and a label or an end."""
-    roles = {found.role for found in map(time_heading, filter(None, cells)) if found.exact}
-    labelled = not set(map(heading, cells)).isdisjoint(LABELS)
+    words = [cell for cell in cells if any(map(str.isalpha, cell))]
+    roles = {found.role for found in map(time_heading, words) if found.exact}
+    labelled = not set(map(heading, words)).isdisjoint(LABELS)
     if roles >= {"start", "end"}:
         return True
     return labelled and not roles.isdisjoint(("start", "time")) and not any(is_time(cell.strip()) for cell in cells)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -14,6 +15,8 @@ IsHeader = Callable[[list[str]], bool]
 
 # A comma comes late, as it may mark decimals in a table that another sign divides.
 _DELIMITERS = "\t;|, "
+_TIMES_THEN_WORDS = re.compile(r"^ *(\d[\d:.]*)(?: +| *[-\u2013] *)(\d[\d:.]*) +", re.MULTILINE)
+"""A line such as "0:12 - 0:15 stir the tea", in which the later spaces divide nothing."""
 _HEADER_WITHIN = 200
 _MAX_CELLS = 20_000_000
 
@@ -34,6 +37,9 @@ def table_in_text(text: str, is_header: IsHeader, header: int | None = None, *, 
         found = ((d, _by_times(top)) for d, top in tops.items() if d != " " or _is_even(top))
         delimiter, start = next((pair for pair in found if pair[1]), ("", None))
     if not start:
+        filled = list(filter(str.strip, first))
+        if timed and filled and "\t" not in text and all(map(_TIMES_THEN_WORDS.match, filled)):
+            return table_in_text(_TIMES_THEN_WORDS.sub(r"\1\t\2\t", text), is_header, header)
         return None
     top = tops[delimiter]
     index, headed = _chosen(top, header) or start

@@ -17,7 +17,10 @@ SEVERAL = ("label", "modifiers", "ignore")
 """Those of them that can name more than one."""
 OPTIONS: Mapping[str, tuple[Any, ...]] = {
     "rows": ("spans", "events", "samples", "changes", "points"),
-    "unit": ("seconds", "milliseconds", "minutes", "frames", "clock", "mm:ss"),
+    "unit": (
+        *("seconds", "milliseconds", "microseconds", "minutes", "hours", "days"),
+        *("frames", "clock", "mm:ss", "mm.ss"),
+    ),
     "first_frame": (0, 1),
     "end_frame": ("included", "excluded"),
     "decimal": (".", ","),
@@ -45,7 +48,7 @@ class TableMapping:
     """Any further columns become attributes."""
     rows: str | None = None
     unit: str | None = None
-    """If nothing states it, numbers are seconds, provided that they then fit the video."""
+    """If nothing states it, numbers are seconds, provided that they then fit the video and look like actions."""
     first_frame: int | None = None
     end_frame: str | None = None
     decimal: str | None = None

@@ -10,11 +10,13 @@ from egoview.formats.table import Table
 from egoview.formats.tables import boris, own
 from egoview.formats.tables.columns import Columns, time_heading
 from egoview.formats.tables.mapping import TableMapping
+from egoview.formats.tables.proposing import are_spans
+from egoview.formats.tables.reshaping import plain
 from egoview.formats.tables.rows import Entry
 
 _EPIC_ROUNDING = 0.005
 _DATAVYU_TIME = re.compile(r"(.+)[._]onset", re.IGNORECASE)
-_ELAN_HEADING = re.compile(r"(begin time|end time|duration) - .+", re.IGNORECASE)
+_ELAN_HEADING = re.compile(r"(begin time|end time|duration) - .+|.+ - (hh:mm:ss\.ms|ss\.msec|msec)", re.IGNORECASE)
 _ELAN_MEDIA = re.compile(r"#(.+?) -- offset: ")
 _ELAN_STYLES = {r"\d+:\d\d:\d\d\.\d+": "seconds", r"\d+\.\d+": "seconds", r"\d+": "milliseconds"}
 _AUDACITY_TIME = re.compile(r"\d+[.,]\d{6}")
@@ -34,12 +36,12 @@ class Preset:
 
 
 def reshaped(table: Table) -> Table:
-    """Datavyu's columns, each with its own times, one below another. Any other table stays as it is."""
+    """Datavyu's columns, each with its own times, one below another. Any other table is made `plain`."""
     place = {name.lower(): index for index, name in enumerate(table.names)}
     prefixes = [name[: -len("onset")] for name in table.names if _DATAVYU_TIME.fullmatch(name)]
     prefixes = [p for p in prefixes if f"{p.lower()}offset" in place and ("." in p or f"{p.lower()}ordinal" in place)]
     if not prefixes or "start" in table.headings:
-        return table
+        return plain(table)
     groups = {p: {name[len(p) :]: i for i, name in enumerate(table.names) if name.startswith(p)} for p in prefixes}
     codes = {
         p: [code for code in own if code.lower() not in ("ordinal", "onset", "offset")] for p, own in groups.items()
@@ -107,8 +109,8 @@ def _elan(columns: Columns) -> TableMapping | None:
     files = [name for name in columns.texts if columns.mostly(name, lambda cell: cell.lower().endswith(".eaf"))]
     rest = [name for name in names if name not in files and (columns.headings[name] or columns.mostly(name, bool))]
     if times := list(filter(_ELAN_HEADING.fullmatch, names)):
-        plain = columns.called("tier", "label", "annotation")
-        mapping = TableMapping(label=None if plain else tuple(name for name in rest if name not in times))
+        by_rows = columns.called("tier", "label", "annotation")
+        mapping = TableMapping(label=None if by_rows else tuple(name for name in rest if name not in times))
     elif (
         not columns.table.header_row and len(rest) > 3 and names[0] in columns.texts and not columns.videos_in(names[0])
     ):
@@ -121,7 +123,10 @@ def _elan(columns: Columns) -> TableMapping | None:
         if len(ends) > 1 and (len(times) > 2 or columns.table.header_row or columns.table.delimiter == "\t"):
             # Whole numbers are ELAN's milliseconds only if something else shows that the table is ELAN's.
             sure = unit == "seconds" or len(times) > 2 or columns.table.header_row or files
-            second = {"duration" if time_heading(ends[1]).role == "duration" else "end": ends[1]}
+            role = time_heading(ends[1]).role
+            if not role and not are_spans(columns, *ends[:2]):
+                return None
+            second = {"duration" if role == "duration" else "end": ends[1]}
             chosen = TableMapping.of({"start": ends[0], **second, "video": "".join(files[:1]) or None})
             return chosen.filled_from(replace(mapping, ignore=(*times, *files), unit=unit if sure else None))
     return None

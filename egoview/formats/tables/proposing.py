@@ -17,7 +17,11 @@ from egoview.formats.tables.mapping import ROLES, TableMapping
 from egoview.formats.times import is_time_of_day, time_reader
 
 _VIDEOS = ("video", "video name", "video file", "video id", "file", "file name", "filename")
-_PERHAPS_VIDEOS = {"video", "videoname", "vid", "clip", "recording", "movie", "media", "film", "footage", "observation"}
+_PERHAPS_VIDEOS = {
+    *("video", "videoname", "vid", "clip", "recording", "movie", "media", "film", "footage", "observation"),
+    *("vidéo", "vídeo", "datei", "dateiname", "aufnahme", "fichier", "archivo", "opname"),
+}
+_ONE_TO_A_VIDEO = {*_PERHAPS_VIDEOS, "session", "take", "participant", "pid"}
 _NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
 _FEWEST_SAMPLES = 4
 
@@ -74,8 +78,11 @@ def _named_times(mapping: TableMapping, columns: Columns) -> TableMapping:
             return name not in columns.times, roles.index(role), not exact, frames, own_unit != unit
 
         ranked = sorted((name for name in found if found[name].role in roles), key=rank)
-        twins = len(ranked) > 1 and columns.headings[ranked[0]] == columns.headings[ranked[1]]
-        return None if not ranked else "" if twins and rank(ranked[0]) == rank(ranked[1]) else ranked[0]
+        if len(ranked) < 2 or rank(ranked[0]) != rank(ranked[1]) or found[ranked[0]].unit != found[ranked[1]].unit:
+            return next(iter(ranked), None)
+        # Of two equal candidates, such as "trial start" and "look start", either will do only if they agree.
+        pairs = _seconds(columns, *ranked[:2])
+        return ranked[0] if all(abs(one - other) < 1 for one, other in pairs) else ""
 
     start = mapping.start or best("start", "time")
     unit = time_heading(start).unit if start else None
@@ -96,11 +103,16 @@ def _unnamed_times(mapping: TableMapping, columns: Columns) -> TableMapping:
         names = [name for name in names if name in beside]
     if len(names) == 1:
         return TableMapping(start=names[0])
-    rows = _seconds(columns, *names) if len(names) in (2, 3) and not (mapping.end or mapping.duration) else []
-    fitting = sum(start <= end and all(abs(end - start - own) < 0.011 for own in rest) for start, end, *rest in rows)
-    if rows and fitting >= 0.8 * len(rows):
+    if len(names) in (2, 3) and not (mapping.end or mapping.duration) and are_spans(columns, *names):
         return TableMapping(start=names[0], end=names[1], ignore=tuple(names[2:]))
     return TableMapping()
+
+
+def are_spans(columns: Columns, *names: str) -> bool:
+    """Whether nearly all rows have a start and an end in these columns, and in a third the length between them."""
+    rows = _seconds(columns, *names)
+    fitting = sum(start <= end and all(abs(end - start - own) < 0.011 for own in rest) for start, end, *rest in rows)
+    return bool(rows) and fitting >= 0.8 * len(rows)
 
 
 def _is_running_number(cells: list[str]) -> bool:
@@ -118,7 +130,18 @@ def _video(mapping: TableMapping, columns: Columns) -> TableMapping:
     texts = [name for name in free if name in columns.texts and (mapping.label or _free(columns.texts, mapping)[1:])]
     holding = (name for name in dict.fromkeys(likely + texts) if columns.videos_in(name))
     plain = (name for name in likely if name in texts and set(columns.headings[name].split()[1:]) <= {"id", "name"})
-    return TableMapping(video=next(holding, "") or next(plain, ""))
+    video = next(holding, "") or next(plain, "")
+    return TableMapping(video=video or (None if any(_numbers_recordings(name, columns) for name in free) else ""))
+
+
+def _numbers_recordings(name: str, columns: Columns) -> bool:
+    """Whether a column, such as one of sessions s1 and s2, may stand for videos under names that the project lacks."""
+    words = [word for word in columns.headings[name].split() if word not in ("id", "name", "no", "number")]
+    if len(words) != 1 or words[0] not in _ONE_TO_A_VIDEO:
+        return False
+    cells = list(filter(None, columns.cells(name)))
+    numbered = all(any(map(str.isdigit, cell)) for cell in set(cells))
+    return len(set(cells)) > 1 and numbered and not (len(set(cells)) == len(cells) and _is_running_number(cells))
 
 
 def _event(mapping: TableMapping, columns: Columns) -> TableMapping:
@@ -135,7 +158,7 @@ def _unit(mapping: TableMapping, columns: Columns) -> TableMapping:
     if columns.mostly(mapping.start, is_time_of_day):
         return TableMapping(unit="clock")
     if not columns.is_numeric(mapping.start):
-        return TableMapping(unit="seconds")
+        return TableMapping(unit="hours" if time_heading(mapping.start).unit == "hours" else "seconds")
     return TableMapping(unit=time_heading(mapping.start).unit or time_heading(mapping.end or "").unit)
 
 

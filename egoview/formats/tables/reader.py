@@ -1,5 +1,6 @@
 """From a file's tables to its actions."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -10,9 +11,10 @@ from egoview.formats.tables.columns import Columns
 from egoview.formats.tables.mapping import TableMapping
 from egoview.formats.tables.presets import PRESETS, Preset, reshaped
 from egoview.formats.tables.proposing import proposed, with_names
-from egoview.formats.tables.rows import entries
+from egoview.formats.tables.rows import Entry, entries
 
 _SHOWN_ROWS = 20
+_ROUND = re.compile(r"\d+:\d\d:00(\.0+)?")
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,16 @@ def read(
         found.mapping = found.mapping or mapping
         found.format = "xlsx" if sheet and preset.format == "csv" else preset.format
         found.problems += [f"{problem}. It is left out" for problem in table.problems]
-        for row in preset.gather(table, entries(table, mapping, rate, found), found):
+        # What a tool writes above its table is for its preset to read.
+        rows = entries(table, mapping, rate, found, is_video if preset is PRESETS[-1] else None)
+        for row in preset.gather(table, rows, found):
             row.attributes = {name.removeprefix(ATTRIBUTE): value for name, value in row.attributes.items()}
             row.media = row.media or ((sheet,) if sheet and is_video(sheet) else ())
             found.add(replace(row, rounding=0.5 / rate) if rate and mapping.unit == "frames" else row)
         units = {None: "unstated", "clock": "clock", "frames": "seconds" if rate else "frames"}
         found.unit = units.get(mapping.unit, "seconds")
+        if mapping.unit == "seconds" and not given.unit and _is_round(table, mapping, rows):
+            found.unit = "round"
         if mapping.rows == "points" and not given.rows and found.rows:
             found.remarks.append('its rows are point events. If each lasts until the next, set "rows" to "changes"')
     if not given.sheet:
@@ -66,6 +72,11 @@ def read(
             f'the sheet {name} is left out. To read it, set "sheet"' for name in tables if name not in sheets
         ]
     return found
+
+
+def _is_round(table: Table, mapping: TableMapping, rows: list[Entry]) -> bool:
+    places = [table.names.index(name) for name in (mapping.start, mapping.end) if name]
+    return all(_ROUND.fullmatch(entry.cells[place].strip()) for entry in rows for place in places)
 
 
 def _sheets(tables: dict[str, Table], given: TableMapping, is_video: Callable[[str], bool]) -> list[str]:

@@ -1,6 +1,7 @@
 """Reading each of a table's rows by a mapping, and joining samples of time into actions."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -14,9 +15,10 @@ from egoview.formats.model import Ambiguous, LabelFile, Row, Unreadable
 from egoview.formats.table import Table
 from egoview.formats.tables.columns import event_kind, time_heading
 from egoview.formats.tables.mapping import TableMapping
-from egoview.formats.times import time_reader
+from egoview.formats.tables.reshaping import titled_videos
+from egoview.formats.times import PER_SECOND, time_reader
 
-_PER_SECOND = {"milliseconds": 1000, "minutes": 1 / 60}
+_MINUTES_DOT_SECONDS = re.compile(r"(\d+)(?:[.,](\d{1,2})(?:[.,](\d+))?)?")
 _MARKS = {"": False, "0": False, "false": False, "1": True, "true": True, "x": True}
 _GAP = 1.5
 """Samples that lie this many steps apart have a gap between them."""
@@ -28,8 +30,13 @@ class Entry(NamedTuple):
     cells: list[str]
 
 
-def entries(table: Table, mapping: TableMapping, rate: float | None, found: LabelFile) -> list[Entry]:
-    """One for each row and label column. Rows that cannot be read go among the problems of `found`."""
+def entries(
+    table: Table, mapping: TableMapping, rate: float | None, found: LabelFile, is_video: Callable[[str], bool] | None
+) -> list[Entry]:
+    """One for each row and label column. Rows that cannot be read go among the problems of `found`.
+
+    With `is_video`, titles may name the videos of a table that has no column for them.
+    """
     _require_settled(mapping, table)
     place = {name: index for index, name in enumerate(table.names)}
     roles, sampled = mapping.roles(), mapping.rows in ("samples", "changes")
@@ -38,8 +45,12 @@ def entries(table: Table, mapping: TableMapping, rate: float | None, found: Labe
     others = {name: i for name, i in place.items() if not (name in roles or name.startswith(FIELD))}
     span, labels = _span_reader(table, mapping, rate), _label_reader(table, mapping)
 
+    by_titles = is_video and mapping.start and not mapping.video and titled_videos(table, mapping.start, is_video)
+
     read = []
-    for (where, cells), video in zip(table.records, _videos(table, mapping), strict=True):
+    for (where, cells), video in zip(table.records, by_titles or _videos(table, mapping), strict=True):
+        if video is None:
+            continue
         given = [pair for pair in labels(cells) if pair[1] or sampled]
         kind = event_kind(event(cells)) if mapping.event else "POINT" if mapping.rows == "points" else "WHOLE"
         try:
@@ -65,14 +76,28 @@ def entries(table: Table, mapping: TableMapping, rate: float | None, found: Labe
 def _require_settled(mapping: TableMapping, table: Table) -> None:
     listed = f"Its columns are {', '.join(table.names):.300}"
     frames, ended = mapping.unit == "frames", mapping.end or mapping.duration
+    start = _getter(table, mapping.start)
+    counted = mapping.rows == "samples" and not mapping.unit and not time_heading(mapping.start or "").role
     for open_, question, choice, example in (
         (not mapping.start, f"it is not clear which column holds the start. {listed}", "start", "COLUMN"),
         (not mapping.label, f"it is not clear which column holds the label. {listed}", "label", "COLUMN"),
+        (
+            mapping.video is None,
+            f"a column may tell several videos apart. Choose it as the video, or leave it out. {listed}",
+            "video",
+            "COLUMN",
+        ),
         (
             not mapping.rows,
             "it has no end or duration. A row could be a point, or last until the next",
             "rows",
             "changes",
+        ),
+        (
+            counted and all(start(cells).isdecimal() for _, cells in table.records),
+            "its rows are numbered, and the numbers have no unit",
+            "unit",
+            "frames",
         ),
         (mapping.rows == "spans" and not ended, f"it has no column for the end. {listed}", "end", "COLUMN"),
         (mapping.rows == "events" and not mapping.event, "no column says START or STOP", "event", "COLUMN"),
@@ -131,10 +156,15 @@ def _span_reader(
         unit = own if own not in (None, start_unit) else mapping.unit
         if (unit == "frames") != (mapping.unit == "frames") and not rate:
             raise Ambiguous(f"of {mapping.start} and {name}, only one counts frames", "end")
-        per_second = (rate or 1) if unit == "frames" else _PER_SECOND.get(unit or "", 1)
-        marks = "" if unit in ("frames", "milliseconds") else table.decimal_marks
+        per_second = (rate or 1) if unit == "frames" else PER_SECOND.get(unit or "", 1)
+        marks = "" if unit in ("frames", "milliseconds", "microseconds") else table.decimal_marks
         seconds = time_reader(written, marks, decimal=mapping.decimal, per_second=per_second, rate=rate)
-        return (lambda cell, where: seconds(cell, where) / 60) if unit == "mm:ss" else seconds
+        readers: dict[str | None, Callable[[str, str], float]] = {
+            "mm:ss": lambda cell, where: seconds(cell, where) / 60,
+            "mm.ss": lambda cell, where: seconds(_with_colon(cell), where),
+            "hours": lambda cell, where: seconds(cell + ":00" * (cell.count(":") == 1), where),
+        }
+        return readers.get(unit, seconds)
 
     start_of, end_of, duration_of = map(reader, names)
     zero = frame * (mapping.first_frame or 0) if mapping.unit == "frames" else 0
@@ -151,6 +181,12 @@ def _span_reader(
         return start, end
 
     return span
+
+
+def _with_colon(cell: str) -> str:
+    """1:30 for 1.30, and for the 1.3 that a spreadsheet makes of it."""
+    found = _MINUTES_DOT_SECONDS.fullmatch(cell)
+    return f"{found[1]}:{found[2] or '':0<2}.{found[3] or 0}" if found else cell
 
 
 def _runs(samples: list[Entry], mapping: TableMapping) -> Iterator[Entry]:

@@ -42,10 +42,14 @@ _OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
         {
             "seconds": "Seconds, 1:02.5",
             "milliseconds": "Milliseconds",
+            "microseconds": "Microseconds",
             "minutes": "Minutes",
+            "hours": "Hours, 1:30",
+            "days": "Days, as in Excel",
             "frames": "Frames",
             "clock": "Times of day",
             "mm:ss": "mm:ss as hh:mm",
+            "mm.ss": "Minutes.seconds",
         },
     ),
     "first_frame": ("The first frame is", {0: "Frame 0", 1: "Frame 1"}),
@@ -74,6 +78,7 @@ class ColumnChoices(QWidget):
         """The user's own choices. The rest are proposed anew each time."""
         self.roles: dict[str, QComboBox] = {}
         self._preview: TablePreview | None = None
+        self._asked = ""
         self.table = widgets.configure(QTableWidget(), minimumHeight=140, tabKeyNavigation=False, wordWrap=False)
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.table.setAccessibleName("The file's first rows")
@@ -105,7 +110,7 @@ class ColumnChoices(QWidget):
 
     def show_table(self, preview: TablePreview | None, asked: str) -> None:
         """`asked` is the choice that the import waits for, if any."""
-        old, self._preview = self._preview, preview
+        old, self._preview, self._asked = self._preview, preview, asked
         self.table.setVisible(preview is not None)
         if preview and not (old and (old.columns, old.rows) == (preview.columns, preview.rows)):
             self._fill(preview)
@@ -169,6 +174,8 @@ class ColumnChoices(QWidget):
             self.given[name] = (*others, column) if name == role else others
             if name not in SEVERAL:
                 self.given[name] = "".join(self.given[name][-1:])
+        if shown.video is None and self._asked != "video" and role != "video":
+            del self.given["video"]  # That question is still to come.
         self.changed.emit()
 
     def _choose(self, name: str, value: object) -> None:

@@ -38,6 +38,16 @@ def test_a_sheet_with_odd_headings_is_mapped_by_hand_and_the_mapping_is_used_aga
     assert user.stored() == [(1, 2, "take"), (3, 4.5, "pour")]
 
 
+def test_choosing_the_label_leaves_the_question_of_the_video_open(user, sample, tmp_path):
+    (path := tmp_path / f"{sample[0].stem}.csv").write_text("Session;Start;End;Wer;Was\ns1;1;2;A;take\ns2;3;4;A;pour\n")
+    user.drop(path)
+    pick(user, user.dialog.columns.roles["Was"], "label")
+    assert "several videos" in user.dialog.problem.text()
+    pick(user, user.dialog.columns.roles["Session"], "ignore")
+    user.click(user.dialog.ok)
+    assert user.stored() == [(1, 2, "take"), (3, 4, "pour")]
+
+
 def test_labels_that_cover_mine_go_to_a_second_coding_unless_i_say_otherwise(user, sample, tmp_path):
     user.given((1, 2, "take"))
     (path := tmp_path / f"{sample[0].stem}.csv").write_text("start,end,label\n1,3,pour\n")
