@@ -174,7 +174,7 @@ def recognises(document: Any) -> bool:
 
 def read(project: Any) -> LabelFile:
     behaviours = {as_text(entry["code"]): entry for entry in project["behaviors_conf"].values()}
-    if sum(len(entry["events"]) for entry in project["observations"].values()) > 2 * MAX_SEGMENTS:
+    if sum(len(entry.get("events", ())) for entry in project["observations"].values()) > 2 * MAX_SEGMENTS:
         raise Unreadable(TOO_MANY)
     found, ours = LabelFile("boris"), project.get("egoview") or {}
     observations = []
@@ -183,6 +183,8 @@ def read(project: Any) -> LabelFile:
             observations.append(_read_observation(as_text(name), entry, behaviours, ours.get("values", {}), found))
         except Unreadable as error:
             found.leave_out(f"observation {name!r:.60}", str(error))
+        except KeyError as error:
+            found.leave_out(f"observation {name!r:.60}", f"the entry {error} is missing from it")
     read_schemes(found, ours.get("schemes", ()))
     known = {(track, label.name) for track, own in found.classes.items() for label in own}
     for row in observed_rows(observations, found, exported=bool(ours)):

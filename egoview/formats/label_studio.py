@@ -27,6 +27,7 @@ from egoview.formats.values import (
     dump_fingerprint,
     dump_json,
 )
+from egoview.formats.videos import looks_like_video
 
 _KIND = "timelinelabels"
 _UNNAMED = "videoLabels"
@@ -34,7 +35,8 @@ _UNCONFIRMED = ("cluster", "suggested")
 """The sources that version 0.1.0 wrote as predictions."""
 _MAX_RATE = 1000
 _CONFIGURED_RATE = re.compile(r"""framerate\s*=\s*["']([\d.]+)["']""", re.IGNORECASE)
-_VIDEO_ADDRESS = re.compile(r"\.(mp4|m4v|mov|webm|mkv|avi)($|\?)", re.IGNORECASE)
+_SOUND = re.compile(r"\.(wav|mp3|m4a|ogg|flac|aac)$", re.IGNORECASE)
+_EMBEDDED = re.compile(r"""<(?:video|source)\b[^<>]*\bsrc=["']([^"']+)""")
 _LOCAL_FILES = re.compile(r".*/local-files/\?d=/?")
 _OF_TEXT = ("text", "startOffset")
 """Labels on text have a start and an end too, which count characters or paragraphs."""
@@ -128,7 +130,7 @@ def read(document: Any, path: Path, frame_rate: float | None) -> LabelFile:
                     _add_detail(row, result)
                 continue
             if _KIND in value and "ranges" in value:
-                rate = _rate(frame_rate or data.get("fps"), path, literal=bool(ours))
+                rate = _rate(frame_rate or data.get("fps"), path, literal=bool(ours)) if value["ranges"] else 1
                 rows = _frame_rows(found, where, value, rate)
             elif value.keys() >= {"start", "end", "labels"} and value.keys().isdisjoint(_OF_TEXT):
                 rows = _span_rows(found, where, value, value["labels"])
@@ -145,8 +147,13 @@ def read(document: Any, path: Path, frame_rate: float | None) -> LabelFile:
 
 def _media(data: Any) -> tuple[str, ...]:
     """The configuration chooses the key for the video's address, and an export does not say which it chose."""
-    addresses = (value for value in data.values() if isinstance(value, str) and _VIDEO_ADDRESS.search(value))
+    texts = [value for value in data.values() if isinstance(value, str)]
+    # Labels that were drawn on a video's sound may name only that, and it is usually called as the video is.
+    addresses = (
+        text for test in (looks_like_video, _SOUND.search) for text in texts if any(map(test, text.split("?")))
+    )
     address = as_text(data.get("video") or data.get("video_url") or next(addresses, ""))
+    address = embedded[1] if (embedded := _EMBEDDED.search(address)) else address
     return (_LOCAL_FILES.sub("/", address),) if address else ()
 
 
@@ -204,11 +211,11 @@ def _results(task: Any) -> Iterator[tuple[Any, str, bool]]:
     annotations = [entry for entry in task.get("annotations") or () if not entry.get("was_cancelled")]
     for number, annotation in enumerate(annotations, 1):
         suffix = f" (annotation {number})" if len(annotations) > 1 else ""
-        yield from ((result, suffix, False) for result in annotation["result"])
+        yield from ((result, suffix, False) for result in annotation["result"] or ())
     # Exports may list predictions by id alone.
     for prediction in (entry for entry in task.get("predictions") or () if isinstance(entry, dict)):
         suffix = "" if as_text(prediction.get("model_version")).startswith("egoview ") else " (predictions)"
-        yield from ((result, suffix, True) for result in prediction["result"])
+        yield from ((result, suffix, True) for result in prediction["result"] or ())
 
 
 def _rate(stated: Any, path: Path, literal: bool) -> float:

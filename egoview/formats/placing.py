@@ -20,7 +20,7 @@ from egoview.formats.model import (
 from egoview.formats.names import folded
 from egoview.formats.player_time import PLAYER_FORMATS
 from egoview.formats.times import DAY, written_seconds
-from egoview.formats.units import require_hours, require_seconds
+from egoview.formats.units import require_hours, require_own_rate, require_seconds
 from egoview.formats.videos import Match, Place, VideoFinder, file_part
 from egoview.wording import clock_time
 
@@ -102,6 +102,8 @@ class Placer:
             if place := matches[mention].place:
                 if (key := (mention, row.playback)) not in axes:
                     axes[key] = self._axis(place, row, path)
+                    if found.unit == "frames":
+                        require_own_rate(row, axes[key][0].video, path)
                 counts_frames = found.frames is not None or found.unit == "frames"
                 timed.append(
                     (_in_seconds(row, found.frames, axes[key][0].video, path) if counts_frames else row, axes[key])

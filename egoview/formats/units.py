@@ -1,17 +1,20 @@
-"""Whether times that a table leaves open to doubt can be taken for seconds."""
+"""Whether times that a table leaves open to doubt can be taken as they stand."""
 
 import math
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
 from egoview.formats.axes import Stretch
-from egoview.formats.model import MappingNeeded, Row
+from egoview.formats.model import FrameRateNeeded, MappingNeeded, Row, VideoInfo
+from egoview.formats.table import heading
 from egoview.wording import length
 
 Timed = Sequence[tuple[Row, list[Stretch]]]
 """Rows, each with the axis that lays it along the videos."""
 
+_RATE = re.compile(r"\d+(?:[.,]\d+)?")
 _FAR = 2.5
 """Times this many videos long are more likely in another unit than made for a longer cut of the footage."""
 _LIKE_FRAMES = 48
@@ -55,6 +58,17 @@ def require_hours(rows: Timed, path: Path) -> None:
             "unit",
             "mm:ss",
         )
+
+
+def require_own_rate(row: Row, video: VideoInfo, path: Path) -> None:
+    """A table's frames are not the video's own if a column of it states another rate."""
+    for name, cell in row.attributes.items():
+        stated = heading(name) in ("fps", "frame rate", "framerate") and _RATE.fullmatch(cell.strip())
+        if stated and not math.isclose(float(stated[0].replace(",", ".")), video.mean_rate, rel_tol=0.02):
+            raise FrameRateNeeded(
+                f"{path} states {stated[0]} frames a second, and {video.name} has {video.mean_rate:.4g}. "
+                "Give the frame rate at which it was labelled."
+            )
 
 
 def _shares(rows: Timed) -> list[float]:

@@ -101,7 +101,10 @@ def read(project: Any) -> LabelFile:
     for name, entry in project["metadata"].items():
         numbers = sorted(entry["av"].keys() & attributes.keys(), key=lambda number: (len(number), number))
         values = [_named(attributes, number, entry["av"][number]) for number in numbers]
-        file = project["file"][str(project["view"][str(entry["vid"])]["fid_list"][0])]
+        shown = project["view"].get(str(entry["vid"]), {}).get("fid_list") or [None]
+        if not (file := project["file"].get(str(shown[0]))):
+            found.leave_out(f"entry {as_text(name)}", "its video is no longer in the project")
+            continue
         fingerprint = as_fingerprint(file.get("fingerprint"))
         _add(found, f"entry {as_text(name)}", file["fname"], entry["z"], values, fingerprint, modifiers)
     return found

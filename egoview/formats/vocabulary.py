@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from egoview.errors import InputError
@@ -31,6 +31,8 @@ _COLUMNS = {
 """Each with the headings that it may have."""
 _HEADER = ("label", *_COLUMNS)
 _FURTHER = {name for names in _COLUMNS.values() for name in names} | {"id", "index", "no", "number", "class id"}
+_DEFINES = re.compile(r"\b(d[eé]fini[tczç]\w+|descri[pçz]\w+|beschreibung|bedeutung|omschrijving|meaning|means)\b")
+_NUMBERED = re.compile(r"(\d{1,6})(?:[.:,)][ \t]*(?!\d)|[ \t]+)([^\t]+)")
 _NO_LABEL = "(none)"
 
 
@@ -88,23 +90,59 @@ def _table_of(data: bytes, *, sheet: bool) -> Table:
     rows = [[cell.strip() for cell in cells if cell.strip()] for _, cells in records]
     if rows and len(set(map(heading, rows[0])) & _FURTHER) > 1:
         raise Unreadable('its header has no column called "label"')
-    # MS-TCN's mapping numbers its labels upwards. Before a tab, though, a 1 is more likely a label with its definition.
-    numbered = [re.fullmatch(r"(\d{1,6})[ \t]+(\S+)", "\t".join(cells)) for cells in rows]
-    numbers = [int(match[1]) for match in numbered if match]
-    if len(numbers) == len(rows) > 1 and numbers == sorted(numbers) and numbers[0] <= (len(rows[0]) == 1):
-        rows = [[match[2]] for match in numbered if match]
+    rows = _without_numbers(rows)
     listed = [(where, [*cells, ""][:2]) for (where, _), cells in zip(records, rows, strict=True)]
     return Table(["label", "definition"], listed, problems=problems)
 
 
+def _without_numbers(rows: list[list[str]]) -> list[list[str]]:
+    """Data sets number their labels upwards, before or after them.
+
+    A 1 with one cell after it, though, is more likely a label with its definition.
+    """
+    split = [[*found.groups(), *row[1:]] if (found := _NUMBERED.fullmatch(row[0])) else row for row in rows]
+    if len(rows) < 2 or min(map(len, split)) < 2:
+        return rows
+    for place in (0, -1):
+        numbers = [int(row[place]) for row in split if row[place].isdecimal() and len(row[place]) < 7]
+        highest_first = 0 if place == 0 and max(map(len, rows)) == 2 else 1
+        if (
+            len(numbers) == len(rows)
+            and numbers == sorted(numbers)
+            and numbers[0] <= highest_first
+            and numbers[0] < numbers[-1]
+        ):
+            return [row[:-1] if place else row[1:] for row in split]
+    return rows
+
+
 def _is_header(cells: list[str]) -> bool:
-    headings = set(map(heading, cells))
-    return not headings.isdisjoint(_NAMES) and len(headings & {*_NAMES, *_FURTHER}) > 1
+    """Whether it has two usual headings, or among short ones that of the definitions or the ids."""
+    headings = set(map(heading, cells)) - {""}
+    if not headings.isdisjoint(_NAMES) and len(headings & {*_NAMES, *_FURTHER}) > 1:
+        return True
+    telling = any(own in ("id", "class id") or _DEFINES.search(own) for own in headings)
+    short = all(len(own.split()) <= (3 if headings & {*_NAMES} else 1) or own in _FURTHER for own in headings)
+    return len(headings) > 1 and telling and short
+
+
+def _label_column(table: Table) -> Callable[[list[str]], str]:
+    """The one with the likeliest heading, or else the first that is nothing else."""
+    keys = table.getter("key")
+    # EPIC-KITCHENS calls its labels keys, and groups them in categories.
+    worded = table.records and all(len(keys(cells)) > 1 for _, cells in table.records)
+    others = (own for own in table.headings if own and own not in _FURTHER and not _DEFINES.search(own))
+    likely = [own for own in _NAMES if own in table.headings and not (worded and own == "category")]
+    if not (name := next(iter([*likely, *["key"] * bool(worded), *others]), "")):
+        raise Unreadable('its header has no column called "label"')
+    return table.getter(name)
 
 
 def _from_table(table: Table) -> Track:
-    name = table.getter(*_NAMES)
-    kind, key, colour, definition, values, asked = (table.getter(*names) for names in _COLUMNS.values())
+    name = _label_column(table)
+    defining = (*_COLUMNS["definition"], *filter(_DEFINES.search, table.headings))
+    columns = _COLUMNS | {"definition": defining}
+    kind, key, colour, definition, values, asked = (table.getter(*names) for names in columns.values())
     classes: dict[str, LabelClass] = {}
     modifiers = []
     for where, cells in table.records:

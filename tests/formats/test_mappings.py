@@ -1,5 +1,7 @@
 """Tables of any layout: what is proposed, what is asked, and what a mapping settles."""
 
+import json
+
 import pytest
 
 from egoview.errors import FormatError, InputError
@@ -48,6 +50,7 @@ LAYOUTS = {
         "Time_Relative_hmsf,Behavior,Event_Type\n0:00:01.5,cut,State start\n0:00:04,cut,State stop\n"
         "0:00:06,mix,State start\n0:01:02.5,mix,State stop",
     ),
+    "Datavyu's headings over seconds": ("datavyu-table", "a.onset,a.offset,a.verb\n1.5,4,cut\n6,62.5,mix"),
     "ELAN in French": (
         "elan-text",
         "Départ - msec\tFin - msec\tDurée - msec\tmains\n1500\t4000\t2500\tcut\n6000\t62500\t56500\tmix",
@@ -144,6 +147,7 @@ def test_minutes_that_excel_took_for_hours(tmp_path):
         ("start,end,label\n0,131,a\n131,207,b", {"unit": "seconds"}, (0, 131)),
         ("start,end,label\n0.000625,0.00125,a", {"unit": "days"}, (54, 108)),
         ("start,end,label\n0:02:00,0:05:00,a\n1:02:00,1:15:00,b", {"unit": "mm:ss"}, (2, 5)),
+        ("Time,Subject,Behavior,Status\n400,,a,START\n1000,,a,STOP", {"unit": "milliseconds"}, (0.4, 1)),
         (",label\n0,a\n1,a\n2,b\n3,b", {"unit": "frames"}, (0, 0.2)),
     ],
 )
@@ -182,6 +186,45 @@ def test_a_column_that_may_be_no_end_is_not_taken_for_one(text, tmp_path):
 def test_labels_of_several_words_may_follow_times_and_spaces(tmp_path):
     result = plan_text(tmp_path, "1.5 4 cut the bread\n0:06 - 1:02.5 mix it up\n", [TEA], "notes.txt")
     assert spans(result) == [(1.5, 4, "cut the bread"), (6, 62.5, "mix it up")]
+
+
+def test_a_list_of_unknown_videos_is_not_taken_for_elans_tiers(tmp_path):
+    with pytest.raises(MappingNeeded):
+        plan_text(tmp_path, "x_01\t1.0\t2.0\ta\nx_02\t3.0\t4.0\tb", [TEA])
+
+
+def test_the_offset_above_elans_table_is_added_and_told(tmp_path):
+    text = '"#file:///d/tea.mp4 -- offset: 2000, duration: 100"\n\nh\t\t1.5\t4.0\tcut'
+    result = plan_text(tmp_path, text, [TEA])
+    assert (spans(result), "give 2 as" in result.problems[0]) == ([(3.5, 6, "cut")], True)
+    assert spans(plan_text(tmp_path, text, [TEA], video_start=2)) == RIGHT[:1]
+
+
+def test_frames_at_another_stated_rate_are_not_the_videos_own(tmp_path):
+    text = "start_frame,end_frame,fps,label\n0,3,{0},a\n3,8,{0},b"
+    with pytest.raises(FrameRateNeeded, match="states 2 frames a second"):
+        plan_text(tmp_path, text.format(2), [TEA])
+    assert spans(plan_text(tmp_path, text.format(10), [TEA]))[0] == (0, 0.3, "a")
+
+
+@pytest.mark.parametrize("data", [{"audio": "/up/{}.wav"}, {"url": "/{}.mpg?x=1"}, {"video": "<video src='/{}.mp4'/>"}])
+def test_label_studios_tasks_stay_apart_however_they_name_their_videos(data, tmp_path):
+    def task(name, start):
+        span = {"from_name": "a", "value": {"start": start, "end": start + 1, "labels": [name]}}
+        named = {key: address.format(name) for key, address in data.items()}
+        return {"data": named, "annotations": [{"result": [span]}], "predictions": [{"result": None}]}
+
+    assert spans(plan_text(tmp_path, json.dumps([task("tea", 1), task("other", 3)]), [TEA])) == [(1, 2, "tea")]
+
+
+def test_a_broken_entry_of_via_or_boris_spares_the_rest(tmp_path):
+    via = {"attribute": {"1": {"aname": "a"}}, "file": {"1": {"fname": "tea.mp4"}}, "view": {"1": {"fid_list": [1]}}}
+    via["metadata"] = {vid: {"vid": vid, "z": [1, 2], "av": {"1": "cut"}} for vid in "17"}
+    good = {"type": "MEDIA", "file": {"1": ["tea.mp4"]}, "events": [[time, "", "cut", "", ""] for time in (1, 2)]}
+    boris = {"behaviors_conf": {}, "observations": {"good": good, "bad": {"type": "MEDIA"}}}
+    for document in (via, boris):
+        result = plan_text(tmp_path, json.dumps(document), [TEA])
+        assert (spans(result), len(result.problems)) == ([(1, 2, "cut")], 1)
 
 
 def test_titles_name_the_video_of_the_rows_below_them(tmp_path):

@@ -93,3 +93,26 @@ def test_a_label_that_looks_like_one_of_the_scheme_is_that_one(blank, tmp_path):
 def test_a_scheme_is_saved_only_as_a_sheet(blank, tmp_path):
     with pytest.raises(InputError, match=r"\.xlsx or \.csv"):
         blank.save_vocabulary(tmp_path / "scheme.pdf")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "definitions"),
+    [
+        ("a.csv", "Verhalten;Beschreibung\ncut up;knife\nmix;spoon", ("knife", "spoon")),
+        ("a.csv", "Ethogram,\nBehaviour,Operational definition\ncut up,knife\nmix,spoon", ("knife", "spoon")),
+        ("a.csv", "1,cut up,knife\n2,mix,spoon", ("knife", "spoon")),
+        ("a.csv", "class_id,verb\n0,cut up\n1,mix", ("", "")),
+        ("a.csv", "id,key,instances,category\n0,cut up,x,cook\n1,mix,y,cook", ("", "")),
+        ("a.csv", "cut up,0\nmix,1", ("", "")),
+        ("a.txt", "1. cut up\n2. mix", ("", "")),
+        ("a.txt", "0 cut up\n1 mix", ("", "")),
+        ("a.txt", "cut up\tby means of a knife\nmix\tspoon", ("by means of a knife", "spoon")),
+    ],
+)
+def test_headings_and_numbers_do_not_become_labels(blank, tmp_path, name, text, definitions):
+    (tmp_path / name).write_text(text)
+    blank.load_vocabulary(tmp_path / name)
+    assert [(own.name, own.definition) for own in blank.classes()] == [
+        ("cut up", definitions[0]),
+        ("mix", definitions[1]),
+    ]

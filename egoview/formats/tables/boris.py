@@ -35,8 +35,10 @@ def mapping(columns: Columns) -> TableMapping | None:
     start = last("time") if tabular else start
     if not (start and kind and last("subject") and last("behavior") and columns.mostly(kind, _KINDS.fullmatch)):
         return None
+    # A home-made sheet may have the same few headings, and any unit.
+    exported = columns.called("observation id", *_MEDIA)
     return TableMapping(
-        video="" if columns.called("observation id", *_MEDIA) else None,
+        video="" if exported else None,
         track=last("subject"),
         label=(last("behavior"),),
         start=start,
@@ -46,7 +48,7 @@ def mapping(columns: Columns) -> TableMapping | None:
         note="",
         ignore=(*columns.called(*_RESTATED), *(() if tabular else columns.called("duration")[-1:])),
         rows="events" if tabular else "spans",
-        unit="seconds",
+        unit="seconds" if exported else None,
     )
 
 

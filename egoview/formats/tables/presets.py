@@ -10,14 +10,14 @@ from egoview.formats.table import Table
 from egoview.formats.tables import boris, own
 from egoview.formats.tables.columns import Columns, time_heading
 from egoview.formats.tables.mapping import TableMapping
-from egoview.formats.tables.proposing import are_spans
+from egoview.formats.tables.proposing import are_numbered, are_spans
 from egoview.formats.tables.reshaping import plain
 from egoview.formats.tables.rows import Entry
 
 _EPIC_ROUNDING = 0.005
 _DATAVYU_TIME = re.compile(r"(.+)[._]onset", re.IGNORECASE)
 _ELAN_HEADING = re.compile(r"(begin time|end time|duration) - .+|.+ - (hh:mm:ss\.ms|ss\.msec|msec)", re.IGNORECASE)
-_ELAN_MEDIA = re.compile(r"#(.+?) -- offset: ")
+_ELAN_MEDIA = re.compile(r"#(.+?) -- offset: (-?\d{1,12})")
 _ELAN_STYLES = {r"\d+:\d\d:\d\d\.\d+": "seconds", r"\d+\.\d+": "seconds", r"\d+": "milliseconds"}
 _AUDACITY_TIME = re.compile(r"\d+[.,]\d{6}")
 
@@ -70,7 +70,9 @@ def _datavyu(columns: Columns) -> TableMapping | None:
         return None
     track, start, end, label, *further = columns.names[: 4 + len(columns.table.codes)]
     modifiers = tuple(name for name in further if not columns.headings[name].startswith(("note", "comment")))
-    return TableMapping(track=track, start=start, end=end, label=(label,), modifiers=modifiers, unit="milliseconds")
+    # Datavyu writes no fractions, so a script has converted such times.
+    unit = None if any("." in cell for cell in columns.cells(start) + columns.cells(end)) else "milliseconds"
+    return TableMapping(track=track, start=start, end=end, label=(label,), modifiers=modifiers, unit=unit)
 
 
 def _datavyu_rows(table: Table, entries: list[Entry], found: LabelFile) -> list[Row]:
@@ -116,6 +118,9 @@ def _elan(columns: Columns) -> TableMapping | None:
     ):
         times = [name for name in rest[:-1] if name in columns.times]
         mapping = TableMapping(track=names[0], label=(rest[-1],))
+        # Data sets list their videos in the same way, but without ELAN's column for the participant.
+        if names[1] in times and are_numbered(columns.cells(names[0])):
+            return None
     else:
         return None
     for style, unit in _ELAN_STYLES.items():
@@ -133,9 +138,17 @@ def _elan(columns: Columns) -> TableMapping | None:
 
 
 def _elan_rows(table: Table, entries: list[Entry], found: LabelFile) -> list[Row]:
-    """A line above the table may name the video."""
-    linked = tuple(match[1] for cells in table.above if cells and (match := _ELAN_MEDIA.match(cells[0])))
-    return [replace(row, media=row.media or linked[:1]) for row in _paired_rows(table, entries, found)]
+    """A line above the table may name the video, and the millisecond of it at which ELAN's time begins."""
+    rows = _paired_rows(table, entries, found)
+    linked = next(filter(None, (_ELAN_MEDIA.match(cells[0]) for cells in table.above if cells)), None)
+    if not linked or any(row.media for row in rows):
+        return rows
+    if offset := int(linked[2]) / 1000:
+        found.remarks.append(
+            f"its video has an offset of {offset:g} s, which is added. If ELAN has added it already, "
+            f"give {offset:g} as the video's start"
+        )
+    return [replace(row, media=(linked[1],), start=row.start + offset, end=row.end + offset) for row in rows]
 
 
 def _audacity(columns: Columns) -> TableMapping | None:

@@ -140,8 +140,12 @@ def _numbers_recordings(name: str, columns: Columns) -> bool:
     if len(words) != 1 or words[0] not in _ONE_TO_A_VIDEO:
         return False
     cells = list(filter(None, columns.cells(name)))
-    numbered = all(any(map(str.isdigit, cell)) for cell in set(cells))
-    return len(set(cells)) > 1 and numbered and not (len(set(cells)) == len(cells) and _is_running_number(cells))
+    return are_numbered(cells) and not (len(set(cells)) == len(cells) and _is_running_number(cells))
+
+
+def are_numbered(cells: list[str]) -> bool:
+    """Whether they hold several names, each with a number in it."""
+    return len(names := set(filter(None, cells))) > 1 and all(any(map(str.isdigit, name)) for name in names)
 
 
 def _event(mapping: TableMapping, columns: Columns) -> TableMapping:
