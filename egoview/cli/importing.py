@@ -1,5 +1,8 @@
 """The command that reads label files."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -37,7 +40,7 @@ def import_labels(
     from egoview.formats import TableMapping
     from egoview.project import Project
 
-    with Project.open(project, read_only=dry_run) as opened:
+    with _without_collection(), Project.open(project, read_only=dry_run) as opened:
         plan = opened.plan_import(
             file,
             video=video,
@@ -58,6 +61,18 @@ def import_labels(
             plan.mapping.save(opened.checked_output(save_mapping))
         if not dry_run:
             opened.apply_import(plan, replace=replace)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Rows form no cycles, and Python would scan all of them again and again as they pile up."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _parsed(choices: list[str]) -> dict[str, Any]:

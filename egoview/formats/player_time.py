@@ -1,5 +1,6 @@
 """Players count time from the start of a file, and egoview from its first picture, which may come after the sound."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from egoview.formats.model import LabelSet, VideoInfo
@@ -20,6 +21,16 @@ def in_player_time(format: str, labels: LabelSet) -> LabelSet:
         return labels
     segments = [replace(s, start=s.start + delays[s.video], end=s.end + delays[s.video]) for s in labels.segments]
     return replace(labels, videos=[_delayed(video, delays[video.name]) for video in labels.videos], segments=segments)
+
+
+def unknown_delays(format: str, videos: Iterable[VideoInfo]) -> list[str]:
+    """A sentence if the format's times may be off, because it was never learned when a video's picture starts."""
+    if format not in PLAYER_FORMATS or not (names := [video.name for video in videos if not video.picture_delays]):
+        return []
+    return [
+        f"The footage of {', '.join(names):.200} is away, so it is not known whether its sound starts before its "
+        "picture. If it does, times are off by that much. Connect its drive, and do this again."
+    ]
 
 
 def _delayed(video: VideoInfo, delay: float) -> VideoInfo:

@@ -157,3 +157,15 @@ def test_players_get_their_own_times_where_the_sound_starts_first(film, tmp_path
         project.import_labels(path)
         assert coding(project) == [(1, 2, "take"), (2, 3, "pour")]
         assert [s.status for s in project.labels()] == ["checked", "draft"]
+
+
+def test_an_import_says_if_the_picture_delay_was_never_learned(tmp_path):
+    (old := tmp_path / "old.egoview").mkdir()
+    with closing(sqlite3.connect(old / "project.sqlite")) as database:
+        database.executescript(Path(__file__).with_name("format_1.sql").read_text(encoding="utf-8"))
+    (tmp_path / "tea.srt").write_text("1\n00:00:02,000 --> 00:00:02,400\nstir\n")
+    (tmp_path / "tea.csv").write_text("start,end,label\n2,2.4,stir\n")
+    with Project.open(old) as project:
+        [problem] = project.plan_import(tmp_path / "tea.srt").problems
+        assert "sound starts before its picture" in problem
+        assert project.plan_import(tmp_path / "tea.csv").problems == ()

@@ -149,7 +149,9 @@ def _table(above: Sequence[Record], rows: Iterator[Record], headed: bool) -> Tab
 def _refuse_long_rows(table: Table) -> None:
     """A delimiter too many has shifted such a row's cells, so its times cannot be trusted."""
     width = len(table.header)
-    long = {where for where, cells in table.records if len(cells) > width and "".join(cells[width:]).strip()}
+    if all(len(cells) <= width for _, cells in table.records):
+        return
+    long = {where for where, cells in table.records if "".join(cells[width:]).strip()}
     advice = f"Put quotes around a cell that holds {table.delimiter!r}"
     table.problems += [
         f"{where} has more cells than the header. {advice}" for where, _ in table.records if where in long

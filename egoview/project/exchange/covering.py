@@ -28,7 +28,11 @@ class Covering:
         """The checked rows that say something new, and how many stored actions they would replace or change."""
         new: list[Segment] = []
         covered: set[str] = set()
+        coded = {(video, track) for video, track, _ in self._state.lanes}
         for row in rows:
+            if (row.video, row.track) not in coded:
+                new.append(row)
+                continue
             if (old := self._repeated(row)) is None:
                 new.append(row)
                 if not row.is_point:

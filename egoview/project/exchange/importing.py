@@ -68,6 +68,7 @@ class LabelImport:
         file. `video_start` is the time in the file at which the video starts. `merge_case` makes Stir and stir one.
         """
         from egoview import formats
+        from egoview.formats.player_time import unknown_delays
 
         state = self._history.snapshot
         footage = {video.name: video for video in video_infos(state, self._footage)}
@@ -88,7 +89,9 @@ class LabelImport:
             schemes=state.tracks,
             content=content,
         )
-        plan = replace(plan, second_codings=_second_codings(plan, state, theirs, coder))
+        labelled = map(footage.__getitem__, dict.fromkeys(row.video for row in plan.segments))
+        problems = (*plan.problems, *unknown_delays(plan.format, labelled))
+        plan = replace(plan, problems=problems, second_codings=_second_codings(plan, state, theirs, coder))
         rows = _routed(plan, state)
         return replace(
             plan, covered=self._sorted_out(plan, rows, state)[1], covered_drafts=self._covered_drafts(rows, state)
