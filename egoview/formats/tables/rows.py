@@ -85,7 +85,7 @@ def _require_settled(mapping: TableMapping, table: Table) -> None:
             mapping.video is None,
             f"a column may tell several videos apart. Choose it as the video, or leave it out. {listed}",
             "video",
-            "COLUMN",
+            "COLUMN, or --map video= for none",
         ),
         (
             not mapping.rows,
