@@ -159,7 +159,7 @@ def test_players_get_their_own_times_where_the_sound_starts_first(film, tmp_path
         assert [s.status for s in project.labels()] == ["checked", "draft"]
 
 
-def test_an_import_says_if_the_picture_delay_was_never_learned(tmp_path):
+def test_imports_and_exports_say_if_the_picture_delay_was_never_learned(tmp_path):
     (old := tmp_path / "old.egoview").mkdir()
     with closing(sqlite3.connect(old / "project.sqlite")) as database:
         database.executescript(Path(__file__).with_name("format_1.sql").read_text(encoding="utf-8"))
@@ -169,3 +169,18 @@ def test_an_import_says_if_the_picture_delay_was_never_learned(tmp_path):
         [problem] = project.plan_import(tmp_path / "tea.srt").problems
         assert "sound starts before its picture" in problem
         assert project.plan_import(tmp_path / "tea.csv").problems == ()
+        assert problem in project.export(tmp_path / "out.srt").problems
+
+
+def test_the_picture_delay_is_remembered_while_the_footage_is_away(film, tmp_path):
+    write_with_sound_first(late := tmp_path / "late.mov", film, 0.5)
+    with Project.create(tmp_path / "late.egoview") as project:
+        project.add_videos(late)
+        project.set_label("late.mov", 1, 2, "take")
+    late.unlink()
+    with Project.open(tmp_path / "late.egoview") as project:
+        exported = project.export(tmp_path / "out.srt")
+        assert (read(exported[0]).rows[0].start, exported.problems) == (pytest.approx(1.5, abs=0.002), [])
+        project.clear_spans([("late.mov", 0, 4)])
+        assert project.import_labels(exported[0]).problems == ()
+        assert coding(project) == [(1, 2, "take")]

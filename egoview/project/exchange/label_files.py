@@ -61,6 +61,7 @@ class LabelFiles:
         The list's `problems` name what was left out, and its `removed` the files that were deleted.
         """
         from egoview import formats
+        from egoview.formats.player_time import unknown_delays
         from egoview.project.exchange import media
 
         state, path = self._history.snapshot, self.checked_output(path)
@@ -109,6 +110,7 @@ class LabelFiles:
                 if arrays is not None:
                     lacking = (video.name for video in footage if video.name not in arrays)
                     exported.problems += [f"{name} is not analysed, so it has no features." for name in lacking]
+        exported.problems += unknown_delays(format, (video for video in footage if labels.of(video)))
         exported.problems += self._footage_problems(format, {info.name for info in footage}, segments)
         return exported
 

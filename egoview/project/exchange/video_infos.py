@@ -1,6 +1,5 @@
 """A project's videos, as the label formats need to know them."""
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from egoview.errors import VideoError
@@ -10,9 +9,6 @@ from egoview.project.snapshot import Snapshot, VideoEntry
 
 if TYPE_CHECKING:
     from egoview.formats import VideoIdentity, VideoInfo
-
-_DELAYS: dict[str, tuple[float, ...]] = {}
-"""By content, so that an import which is planned again and again opens each video once."""
 
 
 def video_infos(state: Snapshot, library: Footage) -> list["VideoInfo"]:
@@ -37,7 +33,7 @@ def video_infos(state: Snapshot, library: Footage) -> list["VideoInfo"]:
                 video.fields,
                 video.excluded,
                 starts,
-                picture_delays=_picture_delays(video, library),
+                picture_delays=library.picture_delays(video),
                 started=video.started,
                 fingerprint=video.content,
                 former_fingerprints=video.former_contents,
@@ -45,14 +41,6 @@ def video_infos(state: Snapshot, library: Footage) -> list["VideoInfo"]:
             )
         )
     return footage
-
-
-def _picture_delays(video: VideoEntry, library: Footage) -> tuple[float, ...]:
-    """Only the files tell, so they are unknown for footage that is away."""
-    if video.content not in _DELAYS:
-        with suppress(VideoError), library.open_video(video.name) as opened:
-            _DELAYS[video.content] = tuple(source.picture_delay for source in opened.sources)
-    return _DELAYS.get(video.content, ())
 
 
 def identity_of(video: VideoEntry) -> "VideoIdentity":

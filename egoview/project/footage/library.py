@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
@@ -9,7 +10,7 @@ from numbers import Real
 from pathlib import Path
 from typing import Literal
 
-from egoview.errors import InputError, VideoError
+from egoview.errors import InputError, ProjectError, VideoError
 from egoview.files import StrPath
 from egoview.labels.lanes import new_id
 from egoview.labels.spans import union
@@ -27,6 +28,7 @@ from egoview.video.table import MAX_HOURS
 from egoview.wording import length
 
 _SLOWEST_RATE, _FASTEST_RATE = Fraction(1, 3600), 1000
+_DELAY = "picture delay "
 
 Status = Literal["ready", "missing", "changed"]
 
@@ -36,6 +38,7 @@ class Footage:
         self._history = history
         self._tables: dict[str, FrameTable | bytes] = dict(history.folder.store.frame_tables())
         """By content key. All are read now, so that no later read waits for the store, and unpacked when needed."""
+        self._delays: dict[str, float] = {}
 
     def removed(self) -> dict[str, VideoRecord]:
         """The videos that were removed but not purged, by a name that no other video has."""
@@ -144,6 +147,26 @@ class Footage:
         require_ready(entry)
         return Video(entry.files, self.known_table(entry.content))
 
+    def picture_delays(self, video: VideoEntry) -> tuple[float, ...]:
+        """For each file, the seconds by which its picture starts after its sound. Empty if that was never learned."""
+        keys = Recording.of(video).as_found.fingerprints
+        if None in map(self._known_delay, keys):
+            with suppress(VideoError), self.open_video(video.name) as footage:
+                self._keep_delays(keys, footage)
+        delays = tuple(delay for delay in map(self._known_delay, keys) if delay is not None)
+        return delays if len(delays) == len(keys) else ()
+
+    def _known_delay(self, key: str) -> float | None:
+        return self._delays.get(key, self._history.setting(_DELAY + key))
+
+    def _keep_delays(self, keys: Iterable[str], footage: Video) -> None:
+        """By each file's fingerprint, so that they outlast a join, and are there while the footage is away."""
+        for key, source in zip(keys, footage.sources, strict=True):
+            if self._known_delay(key) is None:
+                self._delays[key] = source.picture_delay
+                with suppress(ProjectError):  # A project that cannot be written keeps them until it is closed.
+                    self._history.remember(_DELAY + key, source.picture_delay)
+
     def known_frame_table(self, video: str) -> FrameTable | None:
         return self.known_table(self._history.snapshot.video(video).content)
 
@@ -193,6 +216,7 @@ class Footage:
             if recording == recording.as_found:
                 with Video(recording.files) as footage:
                     table = footage.scan(tick)
+                    self._keep_delays(recording.fingerprints, footage)
             else:
                 parts = zip(recording.as_found.parts, recording.stretches, strict=True)
                 table = FrameTable.join([self.table_of(part, tick).stretched(stretch) for part, stretch in parts])
@@ -208,6 +232,7 @@ class Footage:
     def inspect(self, recording: Recording, scan: bool, tick: Tick) -> VideoEntry:
         with Video(recording.files) as footage:
             facts = footage.facts
+            self._keep_delays(recording.as_found.fingerprints, footage)
             # An earlier release may have misread the footage, and adding it again must not bring that reading back.
             if (
                 scan
