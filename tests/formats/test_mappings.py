@@ -50,6 +50,16 @@ LAYOUTS = {
         "Time_Relative_hmsf,Behavior,Event_Type\n0:00:01.5,cut,State start\n0:00:04,cut,State stop\n"
         "0:00:06,mix,State start\n0:01:02.5,mix,State stop",
     ),
+    "Observer XT with milliseconds apart": (
+        "observer",
+        "Time_Relative_hms,Time_Relative_f,Behavior,Event_Type\n00:00:01,500,cut,State start\n00:00:04,0,cut,State stop\n"
+        "00:00:06,0,mix,State start\n00:01:02,500,mix,State stop",
+    ),
+    "samples from R": (
+        "csv",
+        "time,label\n"
+        + "".join(f"{t / 2},{'cut' if 3 <= t < 8 else 'mix' if t >= 12 else 'NA'}\n" for t in range(125)),
+    ),
     "Datavyu's headings over seconds": ("datavyu-table", "a.onset,a.offset,a.verb\n1.5,4,cut\n6,62.5,mix"),
     "ELAN in French": (
         "elan-text",

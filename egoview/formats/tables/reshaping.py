@@ -16,7 +16,7 @@ _PART = re.compile(r"\d{0,9}(?:[.,]\d{1,9})?")
 
 
 def plain(table: Table) -> Table:
-    for step in (_joined_parts, _split_ranges, _split_events):
+    for step in (_joined_parts, _joined_fractions, _split_ranges, _split_events):
         table = step(Columns(table, lambda _: False))
     return table
 
@@ -55,6 +55,22 @@ def _joined_parts(columns: Columns) -> Table:
             for cells in zip(*map(columns.cells, run), strict=True)
         ]
         table = _replaced(table, run, [f"{time_heading(run[0]).role} (s)"], times)
+    return table
+
+
+def _joined_fractions(columns: Columns) -> Table:
+    """The Observer can write a time as whole seconds, under "hms", with its milliseconds beside it, under "f"."""
+    table, headings = columns.table, columns.headings
+    for whole, part in pairwise(columns.names):
+        stem = headings[whole].removesuffix(" hms")
+        if (headings[whole], headings[part]) == (
+            f"{stem} hms",
+            f"{stem} f",
+        ) and f"{stem} hmsf" not in headings.values():
+            pairs = zip(columns.cells(whole), columns.cells(part), strict=True)
+            table = _replaced(
+                table, [whole, part], [f"{whole}f"], [[time and f"{time}.{ms:0>3}"] for time, ms in pairs]
+            )
     return table
 
 

@@ -20,6 +20,8 @@ from egoview.formats.times import PER_SECOND, time_reader
 
 _MINUTES_DOT_SECONDS = re.compile(r"(\d+)(?:[.,](\d{1,2})(?:[.,](\d+))?)?")
 _MARKS = {"": False, "0": False, "false": False, "1": True, "true": True, "x": True}
+_MISSING = ("NA", "NaN", "nan", "#N/A")
+"""How R, pandas and Excel write a sample that has no label."""
 _GAP = 1.5
 """Samples that lie this many steps apart have a gap between them."""
 
@@ -51,7 +53,9 @@ def entries(
     for (where, cells), video in zip(table.records, by_titles or _videos(table, mapping), strict=True):
         if video is None:
             continue
-        given = [pair for pair in labels(cells) if pair[1] or sampled]
+        given = [
+            (own, "" if sampled and label in _MISSING else label) for own, label in labels(cells) if label or sampled
+        ]
         kind = event_kind(event(cells)) if mapping.event else "POINT" if mapping.rows == "points" else "WHOLE"
         try:
             if not given:
