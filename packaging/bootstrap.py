@@ -18,7 +18,8 @@ ENVIRONMENT = ROOT / ".venv"
 TOOLS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(TOOLS / "python")
 TESTED_TORCH = "torch==2.13.0"
-CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest"])
+TESTS = ["pytest", "--numprocesses", "2", "--dist", "loadfile"]
+CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], TESTS)
 
 
 def succeeds(*command: str, quiet: bool = False) -> bool:

@@ -52,7 +52,8 @@ LAYOUTS = {
     ),
     "Observer XT with milliseconds apart": (
         "observer",
-        "Time_Relative_hms,Time_Relative_f,Behavior,Event_Type\n00:00:01,500,cut,State start\n00:00:04,0,cut,State stop\n"
+        "Time_Relative_hms,Time_Relative_f,Behavior,Event_Type\n"
+        "00:00:01,500,cut,State start\n00:00:04,0,cut,State stop\n"
         "00:00:06,0,mix,State start\n00:01:02,500,mix,State stop",
     ),
     "samples from R": (
