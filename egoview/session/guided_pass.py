@@ -18,6 +18,8 @@ from egoview.session.session import Session
 from egoview.session.signals import Signal
 from egoview.session.watching import Watching
 
+_PATIENCE_MS = 250
+"""Hours of footage take longer than this to draft again. The next action then comes from the draft as it stands."""
 _INSERTED_SECONDS = 1.0
 _STEP_SECONDS = 0.2
 """Neighbouring frames look alike, so the onset moves by this much unless single frames are asked for."""
@@ -229,6 +231,7 @@ class GuidedPass:
 
     def _go_on(self, find: Callable[[], Segment | None]) -> None:
         def offer() -> None:
+            self._withdraw()
             if self._queued:
                 self._offer(self._queued.pop(0))
             elif action := find():
@@ -239,7 +242,10 @@ class GuidedPass:
 
         self._withdraw()
         self.changed.emit()
-        self._session.when_drafted(self._this_turn(offer))
+        session, once = self._session, self._this_turn(offer)
+        session.when_drafted(once)
+        if self.action is not None:
+            session.runtime.post_later(_PATIENCE_MS, lambda: session.in_order(once))
 
     def _offer(self, offer: Offer) -> None:
         def consult(project: Project) -> tuple[Segment, dict[str, list[str]]]:

@@ -4,6 +4,7 @@ Run: python -m tests.benchmarks.table [--actions N]
 """
 
 import argparse
+import os
 import tempfile
 from itertools import count, cycle
 from pathlib import Path
@@ -47,6 +48,7 @@ def main():
     parser.add_argument("--actions", type=int, default=20_000)
     parser.add_argument("--work", type=Path, help="keeps the generated project between runs")
     arguments = parser.parse_args()
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
     theme.apply("light")
     with tempfile.TemporaryDirectory() as folder:
