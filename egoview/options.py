@@ -12,6 +12,8 @@ Streams = Literal["frame", "flow", "both"]
 Clusterer = Literal["kmeans", "som"]
 Encoder = Literal["ensemble", "dinov2"]
 
+ACTION, CAMERA, SCENE = VIEWS = "action", "camera", "scene"
+"""The views of a moment: the learned embedding, the camera's motion, and the look of the scene."""
 MAX_CLUSTERS = 100
 _CHOICES = {"method": Method, "actions": Actions, "streams": Streams, "clusterer": Clusterer, "encoder": Encoder}
 

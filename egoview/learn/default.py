@@ -14,13 +14,13 @@ from egoview.clip import MOMENT_RATE, Clip
 from egoview.learn.balance import fuse, motion_variance, subtract_video_mean, weigh_streams
 from egoview.learn.contrastive import SPLICE, ContrastiveLSTM
 from egoview.learn.ensemble import Ensemble
+from egoview.learn.inputs import Inputs
 from egoview.learn.model import Codes, Model, Stage
 from egoview.learn.motion_prediction import MotionPrediction, motion_targets
 from egoview.learn.networks import Weights
 from egoview.learn.pyramid import LEVELS
 from egoview.learn.runs import Runs, as_tensor, sample_runs
 from egoview.learn.training import spawn_seeds
-from egoview.learn.views import Views
 from egoview.progress import Report, Tick, share, stage_report
 
 _SEQUENCE_ROWS, _RUN_ROWS = 9600, 600
@@ -42,14 +42,14 @@ class DefaultModel(Model):
 
     def _fit_frames(self, sample: Sequence[Clip], tick: Tick) -> Stage:
         preparing = self._reporter(tick, "Preparing to train", self._learned_streams()[0])
-        views = []
+        inputs = []
         for clip in sample:
             preparing(0)
-            views.append(Views.of(clip))
-        targets = motion_targets(views)
+            inputs.append(Inputs.of(clip))
+        targets = motion_targets(inputs)
         stage = Stage()
         for stream in self._learned_streams():
-            pictures = torch.cat([view.streams[stream] for view in views])
+            pictures = torch.cat([own.streams[stream] for own in inputs])
             deviation, mean = torch.std_mean(pictures.float(), (0, 2, 3), correction=0, keepdim=True)
             scale = stage.parts[f"{stream}.scale"] = {"mean": mean, "deviation": deviation + 0.01}
             task = MotionPrediction.of(_standardised(pictures, scale), targets.rows)
@@ -60,11 +60,11 @@ class DefaultModel(Model):
         return self.streams
 
     def _encode_streams(self, clip: Clip) -> list[Tensor]:
-        views = Views.of(clip)
-        return [self._encode_stream(stream, clip, views) for stream in self.streams]
+        inputs = Inputs.of(clip)
+        return [self._encode_stream(stream, clip, inputs) for stream in self.streams]
 
-    def _encode_stream(self, stream: str, clip: Clip, views: Views) -> Tensor:
-        return self._run_ensemble(stream, _standardised(views.streams[stream], self._frames.parts[f"{stream}.scale"]))
+    def _encode_stream(self, stream: str, clip: Clip, inputs: Inputs) -> Tensor:
+        return self._run_ensemble(stream, _standardised(inputs.streams[stream], self._frames.parts[f"{stream}.scale"]))
 
     def _fit_sequences(self, codes: Sequence[Codes], generator: torch.Generator, tick: Tick) -> Stage:
         report = stage_report(tick, "Learning what recurs")

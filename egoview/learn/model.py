@@ -17,16 +17,21 @@ from torch import Tensor
 from egoview.clip import PICTURE_SIZE, Clip
 from egoview.errors import ProjectError
 from egoview.files import replacing
+from egoview.learn.camera import FLOW_WIDTH, camera_view, pooled_flow
 from egoview.learn.engine import Engine, one_thread
 from egoview.learn.ensemble import Encoders, Ensemble, Task
 from egoview.learn.networks import Weights
 from egoview.learn.projection import fit_projection, project
+from egoview.learn.runs import as_tensor
+from egoview.learn.scene import scene_descriptor, scene_view
 from egoview.learn.training import Loss, named, seeded, spread
-from egoview.options import Options
+from egoview.options import CAMERA, SCENE, Options
 from egoview.progress import Report, Tick, ignore_tick, share, stage_report
 
 VERSION = 7
 """Rises whenever the same footage and options would give other codes."""
+MEASURES_VERSION = 1
+"""The same for what `Model.measure` gives."""
 STREAM_NAMES = {"frame": "appearance", "flow": "motion"}
 Codes = NDArray[np.float16]
 _FILE = "model.safetensors"
@@ -96,6 +101,20 @@ class Model(ABC):
         """(moments, columns) from the frame codes of one video's stretches, in order."""
         return self._embed(codes, report)
 
+    def measure(self, clip: Clip) -> Codes:
+        """(moments, columns): what `views` needs of each moment. It depends on no weights."""
+        return np.concatenate([pooled_flow(clip), scene_descriptor(clip)], axis=1).astype(np.float16)
+
+    @one_thread()
+    def views(self, measures: Codes, codes: Codes) -> dict[str, Codes]:
+        """The views beside the embedding, of one stretch, from its measures and frame codes. Each stream gives one."""
+        views = {}
+        if "flow" in self.streams:
+            views[CAMERA] = camera_view(as_tensor(measures[:, :FLOW_WIDTH]))
+        if "frame" in self.streams:
+            views[SCENE] = scene_view(as_tensor(self._scene(measures[:, FLOW_WIDTH:], codes)))
+        return {name: view.half().numpy() for name, view in views.items()}
+
     def save(self, folder: Path) -> None:
         """Write the stages trained so far. Weights and their JSON share a file, so they cannot get out of step."""
         folder.mkdir(parents=True, exist_ok=True)
@@ -138,6 +157,9 @@ class Model(ABC):
 
     @abstractmethod
     def _embed(self, codes: Sequence[Codes], report: Report) -> Codes: ...
+
+    def _scene(self, descriptors: Codes, codes: Codes) -> Codes:
+        return descriptors
 
     def _fit_ensemble(self, stage: Stage, stream: str, task: Task, splices: Tensor, tick: Tick) -> None:
         """Add to the stage a stream's learners, and the projection that reduces their codes."""

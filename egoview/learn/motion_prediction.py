@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from egoview.learn.inputs import CHANGE, HEIGHT, WIDTH, Inputs, signed_root
 from egoview.learn.networks import Weights, dense
 from egoview.learn.projection import fit_projection, project
 from egoview.learn.runs import Runs, unit_rows
-from egoview.learn.views import CHANGE, HEIGHT, WIDTH, Views, signed_root
 
 # Set by hand, guided by scores on the gtea, suturing and kth sets.
 _SHIFT = 2
@@ -22,7 +22,7 @@ _SPEEDS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
 _DIRECTIONS = 8
 
 
-def motion_targets(clips: Sequence[Views]) -> Runs:
+def motion_targets(clips: Sequence[Inputs]) -> Runs:
     """For each moment, the motion just before, at and just after it, reduced by PCA."""
     summaries = [Runs.of(summary) for summary in zip(*map(_summaries, clips), strict=True)]
     whitened = [
@@ -64,9 +64,9 @@ class MotionPrediction:
         return dense(weights, "guess", codes).transpose(0, 1)
 
 
-def _summaries(views: Views) -> list[Tensor]:
+def _summaries(inputs: Inputs) -> list[Tensor]:
     """Four, each (moments, width): motion energy on a grid, its normalised layout, a flow histogram, and mean flow."""
-    motion, flow = views.streams["flow"].float(), views.flow.float()
+    motion, flow = inputs.streams["flow"].float(), inputs.flow.float()
     amount = functional.avg_pool2d(motion.square(), 8).sqrt()
     shape = unit_rows(functional.avg_pool2d(motion[:, :CHANGE].square(), 4).sqrt().flatten(1))
     across, down = flow.unbind(2)

@@ -15,10 +15,10 @@ from torch.nn import functional
 from egoview.clip import STEPS_PER_MOMENT, Clip, content_area
 from egoview.errors import EgoviewError, InputError
 from egoview.learn.default import DefaultModel
-from egoview.learn.model import Stage
+from egoview.learn.inputs import CHANGE, Inputs, signed_root
+from egoview.learn.model import Codes, Stage
 from egoview.learn.projection import fit_projection, project
 from egoview.learn.training import spread
-from egoview.learn.views import CHANGE, Views, signed_root
 from egoview.options import Options
 from egoview.progress import Report, Tick
 
@@ -105,7 +105,7 @@ class PretrainedModel(DefaultModel):
         features = []
         for index, clip in enumerate(sample):
             moments = spread(len(clip) // STEPS_PER_MOMENT, math.ceil(_PROJECTION_PICTURES / len(sample)))
-            features.append(self._engine.run(partial(self._describe, clip, Views.of(clip), moments)))
+            features.append(self._engine.run(partial(self._describe, clip, Inputs.of(clip), moments)))
             report((index + 1) / len(sample))
         stage = super()._fit_frames(sample, tick) if self._learned_streams() else Stage()
         poolings = [torch.cat(pooling) for pooling in zip(*features, strict=True)]
@@ -114,14 +114,17 @@ class PretrainedModel(DefaultModel):
         stage.parts["frame.projection"] = fit_projection(_joined(stage, poolings), self.width)
         return stage
 
-    def _encode_stream(self, stream: str, clip: Clip, views: Views) -> Tensor:
+    def _encode_stream(self, stream: str, clip: Clip, inputs: Inputs) -> Tensor:
         if stream != "frame":
-            return super()._encode_stream(stream, clip, views)
+            return super()._encode_stream(stream, clip, inputs)
         moments = torch.arange(len(clip) // STEPS_PER_MOMENT)
-        features = self._engine.run(partial(self._describe, clip, views, moments))
+        features = self._engine.run(partial(self._describe, clip, inputs, moments))
         return project(self._frames.parts["frame.projection"], _joined(self._frames, features))
 
-    def _describe(self, clip: Clip, views: Views, moments: Tensor) -> list[Tensor]:
+    def _scene(self, descriptors: Codes, codes: Codes) -> Codes:
+        return codes[:, : self.width]
+
+    def _describe(self, clip: Clip, inputs: Inputs, moments: Tensor) -> list[Tensor]:
         """Each pooling of those moments' patch tokens."""
         engine = self._engine
         network = self._network.to(engine.device, engine.dtype)
@@ -135,7 +138,7 @@ class PretrainedModel(DefaultModel):
             pictures = functional.interpolate(colour, [side * _PATCH for side in shape], mode="bilinear")
             with torch.no_grad():
                 tokens = network(pictures.to(engine.device, engine.dtype)).last_hidden_state[:, 1:].cpu().float()
-            return _pool(torch.unflatten(tokens.mT, 2, shape), views.streams["flow"][batch])
+            return _pool(torch.unflatten(tokens.mT, 2, shape), inputs.streams["flow"][batch])
 
         jobs = [partial(describe, batch) for batch in torch.split(moments, engine.batch(cpu=5, gpu=64))]
         return [torch.cat(pooling) for pooling in zip(*engine.side_by_side(jobs), strict=True)]

@@ -30,7 +30,7 @@ class Job:
     files: tuple[Path, ...]
     table: FrameTable
     needs_codes: bool
-    """False when only the thumbnails are missing."""
+    """False when only the thumbnails or the measures are missing."""
     hardware: bool
     """Whether a device may decode."""
 
@@ -39,6 +39,7 @@ class Job:
 class Encoded:
     job: Job
     codes: Codes | None = None
+    measures: Codes | None = None
     jpegs: Sequence[bytes] = ()
     problem: str = ""
     damaged: Sequence[Span] = ()
@@ -59,7 +60,7 @@ def read_sample(job: Job, model: "Model", windows: Sequence[Part], report: Repor
 
 
 def encode_part(job: Job, model: "Model", held: Mapping[Part, Clip], report: Report) -> Encoded:
-    codes, jpegs, damaged = [], [], []
+    codes, measures, jpegs, damaged = [], [], [], []
     try:
         with closing(_clips(job, job.part.cut(window_of(model)), model, held, report)) as clips:
             for clip in clips:
@@ -68,10 +69,13 @@ def encode_part(job: Job, model: "Model", held: Mapping[Part, Clip], report: Rep
                     continue
                 if job.needs_codes:
                     codes.append(model.encode_frames(clip))
+                measures.append(model.measure(clip))
                 jpegs += thumbnails(clip)
     except VideoError as error:
         return Encoded(job, problem=str(error))
-    return Encoded(job, damaged=damaged) if damaged else Encoded(job, np.concatenate(codes) if codes else None, jpegs)
+    if damaged:
+        return Encoded(job, damaged=damaged)
+    return Encoded(job, np.concatenate(codes) if codes else None, np.concatenate(measures), jpegs)
 
 
 def damage_in(clips: Iterable[Clip], table: FrameTable) -> list[Span]:

@@ -12,7 +12,7 @@ from egoview.frames import TIME_TOLERANCE
 from egoview.labels.lanes import new_id
 from egoview.labels.sampling import nearest
 from egoview.numerics import principal_axes
-from egoview.options import Options
+from egoview.options import ACTION, Options
 from egoview.progress import Tick
 from egoview.project.analysis.cache import Codes
 from egoview.project.analysis.damage import excluding
@@ -62,7 +62,15 @@ def first_look(
     clusters = fit_clusters(embedding, np.arange(len(moments) + 1), Options(), tick)
     positions, visible = fit_map(clusters, 0, tick), np.ones(len(moments), bool)
     return Analysis(
-        new_id(), Options(), moments, embedding, clusters, positions, visible, jpegs.__getitem__, provisional=True
+        new_id(),
+        Options(),
+        moments,
+        {ACTION: embedding},
+        clusters,
+        positions,
+        visible,
+        jpegs.__getitem__,
+        provisional=True,
     )
 
 

@@ -15,17 +15,17 @@ from egoview.clip import MOMENT_RATE, Clip
 from egoview.cluster import fit_clusters, fit_map
 from egoview.errors import VideoError
 from egoview.labels.lanes import new_id
-from egoview.options import Options
+from egoview.options import ACTION, Options
 from egoview.progress import Report, Tick, share, stage_report
 from egoview.project.analysis import distributed
-from egoview.project.analysis.cache import CacheFolder, digest, load_codes
+from egoview.project.analysis.cache import CacheFolder, Codes, digest, load_codes
 from egoview.project.analysis.costs import reading_cost, stage_costs
 from egoview.project.analysis.damage import Damage, damage_key
 from egoview.project.analysis.encoding import STAGE, Encoded, Job, damage_in, encode_part, read_sample, window_of
 from egoview.project.analysis.moments import Moments
 from egoview.project.analysis.parts import PART_MOMENTS, Part, keeping_only, owner_of, parts_of, stretches_of
 from egoview.project.analysis.reading import choose_sample
-from egoview.project.analysis.result import EMBEDDING, RESULT_VERSION, save_result
+from egoview.project.analysis.result import RESULT_VERSION, save_result, save_views
 from egoview.project.analysis.tracker import ProgressTracker
 from egoview.project.analysis.training import Training, also_seen, is_withdrawn, moments_in, sources_of
 from egoview.project.analysis.weights import Stored, Weights, weights_key
@@ -121,7 +121,8 @@ class Pipeline:
     def tidy(self) -> None:
         """Delete what the finished run no longer needs."""
         training, videos = self._training, self._footage
-        codes = {_codes_key(training, part) for video in videos for part in parts_of(video)}
+        parts = [part for video in videos for part in parts_of(video)]
+        codes = {key for part in parts for key in (_codes_key(training, part), _measures_key(part))}
         damage = {damage_key(owner_of(video)) for video in self._request.videos}
         self._codes.keep_only(codes | damage | {_embedding_key(training, video) for video in videos})
         self._results.keep_only({self._result_key(training)})
@@ -183,15 +184,24 @@ class Pipeline:
     def _jobs(self, training: Training | None) -> list[Job]:
         request, jobs = self._request, []
         cached = self._codes.sound_entries({_codes_key(training, part) for part in self._parts()}) if training else {}
+        unmeasured = self._unmeasured()
         for video in self._videos:
             uncoded = {part for part in parts_of(video) if not training or _codes_key(training, part) not in cached}
             if video.name not in self.unreadable:
-                wanted = [part for part in parts_of(video) if part in uncoded or part.key not in self._pictured]
+                wanted = [
+                    part
+                    for part in parts_of(video)
+                    if part in uncoded or part in unmeasured or part.key not in self._pictured
+                ]
                 table, hardware = request.tables[video.name], request.device != "cpu"
                 jobs += [Job(part, video.files, table, part in uncoded, hardware) for part in wanted]
             elif uncoded:
                 self.problems[video.name] = self.unreadable[video.name]
         return jobs
+
+    def _unmeasured(self) -> set[Part]:
+        cached = self._codes.sound_entries({_measures_key(part) for part in self._parts()})
+        return {part for part in self._parts() if _measures_key(part) not in cached}
 
     def _sample(self) -> list[Part]:
         budget = round(self.model.sample_seconds * MOMENT_RATE)
@@ -271,8 +281,10 @@ class Pipeline:
                 else:
                     self._save_pictures(part, result.jpegs)
                     self._pictured.add(part.key)
-                    if result.codes is not None:
-                        self._codes.save_codes(_codes_key(training, part), result.codes)
+                    arrays = {_measures_key(part): result.measures, _codes_key(training, part): result.codes}
+                    for key, array in arrays.items():
+                        if array is not None:
+                            self._codes.save_codes(key, array)
         return damaged
 
     def _train_sequences(self, training: Training) -> Training:
@@ -290,24 +302,36 @@ class Pipeline:
         for index, video in enumerate(videos):
             if _embedding_key(training, video) in done:
                 continue
-            codes = [
-                np.concatenate([load_codes(stored[_codes_key(training, part)]) for part in stretch.cut(PART_MOMENTS)])
-                for stretch in stretches_of(video)
-            ]
+            codes = [_joined(stored, partial(_codes_key, training), stretch) for stretch in stretches_of(video)]
             embedding = self.model.embed(codes, share(report, index, len(videos)))
             self._codes.save_codes(_embedding_key(training, video), embedding)
         stored = self._codes.entries()
         return [stored[_embedding_key(training, video)] for video in videos]
 
+    def _views(self, training: Training, report: Report) -> dict[str, Codes]:
+        """The views beside the embedding. There are none while a video that was never measured cannot be read."""
+        if self._unmeasured():
+            return {}
+        stored, pieces = self._codes.entries(), []
+        stretches = [stretch for video in self._videos for stretch in stretches_of(video)]
+        for done, stretch in enumerate(stretches, 1):
+            codes = _joined(stored, partial(_codes_key, training), stretch)
+            pieces.append(self.model.views(_joined(stored, _measures_key, stretch), codes))
+            report(done / len(stretches))
+        return {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
+
     def _cluster(self, training: Training) -> Path:
         options, videos = self._request.options, self._videos
         with self._tracker.phase("Describing moments") as tick:
-            embeddings = self._embed(training, stage_report(tick, "Describing each moment"))
+            report = stage_report(tick, "Describing each moment")
+            embeddings = self._embed(training, share(report, 0, 2))
+            others = self._views(training, share(report, 1, 2))
         moments = Moments.over(videos, [self._request.tables[video.name].edges for video in videos])
         with self._results.writing(self._result_key(training)) as folder:
             folder.mkdir()
             embedding = np.concatenate([load_codes(path) for path in embeddings])
-            np.save(folder / EMBEDDING, embedding)
+            views = {ACTION: embedding, **others}
+            save_views(folder, views)
             with self._tracker.phase("Clustering") as tick:
                 clusters = fit_clusters(embedding, moments.bounds, options, tick)
             with self._tracker.phase("Drawing the map") as tick:
@@ -316,11 +340,20 @@ class Pipeline:
 
     def _result_key(self, training: Training) -> str:
         embeddings = [_embedding_key(training, video) for video in self._videos]
-        return digest(RESULT_VERSION, self._request.options.clusterer, embeddings)
+        measures = None if self._unmeasured() else learn.MEASURES_VERSION
+        return digest(RESULT_VERSION, self._request.options.clusterer, embeddings, measures)
 
 
 def _codes_key(training: Training, part: Part) -> str:
     return f"{part.key}-{digest(training.frames, part.continues)}"
+
+
+def _measures_key(part: Part) -> str:
+    return f"{part.key}-{digest('measures', learn.MEASURES_VERSION, part.continues)}"
+
+
+def _joined(stored: Mapping[str, Path], key: Callable[[Part], str], stretch: Part) -> Codes:
+    return np.concatenate([load_codes(stored[key(part)]) for part in stretch.cut(PART_MOMENTS)])
 
 
 def _embedding_key(training: Training, video: VideoEntry) -> str:

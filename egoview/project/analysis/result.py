@@ -1,7 +1,7 @@
 """What an analysis publishes, and how that is kept in the cache."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from egoview.cluster import Clusters, load_clusters
 from egoview.errors import InputError
-from egoview.options import MAX_CLUSTERS, Options
+from egoview.options import ACTION, MAX_CLUSTERS, VIEWS, Options
 from egoview.project.analysis.cache import Codes, is_sound
 from egoview.project.analysis.moments import Mask, Moments
 from egoview.project.analysis.pictures import Pictures
@@ -29,7 +29,8 @@ class Analysis:
     """The same for two analyses that differ only in `visible`."""
     options: Options
     moments: Moments
-    embedding: Codes
+    views: Mapping[str, Codes]
+    """(moments, columns) by name, the action view first. An analysis by release 0.1.0 has that one alone."""
     clusters: Clusters
     map: NDArray[np.float32]
     """(moments, 2), within [0, 1]."""
@@ -40,6 +41,10 @@ class Analysis:
     """Identifies the weights that gave the embedding."""
     provisional: bool = False
     """A first look from keyframes, whose moments are many seconds long."""
+
+    @property
+    def embedding(self) -> Codes:
+        return self.views[ACTION]
 
     def following(self, videos: Sequence[VideoEntry]) -> "Analysis":
         """Under these videos' present names, and hiding all time that they do not keep."""
@@ -77,10 +82,19 @@ def split_ids(count: int, splits: Sequence[int]) -> tuple[int, ...]:
     return tuple(number - 1 for number in splits)
 
 
+def save_views(folder: Path, views: Mapping[str, Codes]) -> None:
+    for name, view in views.items():
+        np.save(_view_file(folder, name), view)
+
+
+def _view_file(folder: Path, name: str) -> Path:
+    return folder / (EMBEDDING if name == ACTION else f"{name}.npy")
+
+
 def save_result(
     folder: Path, options: Options, model: str, moments: Moments, clusters: Clusters, positions: NDArray[np.float32]
 ) -> None:
-    """Complete a folder that already holds the embedding."""
+    """Complete a folder that already holds the views."""
     about = {"options": asdict(options), "model": model, "videos": moments.videos, "owners": moments.owners}
     (folder / "about.json").write_text(json.dumps({"version": RESULT_VERSION, **about}))
     np.savez(folder / "moments.npz", map=positions, **{name: getattr(moments, name) for name in COLUMNS})
@@ -97,8 +111,8 @@ def load_result(folder: Path, pictures: Pictures) -> Analysis | None:
             moments = Moments(tuple(about["videos"]), tuple(about["owners"]), *(arrays[name] for name in COLUMNS))
             positions = arrays["map"]
         # Read, not mapped: Windows cannot delete or move a mapped file, and any view may still hold this analysis.
-        embedding = np.load(folder / EMBEDDING)
-        clusters = load_clusters(folder / "clusters.npz", embedding)
+        views = {name: np.load(path) for name in VIEWS if (path := _view_file(folder, name)).exists()}
+        clusters = load_clusters(folder / "clusters.npz", views[ACTION])
         options = Options(**about["options"])
     except (OSError, ValueError, KeyError, TypeError):
         return None
@@ -107,4 +121,4 @@ def load_result(folder: Path, pictures: Pictures) -> Analysis | None:
         return pictures.jpeg(moments.owners[moments.video[row]], int(moments.number[row]))
 
     visible = np.ones(len(moments), bool)
-    return Analysis(folder.stem, options, moments, embedding, clusters, positions, visible, jpeg, about["model"])
+    return Analysis(folder.stem, options, moments, views, clusters, positions, visible, jpeg, about["model"])

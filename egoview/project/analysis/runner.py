@@ -78,7 +78,7 @@ class AnalysisRunner:
         return Options(**(self._history.setting("options") or {}))
 
     def has_work(self) -> bool:
-        """Whether `analyze()` has work to do: missing clusters or thumbnails, other options, or weights to replace.
+        """Whether `analyze()` has work to do: missing clusters, views or thumbnails, other options, or old weights.
 
         Work that the last analysis left undone, because footage was unreadable, counts again once that is back.
         """
@@ -96,7 +96,8 @@ class AnalysisRunner:
             return False
         pictured = self._history.setting("pictures_cleared") or covers(self._pictures.parts(), wanted)
         outdated = is_withdrawn(stored.training.seen, entries) or stored.training.is_outgrown_by(videos)
-        return bool(self.unanalysed() or not pictured or (outdated and not stored.applied))
+        incomplete = self.unanalysed() or not pictured or len(analysis.views) == 1
+        return bool(incomplete or (outdated and not stored.applied))
 
     def unanalysed(self) -> list[str]:
         """The videos that have sound time with no clusters, and so no suggestions."""

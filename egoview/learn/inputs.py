@@ -1,7 +1,7 @@
-"""Views of the footage: the input channels that the default method's weak learners see of each moment.
+"""The input channels that the default method's weak learners see of each moment.
 
-To add a view, write a function from a `SmallClip` to (moments, channels, HEIGHT, WIDTH), append it to its stream in
-`VIEWS`, and raise `VERSION` in `model.py`. The networks take their sizes from the channels that they are given.
+To add channels, write a function from a `SmallClip` to (moments, channels, HEIGHT, WIDTH), append it to its stream in
+`CHANNELS`, and raise `VERSION` in `model.py`. The networks take their sizes from the channels that they are given.
 """
 
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from torch import Tensor
 
 from egoview.clip import STEPS_PER_MOMENT, Clip, content_area
 
-# This size and the views' scales are set by hand, guided by scores on the gtea, suturing and kth sets.
+# This size and the channels' scales are set by hand, guided by scores on the gtea, suturing and kth sets.
 HEIGHT, WIDTH = 24, 32
 
 
@@ -49,23 +49,23 @@ def camera_speed(clip: SmallClip) -> Tensor:
     return clip.camera.square().sum(2, keepdim=True).sqrt().mean(1).sqrt().expand(-1, -1, HEIGHT, WIDTH)
 
 
-VIEWS = {"frame": (colour,), "flow": (rectified_flow, brightness_change, camera_speed)}
+CHANNELS = {"frame": (colour,), "flow": (rectified_flow, brightness_change, camera_speed)}
 CHANGE = 4
 """The channel of `brightness_change` in its stream. Those of `rectified_flow` come before it."""
 
 
-class Views(NamedTuple):
+class Inputs(NamedTuple):
     streams: dict[str, Tensor]
-    """Each stream's views, joined: (moments, channels, HEIGHT, WIDTH)."""
+    """Each stream's channels, joined: (moments, channels, HEIGHT, WIDTH)."""
     flow: Tensor
     """That of the `SmallClip`, from which the training targets are made."""
 
     @classmethod
-    def of(cls, clip: Clip) -> "Views":
+    def of(cls, clip: Clip) -> "Inputs":
         flow = _shrink(clip.flow.astype(np.float32), clip.content)
         camera = flow[..., ::2, ::2].flatten(3).median(3).values[..., None, None]
         small = SmallClip(_shrink(clip.pictures, clip.content), flow - camera, camera)
-        streams = {name: torch.cat([view(small) for view in views], dim=1).half() for name, views in VIEWS.items()}
+        streams = {name: torch.cat([make(small) for make in own], dim=1).half() for name, own in CHANNELS.items()}
         return cls(streams, small.flow.half())
 
 
