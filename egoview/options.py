@@ -10,10 +10,13 @@ Method = Literal["default", "paper"]
 Actions = Literal["short", "long"]
 Streams = Literal["frame", "flow", "both"]
 Clusterer = Literal["kmeans", "som"]
+ClusterBy = Literal["all", "hands", "movement", "place"]
+"""What the moments of a cluster share. It has no bearing on the weights, and so is not among the `Options`."""
 Encoder = Literal["ensemble", "dinov2"]
 
 ACTION, CAMERA, SCENE = VIEWS = "action", "camera", "scene"
 """The views of a moment: the learned embedding, the camera's motion, and the look of the scene."""
+CLUSTERED_VIEW = {"hands": ACTION, "movement": CAMERA, "place": SCENE}
 MAX_CLUSTERS = 100
 _CHOICES = {"method": Method, "actions": Actions, "streams": Streams, "clusterer": Clusterer, "encoder": Encoder}
 

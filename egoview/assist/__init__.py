@@ -1,6 +1,7 @@
-"""Active learning on a fixed embedding: suggestions, questions and an estimate of accuracy.
+"""Active learning on fixed views of each moment: suggestions, questions and an estimate of accuracy.
 
 A Gaussian process (`regression`) scores each moment, and a hidden Markov model (`hmm`) joins the scores over time.
+`weighing` chooses how much each view counts for a track.
 `model` holds the two together, and `edges` moves the edges that it predicts off the grid of moments.
 Time is counted in moments, the rows of the embedding, and a class is a number.
 """
@@ -13,6 +14,7 @@ from egoview.assist.model import Predictions, SuggestionModel
 from egoview.assist.questions import best_question, check_place, missed_checks, spot_check
 from egoview.assist.regression import WeakLabels
 from egoview.assist.similar import similar_moments
+from egoview.assist.weighing import weigh_views
 
 __all__ = [
     "NONE",
@@ -32,4 +34,5 @@ __all__ = [
     "missed_checks",
     "similar_moments",
     "spot_check",
+    "weigh_views",
 ]

@@ -18,7 +18,7 @@ _MOST_EXAMPLES = 6000
 
 @dataclass(frozen=True, eq=False)
 class Exemplars:
-    """Labelled embedding vectors with no place in time: all that a classifier needs to move to another project."""
+    """Labelled vectors of all views, with no place in time: all that a classifier needs to move to another project."""
 
     vectors: NDArray[Any]
     """(n, d)."""
@@ -95,7 +95,7 @@ class Evidence:
         return np.asarray(np.minimum(ahead, behind).clip(0))
 
     def exemplars(self, corpus: Corpus) -> Exemplars:
-        return Exemplars(np.asarray(corpus.embedding[self.rows]), self.classes, self.weights)
+        return Exemplars(corpus.vectors(self.rows), self.classes, self.weights)
 
 
 def _thinned(classes: Classes, weights: Floats) -> tuple[Rows, Floats]:

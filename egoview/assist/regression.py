@@ -1,20 +1,22 @@
-"""Gaussian process regression on one-hot targets, which scores each class from a moment's embedding alone."""
+"""Gaussian process regression on one-hot targets, which scores each class from a moment's views."""
 
 import numpy as np
 
 from egoview.assist.arrays import Classes, Floats, Rows
 from egoview.assist.corpus import Corpus
 from egoview.assist.evidence import NONE, Evidence, Exemplars
+from egoview.assist.weighing import NOISE, weigh_time
 
 # Set by hand, guided by scores on the gtea, suturing and kth sets.
-_NOISE = 0.1
-"""The variance of the noise on a target."""
 _PRIOR_TRUST, _PRIOR_TRUST_WEIGHT = 0.8, 2.0
 """The mean and the precision of the prior on `trust`."""
 _COUNTERWEIGHT = 5
 """The weight of weak labels that is kept for each unit of weight in spans that the user picked out."""
 _BALANCING = 0.2
 """A class's scores are scaled by its number of examples to minus this power."""
+_LEAST_TIME_WEIGHT = 0.02
+_NEAREST_SCORE = 0.5
+"""The score that the nearest label in time gives its class, where time alone counts."""
 
 
 class WeakLabels:
@@ -28,11 +30,16 @@ class WeakLabels:
         """(moments,): the class given in bulk, or NONE."""
         self.exemplars = Exemplars.joined([Evidence.of(named, corpus).exemplars(corpus), *filter(None, [carried])])
         self.classes: Classes = np.unique(self.exemplars.classes)
-        fit = _BayesianRegression(
-            corpus, corpus.kernel_of(corpus.points_of(self.exemplars.vectors)), self.exemplars.weights
-        )
-        self.coefficients = fit.coefficients(_one_hot(self.exemplars.classes, self.classes))
-        self.information = fit.information
+        self._fits: dict[Corpus, tuple[Floats, Floats]] = {}
+
+    def fit(self, corpus: Corpus) -> tuple[Floats, Floats]:
+        """The coefficients and the information matrix under a weighing of the views. Each is kept."""
+        if corpus not in self._fits:
+            fit = _BayesianRegression(
+                corpus, corpus.kernel_of(corpus.points_of(self.exemplars.vectors)), self.exemplars.weights
+            )
+            self._fits[corpus] = fit.coefficients(_one_hot(self.exemplars.classes, self.classes)), fit.information
+        return self._fits[corpus]
 
 
 class GaussianProcess:
@@ -40,9 +47,12 @@ class GaussianProcess:
 
     def __init__(self, corpus: Corpus, evidence: Evidence, weak_labels: WeakLabels) -> None:
         self.classes: Classes = np.union1d(evidence.classes, weak_labels.classes)
-        self._corpus, self._named = corpus, weak_labels.named
+        self._corpus, self._evidence, self._named = corpus, evidence, weak_labels.named
+        self.time_weight = weigh_time(corpus, evidence)
+        """From 0 to 1: how far the scores are those of the nearest label in time, since the views tell little."""
+        weak_coefficients, weak_information = weak_labels.fit(corpus)
         self._weak_coefficients = np.zeros((len(corpus.whitening), len(self.classes)), np.float32)
-        self._weak_coefficients[:, np.searchsorted(self.classes, weak_labels.classes)] = weak_labels.coefficients
+        self._weak_coefficients[:, np.searchsorted(self.classes, weak_labels.classes)] = weak_coefficients
         kernel = corpus.kernel(evidence.rows)
         targets = _one_hot(evidence.classes, self.classes)
         self.trust = 0.0
@@ -59,7 +69,7 @@ class GaussianProcess:
             # Users draw spans where the weak labels are wrong. Offset that selection bias with a prior that holds
             # the correction near zero on the weakly labelled time.
             picked = _COUNTERWEIGHT * evidence.weights[~unbiased].sum()
-            counterweight = weak_labels.information * min(picked / weak_labels.exemplars.weights.sum(), 1)
+            counterweight = weak_information * min(picked / weak_labels.exemplars.weights.sum(), 1)
         self._fit = _BayesianRegression(corpus, kernel, evidence.weights, counterweight)
         self._coefficients = self._fit.coefficients(targets)
         # Regression shrinks a class with few examples most, which would hand its time to the common ones.
@@ -74,6 +84,10 @@ class GaussianProcess:
         if self.trust:
             scores += self.trust * self._weak_scores(rows, kernel)
         scores *= self._gains
+        if self.time_weight >= _LEAST_TIME_WEIGHT:
+            nearest = _nearest_labels(self._corpus, self._evidence, rows)
+            weight = np.float32(self.time_weight) * (nearest != NONE)[:, None]
+            scores += weight * (_NEAREST_SCORE * _one_hot(nearest, self.classes) - scores)
         return scores
 
     def influence(self, asked: Floats, others: Floats) -> Floats:
@@ -99,7 +113,13 @@ class _BayesianRegression:
         self._scale = np.sqrt(weights / _noise(features))[:, None]
         self._features = features * self._scale
         self.information: Floats = self._features.T @ self._features
-        self.covariance = np.linalg.inv(self.information + prior + np.eye(len(self.information)))
+        identity = np.eye(len(self.information))
+        if np.any(prior) or 2 * len(features) > len(identity):
+            self.covariance = np.linalg.inv(self.information + prior + identity)
+        else:
+            # The Woodbury identity is quicker while there are few examples.
+            few = self._features.astype(np.float64)
+            self.covariance = identity - few.T @ (np.linalg.inv(few @ few.T + np.eye(len(few))) @ few)
 
     def coefficients(self, targets: Floats) -> Floats:
         """(landmarks, columns): the weights that map a kernel row to predicted targets."""
@@ -113,6 +133,16 @@ class _BayesianRegression:
         return np.asarray(self.covariance @ (self._features.T @ (self._scale * targets)), np.float32)
 
 
+def _nearest_labels(corpus: Corpus, evidence: Evidence, rows: Rows) -> Classes:
+    """The class of the nearest labelled moment in each row's video, or NONE."""
+    after = np.searchsorted(evidence.last, rows)
+    sides = np.stack([evidence.last[(after - 1).clip(0)], evidence.first[after.clip(max=len(evidence.first) - 1)]])
+    gaps = np.where(corpus.video_of(sides) == corpus.video_of(rows), np.abs(sides - rows), np.inf)
+    nearest = np.where(gaps[0] <= gaps[1], sides[0], sides[1])
+    own = evidence.labels[rows]
+    return np.where(own != NONE, own, np.where(np.isfinite(gaps.min(axis=0)), evidence.labels[nearest], NONE))
+
+
 def _trust(fit: _BayesianRegression, weak: Floats, targets: Floats) -> float:
     """The generalised least-squares slope of the answers on the weak labels' scores."""
     weighted = fit.precision_times(weak)
@@ -122,7 +152,7 @@ def _trust(fit: _BayesianRegression, weak: Floats, targets: Floats) -> float:
 
 def _noise(features: Floats) -> Floats:
     """The variance that the Nyström features miss counts as noise, as in the FITC approximation."""
-    return np.asarray(_NOISE + np.maximum(1 - np.einsum("ij,ij->i", features, features), 0))
+    return np.asarray(NOISE + np.maximum(1 - np.einsum("ij,ij->i", features, features), 0))
 
 
 def _one_hot(labels: Classes, classes: Classes) -> Floats:

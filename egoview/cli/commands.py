@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from egoview.cli.app import ProjectFolder, app
 from egoview.errors import InputError
-from egoview.options import Actions, Clusterer, Encoder, Method, Streams
+from egoview.options import Actions, ClusterBy, Clusterer, Encoder, Method, Streams
 
 
 @app.command("open")
@@ -39,6 +39,9 @@ def analyze(
     footage: Annotated[list[Path] | None, Argument(metavar="[VIDEO | FOLDER ...]")] = None,
     method: Annotated[Method | None, Option(help="paper is the method as published.")] = None,
     actions: Annotated[Actions | None, Option(help="Actions last seconds (short) or minutes (long).")] = None,
+    cluster_by: Annotated[
+        ClusterBy | None, Option(help="Cluster by hands and objects, by movement, by place, or by all that recurs.")
+    ] = None,
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
     seed: int | None = None,
     streams: Annotated[Streams | None, Option(help="Appearance (frame), motion (flow) or both.")] = None,
@@ -58,7 +61,7 @@ def analyze(
     """Add footage to a project, learn from it and cluster it.
 
     The method's options stay as in the project's last analysis unless you give them.
-    At first they are: default, short, 0, both, kmeans.
+    At first they are: default, short, all, 0, both, kmeans.
     """
     from egoview.cli import console
     from egoview.project import Project, is_project
@@ -89,6 +92,7 @@ def analyze(
                 actions=actions,
                 streams=streams,
                 clusterer=clusterer,
+                cluster_by=cluster_by,
                 encoder=encoder,
                 seed=seed,
                 schedule=schedule,

@@ -13,6 +13,7 @@ from egoview.learn.runs import Runs, window
 # Set by hand, guided by scores on the five sets in docs/measured.md.
 _ROWS, _COLUMNS = 3, 4
 _RHYTHM_STEPS = 2 * STEP_RATE
+_RHYTHM_WEIGHT = 3.0
 _BANDS = (0.5, 1.5, 2.5, 4.0, 8.0)
 """Edges in Hz. They part the sway of a head, walking, running and a vehicle's shaking."""
 FLOW_WIDTH = STEPS_PER_MOMENT * _ROWS * _COLUMNS * 2
@@ -31,7 +32,7 @@ def camera_view(flow: Tensor) -> Tensor:
     """From one stretch's `pooled_flow`: that of each moment, the one before and the one after, then the rhythm."""
     steps = flow.reshape(len(flow), STEPS_PER_MOMENT, -1, 2)
     direction = Runs.of([signed_root(steps.mean(1)).flatten(1)]).with_context(1)
-    return torch.cat([direction, _rhythm(steps.flatten(0, 1).median(1).values)], dim=1)
+    return torch.cat([direction, _RHYTHM_WEIGHT * _rhythm(steps.flatten(0, 1).median(1).values)], dim=1)
 
 
 def _rhythm(motion: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from egoview.cluster import fit_clusters
+from egoview.cluster import cluster_views
 from egoview.errors import InputError, ProjectError
 from egoview.labels import Segment
 from egoview.labels.spans import subtract
@@ -89,6 +89,7 @@ class ClusterQueries:
         numbers = np.zeros(len(moments), np.int16)
         if len(rows):
             own = replace(moments, **{name: getattr(moments, name)[rows] for name in COLUMNS})
-            clusters = fit_clusters(analysis.embedding[rows], own.bounds, analysis.options, ignore_tick)
+            views = {name: view[rows] for name, view in analysis.views.items()}
+            clusters = cluster_views(views, analysis.cluster_by, own.bounds, analysis.options, ignore_tick)
             numbers[rows] = clusters.labels(checked_count(count), split_ids(count, splits)) + 1
         return numbers

@@ -3,9 +3,11 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
+from egoview.gui.cards.basis import ClusterBasis
 from egoview.gui.common import QtSession, painting
 from egoview.gui.common.widgets import configure, row_of, text_label
 from egoview.options import MAX_CLUSTERS
+from egoview.session.analyser import Analyser
 from egoview.session.clustering import MIN_CLUSTERS
 
 
@@ -16,7 +18,7 @@ class ClusterSlider(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(MIN_CLUSTERS, MAX_CLUSTERS)
         configure(self.slider, accessibleName="Number of clusters", pageStep=1, focusPolicy=Qt.FocusPolicy.TabFocus)
-        self.slider.setMinimumWidth(220)
+        self.slider.setMinimumWidth(140)
         self.slider.valueChanged.connect(session.clusters.set_count)
         self.count = text_label(role="heading", align=painting.RIGHT)
         self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("100 clusters") + 8)
@@ -32,8 +34,13 @@ class ClusterSlider(QWidget):
         )
         row.setContentsMargins(0, 4, 10, 4)
         self.setLayout(row)
+        self._row = row
         session.clusters.changed.connect(self._follow)
         self._follow()
+
+    def offer_basis(self, analyser: Analyser) -> None:
+        self.basis = ClusterBasis(analyser)
+        self._row.insertWidget(1, self.basis)
 
     def _follow(self) -> None:
         clusters, analysis = self._session.clusters, self._session.analysis

@@ -12,10 +12,10 @@ import numpy as np
 
 from egoview import learn
 from egoview.clip import MOMENT_RATE, Clip
-from egoview.cluster import fit_clusters, fit_map
+from egoview.cluster import cluster_views, fit_map
 from egoview.errors import VideoError
 from egoview.labels.lanes import new_id
-from egoview.options import ACTION, Options
+from egoview.options import ACTION, ClusterBy, Options
 from egoview.progress import Report, Tick, share, stage_report
 from egoview.project.analysis import distributed
 from egoview.project.analysis.cache import CacheFolder, Codes, digest, load_codes
@@ -60,6 +60,7 @@ class AnalysisRequest:
     retrain: bool
     encoder_folder: Path | None
     scheduler: str | None
+    cluster_by: ClusterBy
 
 
 class Pipeline:
@@ -321,7 +322,7 @@ class Pipeline:
         return {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
 
     def _cluster(self, training: Training) -> Path:
-        options, videos = self._request.options, self._videos
+        options, by, videos = self._request.options, self._request.cluster_by, self._videos
         with self._tracker.phase("Describing moments") as tick:
             report = stage_report(tick, "Describing each moment")
             embeddings = self._embed(training, share(report, 0, 2))
@@ -329,19 +330,20 @@ class Pipeline:
         moments = Moments.over(videos, [self._request.tables[video.name].edges for video in videos])
         with self._results.writing(self._result_key(training)) as folder:
             folder.mkdir()
-            embedding = np.concatenate([load_codes(path) for path in embeddings])
-            views = {ACTION: embedding, **others}
+            views = {ACTION: np.concatenate([load_codes(path) for path in embeddings]), **others}
             save_views(folder, views)
             with self._tracker.phase("Clustering") as tick:
-                clusters = fit_clusters(embedding, moments.bounds, options, tick)
+                clusters = cluster_views(views, by, moments.bounds, options, tick)
             with self._tracker.phase("Drawing the map") as tick:
-                save_result(folder, options, training.whole, moments, clusters, fit_map(clusters, options.seed, tick))
+                positions = fit_map(clusters, options.seed, tick)
+                save_result(folder, options, training.whole, moments, clusters, positions, by)
         return self._results.entries()[self._result_key(training)]
 
     def _result_key(self, training: Training) -> str:
         embeddings = [_embedding_key(training, video) for video in self._videos]
         measures = None if self._unmeasured() else learn.MEASURES_VERSION
-        return digest(RESULT_VERSION, self._request.options.clusterer, embeddings, measures)
+        request = self._request
+        return digest(RESULT_VERSION, request.options.clusterer, request.cluster_by, embeddings, measures)
 
 
 def _codes_key(training: Training, part: Part) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from egoview.cluster import Clusters, load_clusters
 from egoview.errors import InputError
-from egoview.options import ACTION, MAX_CLUSTERS, VIEWS, Options
+from egoview.options import ACTION, MAX_CLUSTERS, VIEWS, ClusterBy, Options
 from egoview.project.analysis.cache import Codes, is_sound
 from egoview.project.analysis.moments import Mask, Moments
 from egoview.project.analysis.pictures import Pictures
@@ -41,6 +41,7 @@ class Analysis:
     """Identifies the weights that gave the embedding."""
     provisional: bool = False
     """A first look from keyframes, whose moments are many seconds long."""
+    cluster_by: ClusterBy = "all"
 
     @property
     def embedding(self) -> Codes:
@@ -92,11 +93,17 @@ def _view_file(folder: Path, name: str) -> Path:
 
 
 def save_result(
-    folder: Path, options: Options, model: str, moments: Moments, clusters: Clusters, positions: NDArray[np.float32]
+    folder: Path,
+    options: Options,
+    model: str,
+    moments: Moments,
+    clusters: Clusters,
+    positions: NDArray[np.float32],
+    cluster_by: ClusterBy = "all",
 ) -> None:
     """Complete a folder that already holds the views."""
     about = {"options": asdict(options), "model": model, "videos": moments.videos, "owners": moments.owners}
-    (folder / "about.json").write_text(json.dumps({"version": RESULT_VERSION, **about}))
+    (folder / "about.json").write_text(json.dumps({"version": RESULT_VERSION, "cluster_by": cluster_by, **about}))
     np.savez(folder / "moments.npz", map=positions, **{name: getattr(moments, name) for name in COLUMNS})
     clusters.save(folder / "clusters.npz")
 
@@ -120,5 +127,7 @@ def load_result(folder: Path, pictures: Pictures) -> Analysis | None:
     def jpeg(row: int) -> bytes | None:
         return pictures.jpeg(moments.owners[moments.video[row]], int(moments.number[row]))
 
-    visible = np.ones(len(moments), bool)
-    return Analysis(folder.stem, options, moments, views, clusters, positions, visible, jpeg, about["model"])
+    visible, by = np.ones(len(moments), bool), about.get("cluster_by", "all")
+    return Analysis(
+        folder.stem, options, moments, views, clusters, positions, visible, jpeg, about["model"], cluster_by=by
+    )

@@ -8,11 +8,11 @@ from contextvars import ContextVar, copy_context
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from egoview.errors import Cancelled, InputError, ProjectError, VideoError, explained
 from egoview.files import StrPath
-from egoview.options import Options
+from egoview.options import CLUSTERED_VIEW, ClusterBy, Options
 from egoview.progress import Progress
 from egoview.project.analysis.cache import CacheFolder
 from egoview.project.analysis.damage import Damage, describe_damage
@@ -77,6 +77,11 @@ class AnalysisRunner:
     def options(self) -> Options:
         return Options(**(self._history.setting("options") or {}))
 
+    @property
+    def cluster_by(self) -> ClusterBy:
+        chosen: ClusterBy = self._history.setting("cluster_by") or "all"
+        return chosen
+
     def has_work(self) -> bool:
         """Whether `analyze()` has work to do: missing clusters, views or thumbnails, other options, or old weights.
 
@@ -87,7 +92,7 @@ class AnalysisRunner:
         wanted = [stretch for video in videos for stretch in stretches_of(video)]
         if not wanted:
             return False
-        if analysis is None or analysis.options != self.options:
+        if analysis is None or (analysis.options, analysis.cluster_by) != (self.options, self.cluster_by):
             return True
         stored = Weights(self._folder.path).find(analysis.model)
         if stored is None:
@@ -114,6 +119,7 @@ class AnalysisRunner:
         *,
         device: str = "auto",
         retrain: bool = False,
+        cluster_by: ClusterBy | None = None,
         encoder_folder: StrPath | None = None,
         scheduler: str | None = None,
         progress: Callable[[Progress], object] | None = None,
@@ -126,6 +132,7 @@ class AnalysisRunner:
         `options` are the fields of `Options`; those left out stay as they were. Stored weights and cached codes are
         reused unless `retrain` is set, footage that they learned from has been withdrawn, or the footage has more than
         doubled. An applied model gives way only to `retrain`. `device="cpu"` also keeps decoding on the CPU.
+        `cluster_by` says what the moments of a cluster share. It too stays as it was, and a change trains nothing.
 
         Setting `cancel`, or returning True from it, raises `Cancelled`, and the next call resumes. `preview` receives
         provisional clusters early, if the project has none yet.
@@ -136,12 +143,16 @@ class AnalysisRunner:
         if unknown := options.keys() - asdict(self.options).keys():
             raise InputError(f"analyze() has no option named {min(unknown)!r}.")
         chosen = replace(self.options, **{name: value for name, value in options.items() if value is not None})
+        if cluster_by not in (None, *get_args(ClusterBy)):
+            raise InputError(f"Clusters can be by {' or '.join(get_args(ClusterBy))}, not {cluster_by!r}.")
         cancelled = cancel if callable(cancel) else (cancel or threading.Event()).is_set
         if not self._running.acquire(blocking=False):
             raise ProjectError("This project is being analysed already.")
         try:
             folder = Path(encoder_folder) if encoder_folder else None
             self._unread, self.last_hardware = None, (device, folder)
+            if cluster_by:
+                self._history.remember("cluster_by", cluster_by)
             while True:
                 footage = self._history.snapshot.footage
                 tracker = ProgressTracker(progress, partial(self._check, cancelled, footage))
@@ -268,7 +279,7 @@ class AnalysisRunner:
 
             known = self._analysed(), self.damage, tables, unreadable, self._pictures.sound_parts()
             request = AnalysisRequest(
-                self._folder.path, entries, *known, options, device, retrain, encoder_folder, scheduler
+                self._folder.path, entries, *known, options, device, retrain, encoder_folder, scheduler, self.cluster_by
             )
             pipeline = Pipeline(request, tracker, save_pictures, partial(self._history.remember, "retrained"))
         had_applied = self.has_applied_model()
@@ -291,6 +302,10 @@ class AnalysisRunner:
         damage = (describe_damage(v.name, self.damage.of(v), tables[v.name].damaged) for v in videos)
         problems = tuple(filter(None, [*unread.values(), *damage, *map(self._footage.shortfall, videos)]))
         notes = [*pipeline.notes, *filter(None, [pipeline.device.advice]), *pipeline.model.notes]
+        if analysis.cluster_by != "all" and CLUSTERED_VIEW[analysis.cluster_by] not in analysis.views:
+            notes.append(
+                f"The clusters are not by {analysis.cluster_by}. That needs both streams, and every video to be read."
+            )
         if had_applied and not self.has_applied_model():
             notes.insert(0, "New training has replaced the applied model, and its saved examples are gone.")
         if reason := self._history.setting("retrained"):

@@ -89,7 +89,9 @@ class SavedModels:
         with explained(f"write {path}"), replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
             archive.writestr(RECORD, replace(stored.training, seen=seen, sources=sources).to_json())
             archive.writestr(_NETWORKS, (stored.folder / _NETWORKS).read_bytes())
-            archive.writestr(CLASSIFIER, Classifier.of(tracks, exemplars).to_bytes())
+            archive.writestr(
+                CLASSIFIER, Classifier.of(tracks, exemplars, assistant.analysis.embedding.shape[1]).to_bytes()
+            )
         return report
 
     def clean_weights(self, analysis: Analysis, state: Snapshot) -> Stored | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from egoview.assist import Corpus, Evidence, Exemplars, SuggestionModel, WeakLabels
+from egoview.assist import Corpus, Evidence, Exemplars, SuggestionModel, WeakLabels, weigh_views
 from egoview.clip import MOMENT_RATE
 from egoview.labels import Track
 from egoview.project.analysis.result import Analysis
@@ -26,12 +26,15 @@ class Assistant:
         self.analysis = analysis
         moments, splice = analysis.moments, round(analysis.options.splice_seconds * MOMENT_RATE)
         videos = moments.video[moments.bounds[:-1]]
-        self.corpus = Corpus(analysis.embedding, moments.bounds, videos, analysis.visible, splice)
-        self._edges = EdgePlacer(moments, self.corpus, frame_edges)
         stored = Weights(project).find(analysis.model)
-        self._classifier = None
+        self._classifier, views = None, analysis.views
         if stored and stored.applied:
             self._classifier = Classifier.read(stored.folder / CLASSIFIER, width=analysis.embedding.shape[1])
+            # Release 0.1.0 had the embedding alone, so either the saved examples or the analysis may lack the rest.
+            if self._classifier.exemplars.vectors.shape[1] != sum(view.shape[1] for view in views.values()):
+                self._classifier, views = self._classifier.embedding_only(), {}
+        self.corpus = Corpus(analysis.embedding, moments.bounds, videos, analysis.visible, splice, views)
+        self._edges = EdgePlacer(moments, self.corpus, frame_edges)
         self._lock = threading.Lock()
         self._markers: dict[str, Marker] = {}
         self._latest: dict[str, Advice] = {}
@@ -59,6 +62,8 @@ class Assistant:
                 weak_labels = old.model.weak_labels
             else:
                 weak_labels = WeakLabels(self.corpus, marks.named, self.carried(track))
-            model = SuggestionModel(self.corpus, Evidence.of(marks.said, self.corpus), weak_labels)
+            evidence = Evidence.of(marks.said, self.corpus)
+            corpus = weigh_views(self.corpus, evidence, weak_labels.exemplars)
+            model = SuggestionModel(corpus, evidence, weak_labels)
             advice = self._latest[track.id] = Advice(self.analysis, track, marks, model, self._edges)
             return advice

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self, get_args
 
@@ -23,9 +23,11 @@ class Classifier:
     tracks: tuple[Track, ...]
     exemplars: Exemplars
     """Their classes count through all the tracks in order."""
+    width: int
+    """How many of the vectors' columns are the embedding's. A model from release 0.1.0 has no others."""
 
     @classmethod
-    def of(cls, tracks: Sequence[Track], exemplars: Sequence[Exemplars]) -> Self:
+    def of(cls, tracks: Sequence[Track], exemplars: Sequence[Exemplars], width: int) -> Self:
         """From each track's own exemplars, whose classes count through `with_nothing`."""
         tracks = [Track(track.name, track.with_nothing, track.id) for track in tracks]
         firsts = np.cumsum([0, *(len(track.classes) for track in tracks[:-1])])
@@ -34,7 +36,7 @@ class Classifier:
             np.concatenate([own.classes + first for own, first in zip(exemplars, firsts, strict=True)]),
             np.concatenate([own.weights for own in exemplars]),
         )
-        return cls(tuple(tracks), whole)
+        return cls(tuple(tracks), whole, width)
 
     def exemplars_for(self, track: Track) -> Exemplars:
         """Classes are matched by id, so that they can be renamed."""
@@ -44,9 +46,13 @@ class Classifier:
         kept = classes != NONE
         return Exemplars(self.exemplars.vectors[kept], classes[kept], self.exemplars.weights[kept])
 
+    def embedding_only(self) -> Self:
+        return replace(self, exemplars=replace(self.exemplars, vectors=self.exemplars.vectors[:, : self.width]))
+
     def to_bytes(self) -> bytes:
         arrays: dict[str, Any] = {
-            "vectors": self.exemplars.vectors.astype(np.float16),
+            "vectors": np.ascontiguousarray(self.exemplars.vectors[:, : self.width], np.float16),
+            "views": np.ascontiguousarray(self.exemplars.vectors[:, self.width :], np.float16),
             "classes": self.exemplars.classes.astype(np.int32),
             "weights": self.exemplars.weights.astype(np.float32),
         }
@@ -66,12 +72,15 @@ class Classifier:
             with safetensors.safe_open(path, "numpy") as file:
                 tracks = tuple(map(_track, json.loads((file.metadata() or {})["tracks"])))
                 vectors, classes, weights = (file.get_tensor(name) for name in ("vectors", "classes", "weights"))
+                views = file.get_tensor("views") if "views" in file.keys() else np.zeros((len(vectors), 0), np.float16)  # noqa: SIM118
             sound = (
-                (vectors.dtype, classes.dtype, weights.dtype) == (np.float16, np.int32, np.float32)
-                and vectors.ndim == 2
+                (vectors.dtype, views.dtype, classes.dtype, weights.dtype)
+                == (np.float16, np.float16, np.int32, np.float32)
+                and vectors.ndim == views.ndim == 2
                 and width in (None, vectors.shape[1])
-                and classes.shape == weights.shape == vectors.shape[:1]
+                and classes.shape == weights.shape == vectors.shape[:1] == views.shape[:1]
                 and np.isfinite(vectors).all()
+                and np.isfinite(views).all()
                 and ((weights > 0) & (weights < _MOST_WEIGHT)).all()
                 and ((classes >= 0) & (classes < sum(len(track.classes) for track in tracks))).all()
             )
@@ -79,7 +88,7 @@ class Classifier:
                 raise ValueError("its arrays do not fit")
         except (OSError, KeyError, TypeError, ValueError, RecursionError, safetensors.SafetensorError) as error:
             raise ProjectError(f"The classifier in {path} is damaged. Apply the saved model again.") from error
-        return cls(tracks, Exemplars(vectors, classes, weights))
+        return cls(tracks, Exemplars(np.hstack([vectors, views]), classes, weights), vectors.shape[1])
 
 
 def _track(fields: dict[str, Any]) -> Track:
