@@ -1,8 +1,8 @@
 """Active learning on fixed views of each moment: suggestions, questions and an estimate of accuracy.
 
 A Gaussian process (`regression`) scores each moment, and a hidden Markov model (`hmm`) joins the scores over time.
-`weighing` chooses how much each view counts for a track.
-`model` holds the two together, and `edges` moves the edges that it predicts off the grid of moments.
+`model` holds the two together. `weighing` chooses how much each view counts for a track, `confidence` calibrates the
+probabilities on labels that are held out in `folds`, and `edges` moves the predicted edges off the grid of moments.
 Time is counted in moments, the rows of the embedding, and a class is a number.
 """
 
@@ -10,7 +10,8 @@ from egoview.assist.corpus import Corpus
 from egoview.assist.edges import EdgeFinder
 from egoview.assist.estimate import Estimate, blind_suggestions, doubt_in, estimate_accuracy
 from egoview.assist.evidence import NONE, Evidence, Exemplars
-from egoview.assist.model import Predictions, SuggestionModel
+from egoview.assist.folds import folds_in_time
+from egoview.assist.model import NetworkOutput, Predictions, SuggestionModel
 from egoview.assist.questions import best_question, check_place, missed_checks, spot_check
 from egoview.assist.regression import WeakLabels
 from egoview.assist.similar import similar_moments
@@ -23,6 +24,7 @@ __all__ = [
     "Estimate",
     "Evidence",
     "Exemplars",
+    "NetworkOutput",
     "Predictions",
     "SuggestionModel",
     "WeakLabels",
@@ -31,6 +33,7 @@ __all__ = [
     "check_place",
     "doubt_in",
     "estimate_accuracy",
+    "folds_in_time",
     "missed_checks",
     "similar_moments",
     "spot_check",

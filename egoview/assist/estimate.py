@@ -14,12 +14,7 @@ Z_90 = 1.645
 """The normal quantile of a two-sided 90% interval."""
 _CHANCE_UNEVENNESS = 1.95
 """The critical value of the Kolmogorov-Smirnov statistic, times the root of the sample size, at p = 0.001."""
-# Set by hand, guided by scores on the gtea, suturing and kth sets.
 FOLDS = 5
-_MODEL_SPREAD = 0.46
-"""Divided by the root of the number of checks, it widens the interval: each fold's model differs from the full one."""
-_STEEPNESS = 1.3
-"""The error rate is taken to vary as this power of the model's mean doubt."""
 
 
 @dataclass(frozen=True)
@@ -68,11 +63,13 @@ def estimate_accuracy(
     *,
     unjudged: Mask | None = None,
     missed: int = 0,
+    other_evidence: float = 0,
 ) -> Estimate:
     """`rows`, `wrong`, `checked_doubt` and `unjudged` are (checks,). `doubt` and `guessed` are (moments,).
 
     `guessed` is the moment's share of the footage, or 0 where its label is the user's own word, which counts as right.
     `missed` is how many more checks would have fallen on time that was not open to checks when these were drawn.
+    `other_evidence` is how many answers the model's evidence is worth, less the checks.
     """
     count, share = len(rows), float(guessed.sum())
     judged = np.ones(count, bool) if unjudged is None else ~unjudged
@@ -81,11 +78,12 @@ def estimate_accuracy(
     # A ratio estimator: the doubt over all guessed time, against that at the checks, corrects for an easy or hard
     # sample and for the evidence that the folds' models lacked.
     change = float((doubt @ weights + 0.01) / (checked_doubt.mean() + 0.01))
-    fewest = min(float(wrong[judged].sum()) * change**_STEEPNESS, checks) / count
+    fewest = min(float(wrong[judged].sum()) * change, checks) / count
     rate = fewest + (count - checks) / count
-    allowance = _MODEL_SPREAD / math.sqrt(count)
-    least = max(fewest - math.hypot(fewest - _wilson(max(fewest * count - 0.5, 0), count, -Z_90), allowance), 0)
-    most = min(rate + math.hypot(_wilson(min(rate * count + 0.5, count), count, Z_90) - rate, allowance), 1)
+    # Each check trains the models that judge the others, so their errors are correlated. Nadeau and Bengio's
+    # correction multiplies the variance by 1 + checks / (examples that a fold's model learns from).
+    independent = count / (1 + count / (other_evidence + count * (1 - 1 / FOLDS)))
+    least, most = min(_wilson(fewest, independent, -Z_90), fewest), max(_wilson(rate, independent, Z_90), rate)
     unchecked = unreached_share(rows, guessed, missed)
     errors = rate, most + unchecked * (1 - most), least * (1 - unchecked)
     right, low, high = (min(max(1 - share * error, 0.0), 1.0) for error in errors)
@@ -102,5 +100,5 @@ def unreached_share(rows: Rows, time: NDArray[np.floating], missed: int) -> floa
     return max(float(unevenness) - _CHANCE_UNEVENNESS / math.sqrt(count), passed_over)
 
 
-def _wilson(errors: float, count: int, z: float) -> float:
-    return (errors + z * z / 2 + z * math.sqrt(errors * (1 - errors / count) + z * z / 4)) / (count + z * z)
+def _wilson(rate: float, count: float, z: float) -> float:
+    return (rate * count + z * z / 2 + z * math.sqrt(max(count * rate * (1 - rate), 0) + z * z / 4)) / (count + z * z)

@@ -47,9 +47,11 @@ class Evidence:
     """The sample, ascending."""
     weights: Floats
     """How many answers each row of the sample is worth."""
+    random: Mask | None = None
+    """(moments,): where an answer was a spot check. The model is taken to have chosen the others."""
 
     @classmethod
-    def of(cls, labels: Classes, corpus: Corpus) -> "Evidence":
+    def of(cls, labels: Classes, corpus: Corpus, random: Mask | None = None) -> "Evidence":
         rows = np.flatnonzero((labels != NONE) & corpus.visible)
         if not len(rows):
             return cls(labels, rows, rows, rows, np.zeros(0, np.float32))
@@ -59,7 +61,7 @@ class Evidence:
         worth = 1 + 2 * (lengths - 1) / corpus.splice
         kept, weights = _thinned(labels[rows], (worth / lengths).astype(np.float32)[run])
         stops = np.cumsum(lengths)
-        return cls(labels, rows[stops - lengths], rows[stops - 1], rows[kept], weights)
+        return cls(labels, rows[stops - lengths], rows[stops - 1], rows[kept], weights, random)
 
     @property
     def classes(self) -> Classes:
@@ -88,11 +90,32 @@ class Evidence:
         counts = np.bincount(self.labels[self.first[self.unbiased]])
         return min(float((np.count_nonzero(counts == 1) + 1) / (counts.sum() + 2)), 0.5)
 
-    def distance(self, rows: Rows) -> NDArray[np.float64]:
-        """From each row to the nearest moment that has a class, in moments."""
-        after = np.searchsorted(self.last, rows)
-        ahead, behind = np.append(self.first, np.inf)[after] - rows, rows - np.append(-np.inf, self.last)[after]
-        return np.asarray(np.minimum(ahead, behind).clip(0))
+    def asked(self, rows: Rows) -> Mask:
+        """Which of these labelled rows are answers to the model's own questions."""
+        answers = ~self.drawn[np.searchsorted(self.last, rows)]
+        return answers if self.random is None else answers & ~self.random[rows]
+
+    def spans(self) -> Classes:
+        """(moments,): the labels of spans alone."""
+        steps = np.zeros(len(self.labels) + 1, np.int32)
+        steps[self.first[self.drawn]] += 1
+        steps[self.last[self.drawn] + 1] -= 1
+        return np.where(np.cumsum(steps[:-1]) > 0, self.labels, NONE)
+
+    def in_untouched_video(self, corpus: Corpus, rows: Rows) -> Mask:
+        """Which rows lie in a video without any label."""
+        return ~np.isin(corpus.video_of(rows), corpus.video_of(self.first), kind="table")
+
+    def distance(self, corpus: Corpus, rows: Rows, *, to_spans: bool = True) -> NDArray[np.float64]:
+        """From each row to the nearest moment of its video that has a class, in moments. Infinite if there is none."""
+        runs = to_spans | ~self.drawn
+        first, last, gaps = self.first[runs], self.last[runs], np.where(self.labels[rows] == NONE, np.inf, 0)
+        if len(first):
+            after = np.searchsorted(last, rows)
+            for side in first[after.clip(max=len(first) - 1)], last[(after - 1).clip(0)]:
+                same = corpus.video_of(side) == corpus.video_of(rows)
+                gaps = np.minimum(gaps, np.where(same, np.abs(side - rows), np.inf))
+        return gaps
 
     def exemplars(self, corpus: Corpus) -> Exemplars:
         return Exemplars(corpus.vectors(self.rows), self.classes, self.weights)

@@ -20,6 +20,8 @@ _VARIANCE_WEIGHT = 3.0
 """The gain for each unit of score variance removed, where settling one moment in the HMM gains 1."""
 _GAP_WEIGHT = 0.1
 """The gain for each moment of distance from the nearest label, since a long gap can hide a short action."""
+_NEW_VIDEO_GAIN = 1.5
+"""Scales the gain in a video without any label, where the classifier errs more than its variance says."""
 
 
 def best_question(model: SuggestionModel, askable: Mask, skipped: Rows, seed: int) -> int | None:
@@ -32,6 +34,9 @@ def best_question(model: SuggestionModel, askable: Mask, skipped: Rows, seed: in
         return None
     random = np.random.default_rng([seed, len(pool)])
     centres = random.choice(pool, model.windows)
+    if 0 < len(new := pool[model.evidence.in_untouched_video(corpus, pool)]) < len(pool) / 2:
+        # A short new video would seldom be in a sample of a long archive.
+        centres[::2] = random.choice(new, len(centres[::2]))
     rows = model.neighbourhood(centres)
     kernel = corpus.kernel(rows)
     scores = model.regression.scores(rows, kernel)
@@ -46,11 +51,12 @@ def best_question(model: SuggestionModel, askable: Mask, skipped: Rows, seed: in
         eligible &= np.isin(rows, corpus.around(centres, model.reach))
     hmm = model.hmm(rows, _SCORE_SCALE * scores)
     unsettled = 1.0001 - hmm.posterior[:, :-1].max(axis=1, initial=0)
-    gaps = np.minimum(model.evidence.distance(rows), 2 * model.action_length).astype(np.float32)
+    gaps = np.minimum(model.evidence.distance(corpus, rows), 2 * model.action_length).astype(np.float32)
     candidates = _draw(np.flatnonzero(eligible), (gaps * np.sqrt(doubt * worth * unsettled))[eligible], random)
     nearby = hmm.expected_gain(candidates, worth, model.reach // 2)
     elsewhere = len(corpus.rows) / len(rows) * doubt @ model.regression.influence(kernel[candidates], kernel)
     gains = nearby + _VARIANCE_WEIGHT * elsewhere + _GAP_WEIGHT * (worth * gaps)[candidates]
+    gains *= np.where(model.evidence.in_untouched_video(corpus, rows[candidates]), _NEW_VIDEO_GAIN, 1)
     return int(rows[candidates[gains.argmax()]])
 
 

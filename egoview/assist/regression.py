@@ -1,8 +1,10 @@
 """Gaussian process regression on one-hot targets, which scores each class from a moment's views."""
 
+from copy import copy
+
 import numpy as np
 
-from egoview.assist.arrays import Classes, Floats, Rows
+from egoview.assist.arrays import Classes, Floats, Mask, Rows
 from egoview.assist.corpus import Corpus
 from egoview.assist.evidence import NONE, Evidence, Exemplars
 from egoview.assist.weighing import NOISE, weigh_time
@@ -71,6 +73,7 @@ class GaussianProcess:
             picked = _COUNTERWEIGHT * evidence.weights[~unbiased].sum()
             counterweight = weak_information * min(picked / weak_labels.exemplars.weights.sum(), 1)
         self._fit = _BayesianRegression(corpus, kernel, evidence.weights, counterweight)
+        self._targets = targets
         self._coefficients = self._fit.coefficients(targets)
         # Regression shrinks a class with few examples most, which would hand its time to the common ones.
         counts = np.bincount(np.searchsorted(self.classes, evidence.classes), evidence.weights, len(self.classes))
@@ -89,6 +92,12 @@ class GaussianProcess:
             weight = np.float32(self.time_weight) * (nearest != NONE)[:, None]
             scores += weight * (_NEAREST_SCORE * _one_hot(nearest, self.classes) - scores)
         return scores
+
+    def held_out(self, rest: Evidence) -> "GaussianProcess":
+        """One that scores as if only the `rest` of the evidence were known, for much less than a new fit."""
+        other, left_out = copy(self), rest.labels[self._evidence.rows] == NONE
+        other._evidence, other._coefficients = rest, self._fit.coefficients_without(self._targets, left_out)
+        return other
 
     def influence(self, asked: Floats, others: Floats) -> Floats:
         """(others, asked): the variance that an answer at each asked moment would remove. Both are kernel rows."""
@@ -124,6 +133,18 @@ class _BayesianRegression:
     def coefficients(self, targets: Floats) -> Floats:
         """(landmarks, columns): the weights that map a kernel row to predicted targets."""
         return self._whitening @ self._solved(targets)
+
+    def coefficients_without(self, targets: Floats, left_out: Mask) -> Floats:
+        """The same, had those examples been left out: a downdate, in whichever form has the smaller matrix."""
+        out, solved = self._features[left_out], self._solved(targets)
+        residuals = (self._scale * targets)[left_out] - out @ solved
+        if len(out) < len(solved):
+            spread = self.covariance @ out.T
+            change = spread @ np.linalg.solve(np.eye(len(out)) - out @ spread, residuals)
+        else:
+            remaining = np.eye(len(solved)) - self.covariance @ (out.T @ out)
+            change = np.linalg.solve(remaining, self.covariance @ (out.T @ residuals))
+        return self._whitening @ np.asarray(solved - change, np.float32)
 
     def precision_times(self, targets: Floats) -> Floats:
         """The targets times the inverse of their covariance."""

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from egoview.assist import NONE, Predictions, blind_suggestions, doubt_in, estimate_accuracy
 from tests.assist.codes import corpus_of, generate, model_of, only
@@ -22,9 +23,17 @@ def test_the_interval_covers_although_confidence_is_too_high(count, error):
         rows = random.choice(MOMENTS, count, replace=False)
         found = estimate_accuracy(rows, random.random(count) < errors[rows], errors[rows] / 2, errors / 2, EVERYWHERE)
         assert 0 <= found.low <= found.right <= found.high <= 1
-        assert count < 100 or max(found.right - found.low, found.high - found.right) <= 0.11
+        assert count < 100 or max(found.right - found.low, found.high - found.right) <= 0.14
         covered += found.low <= 1 - error <= found.high
     assert covered >= 360
+
+
+def test_the_interval_narrows_to_wilsons_as_the_checks_become_a_small_part_of_the_evidence():
+    arguments = SPREAD, np.arange(100) < 20, np.full(100, 0.3), np.full(MOMENTS, 0.3), EVERYWHERE
+    alone, among_many = (estimate_accuracy(*arguments, other_evidence=other) for other in (0, 1e9))
+    wilson = binomtest(80, 100).proportion_ci(0.9, "wilson")
+    assert (among_many.low, among_many.high) == pytest.approx(wilson, abs=1e-4)
+    assert alone.high - alone.low == pytest.approx(1.5 * (wilson.high - wilson.low), rel=0.03)
 
 
 def test_unjudged_checks_are_wrong_for_the_estimate_and_right_for_its_upper_end():

@@ -19,6 +19,21 @@ def test_chosen_questions_teach_more_than_random_ones():
     assert accuracy(model_of(CORPUS, answered(CORPUS, TRUTH, 40)), TRUTH) > np.mean(drawn) + 0.03
 
 
+def test_the_next_question_goes_to_a_short_new_video_in_a_long_archive():
+    embedding, truth = generate(moments=6 * BLOCK, length=60)
+    corpus = corpus_of(embedding, videos=120)
+    said = only(truth, np.arange(0, len(truth), 150))
+    new = corpus.video_of(corpus.rows) == 70
+    said[new] = NONE
+    assert all(new[best_question(model_of(corpus, said), said == NONE, NO_ROWS, seed)] for seed in range(5))
+
+
+def test_the_next_question_goes_to_footage_unlike_anything_labelled():
+    embedding, said = EMBEDDING.copy(), only(TRUTH, np.arange(0, len(TRUTH), 30))
+    embedding[695:715] = np.random.default_rng(1).normal(size=24) * 2
+    assert 695 <= best_question(model_of(corpus_of(embedding), said), said == NONE, NO_ROWS, seed=0) < 715
+
+
 def test_only_askable_moments_are_asked_even_in_long_footage():
     embedding, truth = generate(moments=2 * BLOCK)
     model, askable = model_of(corpus_of(embedding), only(truth, [5, 900, 9000])), np.zeros(2 * BLOCK, bool)

@@ -13,9 +13,10 @@ from egoview.wording import counted, percent
 _METHOD = (
     "Spot checks fall on random moments that you have not labelled. Each is compared with the label accepted there, "
     "or else with what the model suggests now when that check is hidden from it. Your own labels count as right. "
+    "The result is adjusted by how sure the model is at the checks, against all other time. "
     "A check that cannot be judged, such as a skipped one or one whose label was deleted, counts as wrong, "
-    "except at the top of the range. Time that the checks could not reach widens the range. "
-    "Nine times in ten, the true share lies within it."
+    "except at the top of the range. The range is wider where the checks are most of what the model has learned from, "
+    "and where there is time that they could not reach. About nine times in ten, the true share lies within it."
 )
 
 

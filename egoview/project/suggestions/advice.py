@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from egoview import assist
-from egoview.assist import NONE, Estimate, Evidence, Exemplars, Predictions, SuggestionModel
+from egoview.assist import NONE, Estimate, Evidence, Exemplars, NetworkOutput, Predictions, SuggestionModel
 from egoview.assist.arrays import Classes, Mask
+from egoview.assist.confidence import Calibration
 from egoview.labels import Answer, Track
 from egoview.labels.draft import Prediction
 from egoview.labels.lanes import segment_at
@@ -47,6 +48,15 @@ class Advice:
         self._edges = edges
         self._names = [label_class.name for label_class in track.with_nothing]
         self._check_seed = analysis.options.seed + zlib.crc32(track.name.encode())
+        self._helped: Advice | None = None
+
+    def helped_by(self, network: NetworkOutput | None) -> "Advice":
+        if network is None:
+            return self
+        if (helped := self._helped) is None or helped.model.network is not network:
+            model = self.model.helped_by(network)
+            helped = self._helped = Advice(self.analysis, self.track, self.marks, model, self._edges)
+        return helped
 
     @cached_property
     def predictions(self) -> dict[str, Prediction]:
@@ -92,7 +102,7 @@ class Advice:
         row = self.analysis.moment_at(question.video, question.time)
         if row is None or not self._askable(answers, question.random)[row]:
             return None
-        return replace(question, likely=self._likely(row))
+        return replace(question, likely=self._likely(row, self.model.calibration))
 
     def guess(self, video: str, time: float) -> tuple[str | None, float | None]:
         """The label that is suggested at that time, and the confidence in it."""
@@ -114,7 +124,10 @@ class Advice:
         seconds = (analysis.moments.end - analysis.moments.start) * analysis.visible
         doubts = assist.doubt_in(blind, given), assist.doubt_in(self._suggested, self._shown(state))
         guessed, missed = seconds * self._guessed / seconds.sum(), self.missed(checks, state.answers)
-        found = assist.estimate_accuracy(rows, wrong, *doubts, guessed, unjudged=unjudged, missed=missed)
+        other = max(float(self.model.evidence.weights.sum()) - len(rows), 0)
+        found = assist.estimate_accuracy(
+            rows, wrong, *doubts, guessed, unjudged=unjudged, missed=missed, other_evidence=other
+        )
         kept = sum(
             end - start for video in state.videos for start, end in subtract((0, video.duration), video.excluded)
         )
@@ -206,5 +219,7 @@ class Advice:
         askable[rows] = False
         return assist.missed_checks(askable, rows, self._check_seed)
 
-    def _likely(self, row: int) -> tuple[tuple[str, float], ...]:
-        return tuple((self._names[number], chance) for number, chance in self.model.ranking(row))
+    def _likely(self, row: int, calibration: Calibration | None = None) -> tuple[tuple[str, float], ...]:
+        """By default under the calibration's prior, which gives the same order and spares each answer the trials."""
+        ranking = self.model.ranking(row, calibration or Calibration())
+        return tuple((self._names[number], chance) for number, chance in ranking)

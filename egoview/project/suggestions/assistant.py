@@ -17,6 +17,7 @@ from egoview.project.suggestions.advice import Advice
 from egoview.project.suggestions.classifier import Classifier
 from egoview.project.suggestions.edges import EdgePlacer
 from egoview.project.suggestions.marks import Marker
+from egoview.project.suggestions.networks import Networks
 
 
 class Assistant:
@@ -35,6 +36,7 @@ class Assistant:
                 self._classifier, views = self._classifier.embedding_only(), {}
         self.corpus = Corpus(analysis.embedding, moments.bounds, videos, analysis.visible, splice, views)
         self._edges = EdgePlacer(moments, self.corpus, frame_edges)
+        self.networks = Networks(analysis, self.corpus)
         self._lock = threading.Lock()
         self._markers: dict[str, Marker] = {}
         self._latest: dict[str, Advice] = {}
@@ -49,6 +51,10 @@ class Assistant:
         return self._classifier.exemplars_for(track) if self._classifier else None
 
     def advice(self, state: Snapshot, track_name: str | None) -> Advice:
+        advice = self._advice_without_network(state, track_name)
+        return advice.helped_by(self.networks.output(advice.track, advice.model.evidence))
+
+    def _advice_without_network(self, state: Snapshot, track_name: str | None) -> Advice:
         track = state.track(track_name)
         with self._lock:
             if track.id not in self._markers:
@@ -62,7 +68,7 @@ class Assistant:
                 weak_labels = old.model.weak_labels
             else:
                 weak_labels = WeakLabels(self.corpus, marks.named, self.carried(track))
-            evidence = Evidence.of(marks.said, self.corpus)
+            evidence = Evidence.of(marks.said, self.corpus, marks.random)
             corpus = weigh_views(self.corpus, evidence, weak_labels.exemplars)
             model = SuggestionModel(corpus, evidence, weak_labels)
             advice = self._latest[track.id] = Advice(self.analysis, track, marks, model, self._edges)

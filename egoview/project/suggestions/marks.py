@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from egoview.assist import NONE
-from egoview.assist.arrays import Classes, Floats, Rows
+from egoview.assist.arrays import Classes, Floats, Mask, Rows
 from egoview.labels import Segment, Track
 from egoview.labels.draft import Evidence
 from egoview.labels.sampling import covering
@@ -25,6 +25,8 @@ class Marks(NamedTuple):
     named: Classes
     offsets: Floats
     """Not a class: how many moments after the moment's start a checked edge lies, if that is the nearest start."""
+    random: Mask
+    """Whether the moment holds a spot check's answer."""
 
 
 class Marker:
@@ -35,7 +37,7 @@ class Marker:
         self._numbers: dict[str, int] = {}
         self._evidence: dict[str, Evidence] = {}
         said, pinned, named = np.full((3, len(moments)), NONE, np.int32)
-        self._marks = Marks(said, pinned, named, np.zeros(len(moments), np.float32))
+        self._marks = Marks(said, pinned, named, np.zeros(len(moments), np.float32), np.zeros(len(moments), bool))
 
     def marks(self, state: Snapshot, track: Track) -> Marks:
         numbers = {label_class.name: number for number, label_class in enumerate(track.with_nothing)}
@@ -51,6 +53,8 @@ class Marker:
                 answered[places] = [numbers[str(answer.label)] for answer in new.answers]
                 checked = classes_at(moments, rows, new.checked, numbers)
                 marks.said[rows] = np.where(checked == NONE, answered[:-1], checked)
+                random = places[[answer.random for answer in new.answers]]
+                marks.random[rows] = np.isin(np.arange(rows.stop - rows.start), random)
                 marks.offsets[rows] = _offsets(moments, rows, new.checked)
             if not old or new.pinned is not old.pinned:
                 marks.pinned[rows] = classes_at(moments, rows, new.pinned, numbers)

@@ -1,7 +1,7 @@
 """The model's predictions, and the questions that improve them."""
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -26,6 +26,11 @@ class Suggester:
         self._runner = runner
         self._fitting = threading.Lock()
         self._assistant: Assistant | None = None
+        self._on_trained: Callable[[], object] | None = None
+
+    def train_in_background(self, then: Callable[[], object]) -> None:
+        """From now on no call waits for a temporal network. Its thread calls `then` when suggestions have changed."""
+        self._on_trained = then
 
     def predictions(self, track: str | None = None, state: Snapshot | None = None) -> Mapping[str, Prediction]:
         """The model's labels by video, from which drafts are made. Empty without an analysis, or without evidence."""
@@ -93,7 +98,12 @@ class Suggester:
     def forget(self) -> None:
         """Drop the fitted models. The next call fits them again."""
         with self._fitting:
-            self._assistant = None
+            self._drop_assistant()
+
+    def _drop_assistant(self) -> None:
+        if self._assistant:
+            self._assistant.networks.stop()
+        self._assistant = None
 
     def _advice(self, state: Snapshot, track: str | None) -> Advice | None:
         assistant = None if state.track(track).first_coding else self.assistant()
@@ -103,14 +113,17 @@ class Suggester:
         with self._fitting:
             analysis = self._runner.analysis
             if analysis is None or analysis.provisional or not analysis.visible.any():
-                self._assistant = None
+                self._drop_assistant()
             elif self._assistant is None or not self._assistant.serves(analysis):
+                self._drop_assistant()
                 frame_edges = {}
                 for video in analysis.moments.videos:
                     # The analysis may still hold a video that has been removed.
                     with suppress(EgoviewError):
                         frame_edges[video] = self._footage.frame_table(video).edges
                 self._assistant = Assistant(self._history.folder.path, analysis, frame_edges)
+            if self._assistant:
+                self._assistant.networks.on_trained = self._on_trained
             return self._assistant
 
 
