@@ -1,17 +1,17 @@
 """The choice of what the moments of a cluster have in common."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from egoview.gui.common.widgets import configure
 from egoview.session.analyser import Analyser
 
-_TEXTS = {"all": "By everything", "hands": "By hands and objects", "movement": "By movement", "place": "By place"}
+_TEXTS = {"all": "By everything", "hands": "By hands", "movement": "By movement", "place": "By place"}
 
 
 class ClusterBasis(QComboBox):
-    def __init__(self, analyser: Analyser) -> None:
-        super().__init__()
+    def __init__(self, analyser: Analyser, parent: QWidget) -> None:
+        super().__init__(parent)
         self._analyser = analyser
         self._shown = ""
         for value, text in _TEXTS.items():
@@ -34,7 +34,8 @@ class ClusterBasis(QComboBox):
     def _follow(self) -> None:
         session = self._analyser.session
         analysis, busy = session.analysis, self._analyser.running or self.view().isVisible()
-        self.setEnabled(analysis is not None and not session.project.read_only)
+        self.setEnabled(not session.project.read_only)
+        self.setHidden(analysis is None or analysis.provisional)
         if analysis and not analysis.provisional and not (busy and self._shown):
             self._shown = analysis.cluster_by
             self.setCurrentIndex(self.findData(self._shown))

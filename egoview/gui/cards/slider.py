@@ -18,7 +18,7 @@ class ClusterSlider(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(MIN_CLUSTERS, MAX_CLUSTERS)
         configure(self.slider, accessibleName="Number of clusters", pageStep=1, focusPolicy=Qt.FocusPolicy.TabFocus)
-        self.slider.setMinimumWidth(140)
+        self.slider.setMinimumWidth(130)
         self.slider.valueChanged.connect(session.clusters.set_count)
         self.count = text_label(role="heading", align=painting.RIGHT)
         self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("100 clusters") + 8)
@@ -32,14 +32,14 @@ class ClusterSlider(QWidget):
             self.count,
             spacing=8,
         )
-        row.setContentsMargins(0, 4, 10, 4)
+        row.setContentsMargins(0, 0, 10, 0)
         self.setLayout(row)
         self._row = row
         session.clusters.changed.connect(self._follow)
         self._follow()
 
     def offer_basis(self, analyser: Analyser) -> None:
-        self.basis = ClusterBasis(analyser)
+        self.basis = ClusterBasis(analyser, self)
         self._row.insertWidget(1, self.basis)
 
     def _follow(self) -> None:
