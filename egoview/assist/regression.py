@@ -16,7 +16,7 @@ _COUNTERWEIGHT = 5
 """The weight of weak labels that is kept for each unit of weight in spans that the user picked out."""
 _BALANCING = 0.2
 """A class's scores are scaled by its number of examples to minus this power."""
-_LEAST_TIME_WEIGHT = 0.2
+_LEAST_TIME_WEIGHT = 0.1
 """Below this, time's weight is little more than its prior, and would only blur the scores."""
 _NEAREST_SCORE = 0.5
 """The score that the nearest label in time gives its class, where time alone counts."""

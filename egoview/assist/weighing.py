@@ -36,6 +36,8 @@ _DOUBT_ABROAD = 0.3
 """What each example adds to the doubt in the scene, if all that is left to suggest lies in videos without a label."""
 _TIME_ODDS, _LEAD_ODDS = -2.3, 2.4
 """The prior log odds for time alone, and what it gains for each standard error of its lead over the views."""
+_TIME_STEPS = {0.0: 0.4, 7.0: 0.6}
+"""The weight that time gains as its log odds pass each mark. The first step costs little where it is mistaken."""
 _USEFUL = 0.25
 """Useful views are taken to avoid this share of the errors that chance would make."""
 _WEAK_EXAMPLES = 60
@@ -92,7 +94,7 @@ def weigh_time(corpus: Corpus, evidence: Evidence) -> float:
     wins = ((own[gaps.argmin(axis=1)] == own).astype(int) - by_views)[np.isfinite(gaps.min(axis=1))]
     lead = wins.sum() / np.sqrt(np.abs(wins).sum() + 1)
     odds = _TIME_ODDS + _LEAD_ODDS * max(lead, 0) + _odds_of_chance(by_views, own)
-    return float(1 / (1 + np.exp(-odds)))
+    return float(sum(share / (1 + np.exp(needed - odds)) for needed, share in _TIME_STEPS.items()))
 
 
 def _odds_of_chance(right: Mask, classes: Rows) -> float:
@@ -102,7 +104,7 @@ def _odds_of_chance(right: Mask, classes: Rows) -> float:
     useful = chance + _USEFUL * (1 - chance)
     ratio = np.where(right, np.log(chance / useful), -np.log(1 - _USEFUL)).sum()
     # Views can be useful and still worse than time, so the evidence for them counts in standard errors, like its lead.
-    return float(ratio if ratio > 0 else -np.sqrt(-2 * ratio))
+    return float(ratio if ratio > 0 else -_LEAD_ODDS * np.sqrt(-2 * ratio))
 
 
 def _share_abroad(corpus: Corpus, evidence: Evidence) -> float:

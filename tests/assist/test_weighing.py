@@ -30,5 +30,5 @@ def test_labels_that_no_view_explains_are_copied_from_the_nearest_answer():
     truth = generate(seed=5, classes=3, length=120)[1]
     nearest = truth[ROWS][np.arange(1500) // 50]
     model = fitted(only(truth, ROWS))
-    assert model.regression.time_weight > 0.5
+    assert model.regression.time_weight > 0.3
     assert accuracy(model, truth) > np.mean(nearest == truth) - 0.02
