@@ -276,6 +276,7 @@ class Project:
     confirm_span = _via("_coding", Coding.confirm_span)
 
     predictions = _via("_suggester", Suggester.predictions)
+    train_in_background = _via("_suggester", Suggester.train_in_background)
     next_question = _via("_suggester", Suggester.next_question)
     reconsider = _via("_suggester", Suggester.reconsider)
     answer = _via("_suggester", Suggester.answer)

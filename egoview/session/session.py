@@ -81,7 +81,7 @@ class Session:
         self.playhead.follow(self.snapshot)
         if last := [video.name for video in project.snapshot.videos if video.id == view.get("video")]:
             self.playhead.seek(last[0], view["time"])
-        project._suggester.train_in_background(partial(self.runtime.post, self._suggest))
+        project.train_in_background(partial(self.runtime.post, self._suggest))
         self._suggest()
 
     @property

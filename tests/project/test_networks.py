@@ -95,7 +95,7 @@ def test_a_network_is_dropped_at_once_when_time_that_it_learned_from_is_excluded
     check_first_video(analysed)
     assert network_of(analysed)
     trained = threading.Event()
-    analysed._suggester.train_in_background(trained.set)
+    analysed.train_in_background(trained.set)
     trainings.gate.clear()
     analysed.exclude(analysed.videos[0], 0, 2)
     assert network_of(analysed) is None
@@ -108,7 +108,7 @@ def test_closing_ends_the_training(analysed_path, monkeypatch):
     monkeypatch.setattr(temporal, "_STEPS", 10**9)
     with Project.open(analysed_path) as project:
         check_first_video(project)
-        project._suggester.train_in_background(lambda: None)
+        project.train_in_background(lambda: None)
         project.labels(suggested=True)
         assert "egoview-network" in [thread.name for thread in threading.enumerate()]
     assert "egoview-network" not in [thread.name for thread in threading.enumerate()]

@@ -66,6 +66,7 @@ class Workspace(QWidget):
         self.labels = LabelList(session, self.vocabulary)
         self.player = PlayerPanel(session)
         self.steps = Steps(session, self.guided, self.player, lambda: self.named["export"].trigger())
+        self.steps.explore.slider.offer_basis(self.analyser)
         self.strips = TimelinePanel(self.context)
         self.status = StatusLine(self.analyser, self.files.show_in_folder)
 
