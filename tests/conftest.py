@@ -11,6 +11,8 @@ QUICK = 0.1
 """A training schedule short enough for tests."""
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# The tests run in several processes, whose numerical libraries would otherwise each take every core.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 

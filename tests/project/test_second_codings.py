@@ -99,7 +99,8 @@ def test_settling_a_draft_keeps_the_figures_though_the_model_learns_from_it(anal
     after = analysed.agreement(suggested=True)
     assert (after.kappa, after.draft_shares) == (before.kappa, before.draft_shares)
     checked = [s for s in analysed.labels() if s.checked]
-    assert {(s.video, s.start, s.end, s.label) for s in checked} <= {(s.video, s.start, s.end, s.label) for s in truth}
+    ours, true = ({(s.video, round(s.start, 6), round(s.end, 6), s.label) for s in own} for own in (checked, truth))
+    assert ours and ours <= true
     while analysed.undo_title == "Settle disagreement":
         analysed.undo()
     assert analysed.agreement(suggested=True) == before

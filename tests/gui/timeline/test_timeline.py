@@ -113,12 +113,12 @@ def test_the_context_menu_acts_on_the_segment_under_the_pointer(labelled):
     assert labelled.stored()[1:3] == [(3, 4, "pour"), (4, 6, "pour")]
 
 
-def test_a_click_on_a_cluster_selects_its_stretch(labelled):
-    run = max(labelled.project.clusters(labelled.session.clusters.count)[:4], key=lambda s: s.end - s.start)
-    labelled.click_at((run.start + run.end) / 2, "clusters")
-    assert labelled.session.selection.span == (run.video, run.start, run.end)
-    labelled.press("Esc Home")
-    assert colour_at_time(labelled, (run.start + run.end) / 2, "clusters") == muted_colour_at(int(run.label) - 1)
+def test_a_click_on_a_cluster_selects_its_stretch(user):
+    run = max(user.project.clusters(user.session.clusters.count)[:4], key=lambda s: s.end - s.start)
+    user.click_at((run.start + run.end) / 2, "clusters")
+    assert user.session.selection.span == (run.video, run.start, run.end)
+    user.press("Esc Home")
+    assert colour_at_time(user, (run.start + run.end) / 2, "clusters") == muted_colour_at(int(run.label) - 1)
 
 
 def test_scrubbing_crosses_into_the_next_video(user):
