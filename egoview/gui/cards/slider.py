@@ -24,14 +24,7 @@ class ClusterSlider(QWidget):
         self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("100 clusters") + 8)
         self.provisional = text_label("Provisional", "warning")
         self.provisional.setToolTip("A first look from a few pictures. The analysis will replace these clusters.")
-        row = row_of(
-            self.provisional,
-            text_label("Fewer", "muted"),
-            self.slider,
-            text_label("More", "muted"),
-            self.count,
-            spacing=8,
-        )
+        row = row_of(self.provisional, self.slider, self.count, spacing=8)
         row.setContentsMargins(0, 0, 10, 0)
         self.setLayout(row)
         self._row = row
