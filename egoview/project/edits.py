@@ -10,7 +10,7 @@ from dataclasses import replace
 from egoview.errors import InputError
 from egoview.labels import NOTHING, Segment, Span
 from egoview.labels.lanes import overlapping, spans_of
-from egoview.labels.spans import subtract, union
+from egoview.labels.spans import subtract, total_seconds, union
 from egoview.project.footage.library import Footage
 from egoview.project.history import History
 from egoview.project.snapshot import Snapshot
@@ -205,7 +205,7 @@ def checked_before(state: Snapshot, action: Segment) -> Segment | None:
     if not earlier or earlier[-1].end > action.start:
         return None
     gaps = subtract((earlier[-1].end, action.start), state.video(action.video).excluded)
-    return earlier[-1] if sum(end - start for start, end in gaps) < ROUNDING_SECONDS else None
+    return earlier[-1] if total_seconds(gaps) < ROUNDING_SECONDS else None
 
 
 def _merged(parts: Sequence[Segment], leader: Segment) -> Segment:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from egoview.labels import LabelClass, Segment
 from egoview.labels.draft import SHORTEST_SECONDS
 from egoview.labels.lanes import Lane, in_order, segment_at
+from egoview.labels.spans import total_seconds
 from egoview.project import Analysis, Project, Snapshot, VideoEntry
 from egoview.session.clustering import Clustering
 from egoview.session.player import Player
@@ -182,10 +183,11 @@ class Session:
         elif track != self.track:
             self.track = track
             if others := [segment for segment in self.selection.segments if segment.track != track]:
-                # One action's time stays marked, so that it can be labelled in this track too.
-                self.selection.select_span(others[0].video, others[0].start, others[0].end)
                 if len(others) > 1:
                     self.selection.clear()
+                else:
+                    # One action's time stays marked, so that it can be labelled in this track too.
+                    self.selection.select_span(others[0].video, others[0].start, others[0].end)
             self.track_changed.emit()
             self.labels_changed.emit()
             self._announce_switch()
@@ -397,5 +399,5 @@ class Session:
 
 
 def _share(seconds: float, video: VideoEntry) -> float:
-    kept = video.duration - sum(end - start for start, end in video.excluded)
+    kept = total_seconds(video.included)
     return 0 if kept <= INSTANT else 1 if seconds > kept - SHORTEST_SECONDS else seconds / kept

@@ -75,9 +75,8 @@ class Steps(widgets.Surface):
     def _turn(self, index: int) -> None:
         self._session.step = index
         self._pages.setCurrentIndex(index)
-        if (
-            slot := getattr(self.checking if self.current is self.finish else self.current, "player_slot", None)
-        ) is not None:
+        page = self.checking if self.current is self.finish else self.current
+        if (slot := getattr(page, "player_slot", None)) is not None:
             slot.addWidget(self._player)
             self._player.show()
         else:

@@ -14,7 +14,7 @@ from egoview.assist.confidence import Calibration
 from egoview.labels import Answer, Track
 from egoview.labels.draft import Prediction
 from egoview.labels.lanes import segment_at
-from egoview.labels.spans import subtract
+from egoview.labels.spans import total_seconds
 from egoview.project.analysis.moments import Moments
 from egoview.project.analysis.result import Analysis
 from egoview.project.snapshot import Snapshot
@@ -128,9 +128,7 @@ class Advice:
         found = assist.estimate_accuracy(
             rows, wrong, *doubts, guessed, unjudged=unjudged, missed=missed, other_evidence=other
         )
-        kept = sum(
-            end - start for video in state.videos for start, end in subtract((0, video.duration), video.excluded)
-        )
+        kept = total_seconds(span for video in state.videos for span in video.included)
         return replace(found, unanalysed=1 - float(seconds.sum() / max(kept, seconds.sum())))
 
     def exemplars(self, carried: Exemplars | None) -> Exemplars:
